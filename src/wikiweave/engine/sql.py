@@ -1,0 +1,75 @@
+"""The package's .sql files, which are written in Spark's dialect, run on DuckDB."""
+
+import glob
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wikiweave.workspace.folder import WorkspaceUpdate
+from wikiweave.workspace.recipe import PACKAGE, Recipe
+from wikiweave.workspace.table import Table
+
+if TYPE_CHECKING:
+    import duckdb
+
+
+@dataclass(frozen=True)
+class Query:
+    file: str
+    """A path inside the package."""
+    views: Mapping[str, Table | Sequence[Table]]
+    """The tables behind each name in the query. Several are read as one."""
+    params: Mapping[str, Any] = field(default_factory=dict)
+
+    def tables_of(self, view: str) -> Sequence[Table]:
+        tables = self.views[view]
+        return [tables] if isinstance(tables, Table) else tables
+
+    @property
+    def recipe(self) -> Recipe:
+        inputs = [table for view in self.views for table in self.tables_of(view)]
+        return Recipe.of([self.file], inputs, self.params)
+
+
+class SqlStage(NamedTuple):
+    table: Table
+    query: Query
+
+
+def plan_query(ws: WorkspaceUpdate, name: str, shard: str, query: Query) -> SqlStage:
+    return SqlStage(ws.plan(name, shard, query.recipe), query)
+
+
+@cache
+def duckdb_sql(file: str) -> str:
+    import sqlglot
+
+    spark_sql = (PACKAGE / file).read_text(encoding="utf-8")
+    strict = sqlglot.ErrorLevel.RAISE
+    return sqlglot.transpile(spark_sql, read="spark", write="duckdb", unsupported_level=strict)[0]
+
+
+@contextmanager
+def duckdb_result(
+    query: Query, threads: int, spill_under: Path | None = None
+) -> Iterator["duckdb.DuckDBPyRelation"]:
+    """Run a query in a fresh database that holds only its views."""
+    import duckdb
+
+    with TemporaryDirectory(prefix=".spill-", dir=spill_under) as spill:
+        config = {"threads": threads, "temp_directory": spill, "preserve_insertion_order": False}
+        with duckdb.connect(config=dict(config)) as connection:  # type: ignore[arg-type]
+            connection.execute("SET enable_progress_bar = false")
+            for view in query.views:
+                parts = [_literal_path(p) for table in query.tables_of(view) for p in table.parts()]
+                connection.read_parquet(parts, hive_partitioning=False).create_view(view)
+            yield connection.sql(duckdb_sql(query.file), params=dict(query.params) or None)
+
+
+def _literal_path(path: Path) -> str:
+    """DuckDB would read `[1]` or `*` in a folder's name as a pattern."""
+    return glob.escape(str(path.absolute()))

@@ -1,0 +1,34 @@
+"""The errors that a caller can act on."""
+
+import importlib.util
+
+
+class InputError(Exception):
+    """Bad input. The message names the file, the cause and the remedy."""
+
+
+class WorkspaceLockedError(InputError):
+    """Another process is writing to the same folder."""
+
+
+class MissingExtraError(InputError):
+    """The job needs an optional part of wikiweave that is not installed."""
+
+
+INSTALL_NEURAL = "pip install '.[neural]' in a clone of wikiweave"
+
+
+def has_neural_extra() -> bool:
+    return all(importlib.util.find_spec(name) for name in ("torch", "sentence_transformers"))
+
+
+def require_neural_extra(job: str) -> None:
+    if not has_neural_extra():
+        raise MissingExtraError(f"{job} needs the neural extra. Run {INSTALL_NEURAL}.")
+
+
+def require_at_least(minimum: float, **values: float | None) -> None:
+    """Refuse a setting that is too small. None means that it was not set."""
+    for name, value in values.items():
+        if value is not None and not value >= minimum:
+            raise InputError(f"{name} is {value}, but must be at least {minimum}.")

@@ -1,0 +1,113 @@
+"""Tables the way that people and spreadsheets save them."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO
+
+from wikiweave.errors import InputError
+
+HEADER_WITHIN_LINES = 30
+MAX_LINE_CHARACTERS = 100_000
+_SEPARATORS = "\t,;|"
+_FORMULA = re.compile(r"['\"]*[=+@-]")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+
+
+@dataclass(frozen=True)
+class _Layout:
+    separator: str
+    quoted: bool
+    width: int
+    positions: list[int]
+
+
+def read_rows(
+    stream: IO[bytes], name: str, columns: Sequence[str]
+) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row's line number and its trimmed cells, in the order of `columns`.
+
+    Empty rows and repeats of the header are passed over. A missing cell is empty.
+    """
+    encoding = json.detect_encoding(stream.read(4))
+    stream.seek(0)
+    lines = _bounded_lines(io.TextIOWrapper(stream, encoding=encoding, newline=""), name)
+    try:
+        for number, line in enumerate(islice(lines, HEADER_WITHIN_LINES), 1):
+            if layout := _layout_of(line, columns):
+                yield from _body(lines, layout, number, name, columns)
+                return
+    except UnicodeError as error:
+        raise InputError(f"{name}: is not Unicode text. Save it as UTF-8 and try again.") from error
+    raise InputError(
+        f"{name}: no header in its first {HEADER_WITHIN_LINES} lines. "
+        f"Add a line that names the columns {', '.join(columns)}."
+    )
+
+
+def spreadsheet_safe(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula. `read_rows` removes it."""
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def _bounded_lines(text: IO[str], name: str) -> Iterator[str]:
+    while line := text.readline(MAX_LINE_CHARACTERS):
+        if len(line) == MAX_LINE_CHARACTERS:
+            raise InputError(
+                f"{name}: has a line of over {MAX_LINE_CHARACTERS:,} characters, so it is no "
+                "table. Check that it is the right file."
+            )
+        yield line
+
+
+def _column_name(cell: str) -> str:
+    return re.sub(r"[\s_-]+", "_", cell.strip(" \t\r\n\"'#\ufeff\xa0").casefold())
+
+
+def _layout_of(line: str, columns: Sequence[str]) -> _Layout | None:
+    for separator in _SEPARATORS:
+        names = [_column_name(cell) for cell in line.split(separator)]
+        if set(columns) <= set(names):
+            quoted = separator != "\t" or '"' in line
+            return _Layout(separator, quoted, len(names), [names.index(c) for c in columns])
+    return None
+
+
+def _body(
+    lines: Iterable[str], layout: _Layout, header_line: int, name: str, columns: Sequence[str]
+) -> Iterator[tuple[int, list[str]]]:
+    quoting = csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE
+    rows = csv.reader(lines, delimiter=layout.separator, quoting=quoting, skipinitialspace=True)
+    number = header_line
+    try:
+        for row in rows:
+            where, number = number + 1, header_line + rows.line_num
+            if any(cell.strip() for cell in row[layout.width :]):
+                raise InputError(
+                    f"{name}, line {where}: {len(row)} cells under a header of {layout.width}. "
+                    f"Put quotes around a cell that holds {layout.separator!r}."
+                )
+            cells = [row[at].strip() if at < len(row) else "" for at in layout.positions]
+            if number > where and any("\n" in cell or "\r" in cell for cell in cells):
+                raise InputError(
+                    f"{name}, line {where}: a quoted cell runs on to line {number}. "
+                    "Close the quote, or remove the line break."
+                )
+            if not layout.quoted:
+                cells = [_unquote(cell) if cell[:1] == '"' else cell for cell in cells]
+            if any(cells) and cells[0].casefold() != columns[0]:
+                yield where, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]
+    except csv.Error as error:
+        raise InputError(f"{name}, line {number + 1}: {error}. Check its quotes.") from error
+
+
+def _unquote(cell: str) -> str:
+    """Quotes are text in a tab-separated file, except those that a spreadsheet had to add."""
+    quoted = _QUOTED.fullmatch(cell)
+    if quoted and ('"' in quoted[1] or "," in quoted[1]):
+        return quoted[1].replace('""', '"')
+    return cell

@@ -1,0 +1,1 @@
+"""The folder of immutable tables through which all data moves."""

@@ -1,0 +1,156 @@
+"""A table: a folder of Parquet parts, complete once its manifest is written."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wikiweave.errors import InputError
+from wikiweave.storage import read_versioned, remove_unfinished, replacing, write_versioned
+from wikiweave.workspace.recipe import Recipe
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+MANIFEST_FORMAT = 1
+
+Tally = defaultdict[str, Counter[str]]
+"""Counts by group and name. The group `dropped` holds the rows left out, by reason."""
+
+
+def new_tally() -> Tally:
+    return defaultdict(Counter)
+
+
+def add_counts(tally: Tally, counts: Mapping[str, Mapping[str, int]]) -> None:
+    for group, counted in counts.items():
+        tally[group].update(counted)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    recipe: Recipe
+    rows: int
+    part_sizes: dict[str, int]
+    counts: dict[str, dict[str, int]]
+
+    @property
+    def dropped(self) -> dict[str, int]:
+        return self.counts.get("dropped", {})
+
+
+@dataclass(frozen=True)
+class Table:
+    """Lives in `tables/<name>/<shard>/<fingerprint>`. A shard is a language, a pair or a file."""
+
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.parent.parent.name
+
+    @property
+    def shard(self) -> str:
+        return self.folder.parent.name
+
+    @property
+    def key(self) -> str:
+        return f"{self.name}/{self.shard}"
+
+    @property
+    def id(self) -> str:
+        return f"{self.key}/{self.folder.name}"
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        path = self.folder / "manifest.json"
+        if not path.is_file():
+            raise self._damaged("its manifest is missing")
+        content = read_versioned(path, MANIFEST_FORMAT)
+        return Manifest(**{**content, "recipe": Recipe(**content["recipe"])})
+
+    def is_complete(self) -> bool:
+        try:
+            self.parts()
+        except InputError:
+            return False
+        return True
+
+    def parts(self) -> list[Path]:
+        for name, size in self.manifest.part_sizes.items():
+            if not (self.folder / name).is_file() or (self.folder / name).stat().st_size != size:
+                raise self._damaged(f"{name} is missing or has changed")
+        return [self.folder / name for name in self.manifest.part_sizes]
+
+    def read(
+        self, columns: Sequence[str] | None = None, where: "pc.Expression | None" = None
+    ) -> "pa.Table":
+        import pyarrow.parquet as pq
+
+        return pq.read_table(self.parts(), columns=columns, filters=where, partitioning=None)
+
+    def part_path(self, index: int) -> Path:
+        return self.folder / f"part-{index:05d}.parquet"
+
+    def has_part(self, index: int) -> bool:
+        """Whether an earlier, interrupted run already wrote this part."""
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        try:
+            pq.read_metadata(self.part_path(index))
+        except (OSError, pa.ArrowInvalid):
+            return False
+        return True
+
+    def write_part(
+        self, index: int, schema: "pa.Schema", batches: Iterable["pa.RecordBatch"], tally: Tally
+    ) -> None:
+        """The tally goes in the part's footer, so that one rename saves both."""
+
+
+        import pyarrow.parquet as pq
+
+        with (
+            replacing(self.part_path(index)) as scratch,
+            pq.ParquetWriter(scratch, schema, compression="zstd") as writer,
+        ):
+            for batch in batches:
+                writer.write_batch(batch)
+            writer.add_key_value_metadata({"counts": json.dumps(tally)})
+
+    def part_counts(self) -> tuple[int, Tally]:
+        """The rows and the tally of the parts written so far."""
+
+
+        import pyarrow.parquet as pq
+
+        rows, tally = 0, new_tally()
+        for part in self._written_parts():
+            footer = pq.read_metadata(part)
+            rows += footer.num_rows
+            add_counts(tally, json.loads((footer.metadata or {}).get(b"counts", "{}")))
+        return rows, tally
+
+    def finish(self, recipe: Recipe, counts: Mapping[str, Mapping[str, int]] | None = None) -> None:
+        remove_unfinished(self.folder)
+        rows, tally = self.part_counts()
+        add_counts(tally, counts or {})
+        manifest = Manifest(
+            recipe,
+            rows,
+            {part.name: part.stat().st_size for part in self._written_parts()},
+            {group: dict((+counted).most_common()) for group, counted in tally.items()},
+        )
+        write_versioned(self.folder / "manifest.json", MANIFEST_FORMAT, asdict(manifest))
+        self.__dict__.pop("manifest", None)
+
+    def _written_parts(self) -> list[Path]:
+        return sorted(self.folder.glob("part-*.parquet"))
+
+    def _damaged(self, cause: str) -> InputError:
+        return InputError(f"{self.folder}: {cause}. Repeat the command that built it.")
