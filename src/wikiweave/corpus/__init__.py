@@ -1,0 +1,1 @@
+"""From dumps and concept tables to articles, sections and links."""

@@ -1,0 +1,1 @@
+"""Which concept each title of each wiki stands for."""

@@ -1,0 +1,1 @@
+"""Reading pages out of dumps, on all cores."""

@@ -1,0 +1,60 @@
+"""What a workspace's corpus holds, and what was left out of it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wikiweave.corpus.page_table import page_tables
+from wikiweave.workspace.folder import Workspace, open_workspace
+from wikiweave.workspace.table import add_counts, new_tally
+
+
+@dataclass(frozen=True, kw_only=True)
+class LanguageInfo:
+    articles: int
+    articles_with_concept: int
+    redirects: int
+    sections: int
+    """Leads and subsections count too."""
+    links: int
+    resolved_links: int
+    share_resolved: float
+    unresolved_links: dict[str, int]
+    """Links that lead to no concept, by reason."""
+    dropped: dict[str, int]
+    """Pages of the dumps that are not in the corpus, by reason."""
+    titles_with_several_concepts: int
+    """The concept table gave them more than one id, and the least was kept."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorpusInfo:
+    languages: dict[str, LanguageInfo]
+    stale: dict[str, str]
+    """Tables that are out of date, each with the reason."""
+
+
+def corpus_info(workspace: str | Path) -> CorpusInfo:
+    return describe_corpus(open_workspace(workspace))
+
+
+def describe_corpus(ws: Workspace) -> CorpusInfo:
+    languages = {lang: describe_language(ws, lang) for lang in ws.languages}
+    return CorpusInfo(languages=languages, stale=ws.stale_tables())
+
+
+def describe_language(ws: Workspace, lang: str) -> LanguageInfo:
+    tally = new_tally()
+    for row in ws.table("summary", lang).read().to_pylist():
+        tally[row["kind"]][row["name"]] = row["count"]
+    for table in page_tables(ws, lang):
+        add_counts(tally, table.manifest.counts)
+    links = tally["links"].total()
+    resolved = tally["links"].pop("resolved", 0)
+    return LanguageInfo(
+        **tally["total"],
+        links=links,
+        resolved_links=resolved,
+        share_resolved=resolved / links if links else 0.0,
+        unresolved_links=dict(tally["links"].most_common()),
+        dropped=dict((+tally["dropped"]).most_common()),
+    )

@@ -1,0 +1,128 @@
+"""The first stage: each dump becomes a table of parsed pages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from wikiweave.corpus.dumps.header import Dump
+from wikiweave.corpus.dumps.pages import Page, check_whole, read_pages
+from wikiweave.corpus.dumps.pieces import Piece, pieces_of
+from wikiweave.corpus.wikitext.sections import Section
+from wikiweave.engine.local import Engine, Part
+from wikiweave.languages import title_key
+from wikiweave.progress import progress
+from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
+from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.table import Table, Tally
+
+CODE = ("corpus/page_table.py", "corpus/dumps", "corpus/sites", "corpus/wikitext", "languages.py")
+CHARACTERS_PER_BATCH = 8 << 20
+
+_SECTION = pa.struct(
+    {
+        "section": pa.int32(),
+        "level": pa.int32(),
+        "heading": pa.string(),
+        "key": pa.string(),
+        "top_section": pa.int32(),
+        "text": pa.string(),
+    }
+)
+_LINK = pa.struct(
+    {
+        "section": pa.int32(),
+        "start": pa.int32(),
+        "end": pa.int32(),
+        "anchor": pa.string(),
+        "target": pa.string(),
+        "in_list": pa.bool_(),
+    }
+)
+SCHEMA = pa.schema(
+    {
+        "page": pa.int64(),
+        "page_id": pa.int64(),
+        "title": pa.string(),
+        "redirect": pa.string(),
+        "sections": pa.list_(_SECTION),
+        "links": pa.list_(_LINK),
+    }
+)
+
+
+@dataclass(frozen=True)
+class _Shard:
+    dump: Dump
+    piece: Piece
+    first_page: int
+    """Pages are numbered in reading order, since their ids can repeat across dumps."""
+
+
+def page_tables(ws: Workspace, lang: str) -> list[Table]:
+    return [table for table in ws.tables("pages") if table.shard.partition(".")[0] == lang]
+
+
+def parse_dumps(
+    ws: WorkspaceUpdate, engine: Engine, dumps: dict[str, list[Dump]], allow_partial: bool
+) -> None:
+    """Write `pages/<lang>.<n>` for the nth dump of each language, in place of its earlier ones."""
+    planned: list[tuple[Dump, int, Recipe, Table]] = []
+    for lang, files in dumps.items():
+        for table in page_tables(ws, lang):
+            ws.forget(table)
+        for number, dump in enumerate(files):
+            recipe = Recipe.of(CODE, params={"file": dump.file.stamp})
+            planned.append((dump, number, recipe, ws.plan("pages", f"{lang}.{number}", recipe)))
+    unparsed = [plan for plan in planned if not plan[3].is_complete()]
+    parts = (
+        Part(table, index, _Shard(dump, piece, number << 48 | index << 28), piece.work)
+        for dump, number, _, table in unparsed
+        for index, piece in enumerate(pieces_of(dump))
+    )
+    with progress("Parsing dumps", sum(dump.file.size for dump, *_ in unparsed)) as advance:
+        engine.write_parts(_page_batches, SCHEMA, parts, advance)
+    for _, _, recipe, table in unparsed:
+        table.finish(recipe)
+    for dump, _, _, table in planned:
+        check_whole(dump.file, table.manifest.counts, allow_partial)
+
+
+def _page_batches(shard: _Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
+    pages: list[Page] = []
+    first_page, characters = shard.first_page, 0
+    for page in read_pages(shard.dump, shard.piece, tally):
+        pages.append(page)
+        characters += sum(len(section.text) for section in page.sections)
+        if characters >= CHARACTERS_PER_BATCH:
+            yield _batch(pages, first_page)
+            pages, first_page, characters = [], first_page + len(pages), 0
+    yield _batch(pages, first_page)
+
+
+def _batch(pages: Sequence[Page], first_page: int) -> pa.RecordBatch:
+    columns = [
+        range(first_page, first_page + len(pages)),
+        [page.page_id for page in pages],
+        [page.title for page in pages],
+        [page.redirect for page in pages],
+        [list(_section_rows(page.sections)) for page in pages],
+        [
+            [
+                (position, start, end, section.text[start:end], target, in_list)
+                for position, section in enumerate(page.sections)
+                for start, end, target, in_list in section.links
+            ]
+            for page in pages
+        ],
+    ]
+    return pa.record_batch(columns, schema=SCHEMA)
+
+
+def _section_rows(sections: Sequence[Section]) -> Iterator[tuple[object, ...]]:
+    top_section = 0
+    for position, section in enumerate(sections):
+        if section.level <= 2:
+            top_section = position
+        key = title_key(section.heading)
+        yield position, section.level, section.heading, key, top_section, section.text

@@ -1,0 +1,94 @@
+"""The facts about a wiki that change how its wikitext reads."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from wikiweave.errors import InputError
+from wikiweave.languages import wiki_code
+
+FACTS_FILE = Path(__file__).with_name("facts.json")
+
+FILE_NAMESPACE = 6
+TEMPLATE_NAMESPACE = 10
+CATEGORY_NAMESPACE = 14
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    """All words and prefixes are in lower case."""
+
+    lang: str
+    namespaces: Mapping[str, int]
+    languages: frozenset[str]
+    """Prefixes that make an interlanguage link."""
+    interwikis: frozenset[str]
+    trail: str
+    """A pattern for the letters after `]]` that join the anchor."""
+    prefix: str
+    """The letters before `[[` that join the anchor, as the inside of a character class."""
+    redirect_words: frozenset[str]
+    formatnum_words: frozenset[str]
+    switches: frozenset[str]
+    separators: tuple[str, str]
+    """For thousands and for decimals."""
+    capitalises: bool
+    has_variants: bool
+
+    def with_namespaces(self, names: Mapping[str, int]) -> "Site":
+        added = {name.replace("_", " ").lower(): number for name, number in names.items() if name}
+        return replace(self, namespaces={**self.namespaces, **added})
+
+
+@cache
+def _facts() -> dict[str, dict[str, Any]]:
+    return dict(json.loads(FACTS_FILE.read_bytes()))
+
+
+def is_known_wiki(code: str) -> bool:
+    return code != "*" and code in _facts()
+
+
+def known_wiki(name: str) -> str:
+    """The code of a Wikipedia that a user named."""
+    if not is_known_wiki(wiki_code(name)):
+        raise InputError(f"{name!r} is no Wikipedia language. Give a wiki's code, such as en.")
+    return wiki_code(name)
+
+
+@cache
+def site_for(lang: str) -> Site:
+    """A wiki that is newer than the shipped facts reads as English does."""
+    default, own = _facts()["*"], _facts().get(lang, {})
+    facts = default | own
+
+    def words(name: str) -> frozenset[str]:
+        return frozenset([*default[name], *own.get(name, [])])
+
+    return Site(
+        lang=lang,
+        namespaces=default["namespaces"] | own.get("namespaces", {}),
+        languages=words("languages"),
+        interwikis=words("interwikis"),
+        trail=facts["trail"],
+        prefix=facts["prefix"],
+        redirect_words=words("redirect_words"),
+        formatnum_words=words("formatnum_words"),
+        switches=words("switches"),
+        separators=(facts["separators"][0], facts["separators"][1]),
+        capitalises=facts["capitalises"],
+        has_variants=facts["has_variants"],
+    )
+
+
+def python_pattern(php_pattern: str) -> str:
+    return re.sub(r"\\x\{(\w+)\}", lambda code: f"\\U{int(code[1], 16):08x}", php_pattern)
+
+
+def trail_pattern(php_pattern: str) -> str:
+    """`[a-z]+` from MediaWiki's `/^([a-z]+)(.*)$/sD`."""
+    return python_pattern(php_pattern.partition("^(")[2].rpartition(")(.*)$")[0])

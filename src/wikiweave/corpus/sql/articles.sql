@@ -1,0 +1,10 @@
+-- One row per article. Of pages with the same title, the one read last counts.
+WITH latest AS (
+    SELECT MAX(page) AS page FROM pages GROUP BY title
+)
+SELECT pages.page, pages.page_id, pages.title, concepts.concept
+FROM pages
+JOIN latest ON latest.page = pages.page
+LEFT JOIN concepts ON concepts.title = pages.title
+WHERE pages.redirect IS NULL
+ORDER BY pages.page

@@ -1,0 +1,25 @@
+"""Control characters with which one layer leaves notes for the next. No page can hold them."""
+
+import re
+
+ANCHOR = "\x01"
+"""Stands on both sides of an article link's text."""
+HEADING = "\x02"
+"""Starts a heading's line, followed by its level."""
+ITEM = "\x03"
+"""Starts a list item's line."""
+GAP = "\x04"
+"""Something was removed here. It ends a link trail, and keeps apostrophes apart."""
+WRAP = "\x05"
+"""A line break inside a paragraph, which shows as a space."""
+BLOCK = "\x06"
+"""An HTML block's edge, which ends a paragraph unless it is in a heading or a link."""
+
+CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f]")
+
+_SYNTAX = {ord(character): f"&#{ord(character)};" for character in "[]{}|<>'=*:_~-"}
+
+
+def literal(text: str) -> str:
+    """Hide text from the later layers as entities, which the last layer decodes."""
+    return text.translate(_SYNTAX).replace("\n", " ")
