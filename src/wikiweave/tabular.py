@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import IO
 
 from wikiweave.errors import InputError
@@ -42,11 +43,32 @@ def read_rows(
                 yield from _body(lines, layout, number, name, columns)
                 return
     except UnicodeError as error:
-        raise InputError(f"{name}: is not Unicode text. Save it as UTF-8 and try again.") from error
+        raise _not_unicode(name) from error
     raise InputError(
         f"{name}: no header in its first {HEADER_WITHIN_LINES} lines. "
         f"Add a line that names the columns {', '.join(columns)}."
     )
+
+
+def read_lines(path: Path) -> list[str]:
+    """A table of one column and no header."""
+    if not path.exists():
+        raise InputError(f"{path}: no such file. Check the path.")
+    lines = map(str.strip, decoded(path.read_bytes(), str(path)).splitlines())
+    if cells := [_unquote(line) for line in lines if line]:
+        return cells
+    raise InputError(f"{path}: is empty. Put one title on each line.")
+
+
+def decoded(data: bytes, name: str) -> str:
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeError as error:
+        raise _not_unicode(name) from error
+
+
+def _not_unicode(name: str) -> InputError:
+    return InputError(f"{name}: is not Unicode text. Save it as UTF-8 and try again.")
 
 
 def spreadsheet_safe(cell: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
 
 from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.pages import check_whole, read_pages
@@ -20,6 +20,7 @@ from wikiweave.corpus.wikitext.sections import Section
 from wikiweave.engine.pool import ordered_map, worker_count
 from wikiweave.errors import InputError
 from wikiweave.progress import log, progress
+from wikiweave.tabular import decoded
 from wikiweave.workspace.table import Tally, add_counts, new_tally
 
 Output = TypeVar("Output")
@@ -51,11 +52,7 @@ class Article:
 
 def parse_wikitext(wikitext: str, lang: str = "en", *, title: str = "") -> Article:
     """One page. With its `title`, a link to the page itself is text, as in MediaWiki."""
-    if len(wikitext) > MAX_PAGE_BYTES:
-        raise InputError(
-            f"The wikitext is longer than {MAX_PAGE_BYTES >> 20} MiB, which no page is. "
-            "Pass one page at a time, or name the dump."
-        )
+    _check_size(len(wikitext))
     site = site_for(known_wiki(lang))
     # MediaWiki does the same to a page when it is saved.
     saved = unicodedata.normalize("NFC", CONTROL_CHARACTERS.sub("", wikitext))
@@ -70,10 +67,33 @@ def parse_dump(
     jobs: int | None = None,
 ) -> Iterator[Article]:
     """The articles of a dump, or of a folder of dumps, in order."""
-    return map_articles(_unchanged, dump, lang, allow_partial, jobs)
+    return _map_articles(_unchanged, dump, lang, allow_partial, jobs)
 
 
-def map_articles(
+def json_lines(
+    dump: str | Path, lang: str | None, allow_partial: bool, jobs: int | None
+) -> Iterator[bytes]:
+    return _map_articles(_json_line, dump, lang, allow_partial, jobs)
+
+
+def read_wikitext(stream: IO[bytes]) -> str:
+    data = stream.read(MAX_PAGE_BYTES + 1)
+    _check_size(len(data))
+    wikitext = decoded(data, "Standard input")
+    if wikitext.lstrip().startswith("<mediawiki"):
+        raise InputError("Standard input: holds a dump, not one page. Name the dump's file.")
+    return wikitext
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_PAGE_BYTES:
+        raise InputError(
+            f"The wikitext is over {MAX_PAGE_BYTES >> 20} MiB, which no page is. "
+            "Pass one page at a time, or name a dump."
+        )
+
+
+def _map_articles(
     convert: Callable[[Article], Output],
     location: str | Path,
     lang: str | None,
@@ -112,3 +132,7 @@ def _converted(
 
 def _unchanged(article: Article) -> Article:
     return article
+
+
+def _json_line(article: Article) -> bytes:
+    return article.to_json().encode() + b"\n"

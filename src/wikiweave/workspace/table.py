@@ -112,7 +112,6 @@ class Table:
     ) -> None:
         """The tally goes in the part's footer, so that one rename saves both."""
 
-
         import pyarrow.parquet as pq
 
         with (
@@ -125,7 +124,6 @@ class Table:
 
     def part_counts(self) -> tuple[int, Tally]:
         """The rows and the tally of the parts written so far."""
-
 
         import pyarrow.parquet as pq
 

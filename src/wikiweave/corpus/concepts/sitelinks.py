@@ -1,6 +1,7 @@
 """Concept tables as users give them become `sitelinks` tables, which may span many wikis."""
 
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -19,7 +20,9 @@ from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, Tally, new_tally
 
 CODE = ("corpus/concepts/sitelinks.py", "corpus/sites", "tabular.py", "languages.py")
-SCHEMA = pa.schema({"concept": pa.string(), "lang": pa.string(), "title": pa.string()})
+COLUMNS = ("concept", "lang", "title")
+SCHEMA = pa.schema({**dict.fromkeys(COLUMNS, pa.string()), "fold": pa.int32()})
+FOLDS = 10
 ROWS_PER_BATCH = 1 << 16
 _WIKIDATA_ID = re.compile(r"q\d+")
 
@@ -53,7 +56,7 @@ def covering(tables: Sequence[Table], lang: str) -> list[Table]:
 
 def _rows(file: InputFile, tally: Tally) -> Iterator[tuple[str, str, str]]:
     with file.open() as stream:
-        for _, (concept, wiki, title) in read_rows(stream, file.location, SCHEMA.names):
+        for _, (concept, wiki, title) in read_rows(stream, file.location, COLUMNS):
             if not (concept and wiki and title):
                 tally["dropped"]["a cell is empty"] += 1
             elif (site := _site_named(wiki)) is None:
@@ -71,4 +74,6 @@ def _site_named(wiki: str) -> Site | None:
 
 def _batches(rows: Iterator[tuple[str, str, str]]) -> Iterator[pa.RecordBatch]:
     while batch := list(islice(rows, ROWS_PER_BATCH)):
-        yield pa.record_batch(list(zip(*batch, strict=True)), schema=SCHEMA)
+        # A fold depends on the concept alone, so a split never parts an article's translations.
+        folds = [zlib.crc32(row[0].encode()) % FOLDS for row in batch]
+        yield pa.record_batch([*zip(*batch, strict=True), folds], schema=SCHEMA)

@@ -2,7 +2,7 @@
 WITH latest AS (
     SELECT MAX(page) AS page FROM pages GROUP BY title
 )
-SELECT pages.page, pages.page_id, pages.title, concepts.concept
+SELECT pages.page, pages.page_id, pages.title, concepts.concept, concepts.fold
 FROM pages
 JOIN latest ON latest.page = pages.page
 LEFT JOIN concepts ON concepts.title = pages.title

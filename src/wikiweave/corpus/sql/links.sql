@@ -4,6 +4,7 @@ WITH exploded AS (
 )
 SELECT
     articles.title AS article,
+    articles.fold,
     entry.section,
     entry.start,
     entry.`end`,

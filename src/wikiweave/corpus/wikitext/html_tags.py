@@ -12,8 +12,8 @@ _BLOCKS = "blockquote caption center div dl hr ol p pre td th tr ul h1 h2 h3 h4 
 _SHOWN = {
     **{slash + name: GAP for name in _INLINE.split() for slash in ("", "/")},
     **{slash + name: BLOCK for name in _BLOCKS.split() for slash in ("", "/")},
-    **{name: BLOCK + ITEM for name in ("li", "dd", "dt")},
-    **{name: BLOCK for name in ("/li", "/dd", "/dt")},
+    **dict.fromkeys(("li", "dd", "dt"), BLOCK + ITEM),
+    **dict.fromkeys(("/li", "/dd", "/dt"), BLOCK),
     "br": WRAP,
     "/br": WRAP,
     "table": "\n{|\n",

@@ -68,7 +68,9 @@ def _with_body(section: Section, body: str, targets: Iterator[str]) -> Section:
     return section
 
 
-def _unmark(line: str, offset: int, in_list: bool, targets: Iterator[str], links: list[Link]) -> str:
+def _unmark(
+    line: str, offset: int, in_list: bool, targets: Iterator[str], links: list[Link]
+) -> str:
     pieces = line.split(ANCHOR)
     for index in range(1, len(pieces), 2):
         anchor, target = pieces[index], next(targets)

@@ -1,0 +1,3 @@
+from wikiweave.cli.main import main
+
+main()

@@ -1,0 +1,108 @@
+"""`build`, `parse` and `info`."""
+
+import sys
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import wikiweave
+from wikiweave.cli.options import (
+    AllowPartialFlag,
+    EngineFlag,
+    JobsFlag,
+    JsonFlag,
+    LangFlag,
+    ReplaceFlag,
+    WorkspaceFlag,
+)
+from wikiweave.cli.printing import counted, print_json, print_table
+
+
+def build(
+    *inputs: str,
+    workspace: WorkspaceFlag,
+    lang: LangFlag = None,
+    allow_partial: AllowPartialFlag = False,
+    replace: ReplaceFlag = False,
+    jobs: JobsFlag = None,
+    engine: EngineFlag = "duckdb",
+    as_json: JsonFlag = False,
+) -> None:
+    """Turn dumps and concept tables into articles, sections and links.
+
+    Parameters
+    ----------
+    inputs
+        Dumps, concept tables, or folders of them.
+    """
+    corpus = wikiweave.build_corpus(
+        inputs, workspace, lang=lang, allow_partial=allow_partial, replace=replace, jobs=jobs
+    )
+    print_json(corpus) if as_json else print_corpus(corpus)
+
+
+def parse(
+    dump: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    /,
+    *,
+    lang: Annotated[
+        str | None, Parameter(help="The wiki's code. For standard input, en by default.")
+    ] = None,
+    title: str = "",
+    allow_partial: AllowPartialFlag = False,
+    jobs: JobsFlag = None,
+    as_json: Annotated[bool, Parameter(name="--json", show=False)] = True,
+) -> None:
+    """Print a JSON line for each article of a dump, or for the wikitext on standard input.
+
+    Parameters
+    ----------
+    dump
+        A dump, or a folder of them.
+    title
+        The title of the page on standard input.
+    """
+    from wikiweave.corpus.parsing import json_lines, read_wikitext
+
+    if dump is None or dump == "-":
+        wikitext = read_wikitext(sys.stdin.buffer)
+        print(wikiweave.parse_wikitext(wikitext, lang or "en", title=title).to_json())
+    else:
+        sys.stdout.buffer.writelines(json_lines(dump, lang, allow_partial, jobs))
+
+
+def info(*, workspace: WorkspaceFlag, as_json: JsonFlag = False) -> None:
+    """Show what a workspace holds, what was dropped and what is out of date."""
+    corpus = wikiweave.corpus_info(workspace)
+    print_json(corpus) if as_json else print_corpus(corpus)
+
+
+def print_corpus(corpus: "wikiweave.CorpusInfo", *, reasons: bool = True) -> None:
+    print_table(
+        ("wiki", "articles", "with concept", "sections", "links", "resolved"),
+        (
+            (lang, i.articles, i.articles_with_concept, i.sections, i.links, i.share_resolved)
+            for lang, i in corpus.languages.items()
+        ),
+    )
+    if reasons:
+        languages = corpus.languages.items()
+        _print_reasons("Pages dropped", {lang: i.dropped for lang, i in languages})
+        _print_reasons(
+            "Links without a concept", {lang: i.unresolved_links for lang, i in languages}
+        )
+    if corpus.stale:
+        print("\nStale, until `wikiweave run` or `wikiweave sections align` is repeated:")
+        stages: dict[tuple[str, str], list[str]] = {}
+        for key, reason in corpus.stale.items():
+            name, _, shard = key.partition("/")
+            stages.setdefault((name, reason), []).append(shard)
+        for (name, reason), shards in stages.items():
+            which = ", ".join(shards) if len(shards) <= 6 else f"{len(shards)} tables"
+            print(f"  {name} ({which}): {reason}")
+
+
+def _print_reasons(heading: str, by_language: dict[str, dict[str, int]]) -> None:
+    lines = [f"  {lang}: {counted(counts)}" for lang, counts in by_language.items() if counts]
+    if lines:
+        print(f"\n{heading}:", *lines, sep="\n")

@@ -1,0 +1,34 @@
+"""Flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+WorkspaceFlag = Annotated[Path, Parameter(name=["--workspace", "-w"], help="The workspace folder.")]
+JsonFlag = Annotated[bool, Parameter(name="--json", help="Print JSON.")]
+JobsFlag = Annotated[int | None, Parameter(help="How many cores to use. By default, all.")]
+EngineFlag = Annotated[Literal["duckdb"], Parameter(help="What runs the queries.")]
+LangFlag = Annotated[
+    str | None, Parameter(help="The wiki's code, if neither a dump's header nor its name tells.")
+]
+AllowPartialFlag = Annotated[
+    bool, Parameter(help="Keep the whole pages of a dump that is cut short or damaged.")
+]
+ReplaceFlag = Annotated[
+    bool, Parameter(help="Drop the workspace's languages that are not among these inputs.")
+]
+EncoderFlag = Annotated[
+    str | None,
+    Parameter(
+        help="A sentence-transformers model for titles, or `none`. "
+        "By default LaBSE, or `none` without the neural extra."
+    ),
+]
+PairsFlag = Annotated[
+    str | None, Parameter(help="Only these pairs, both ways round, as in en-es,en-ja.")
+]
+
+
+def listed(comma_separated: str | None) -> list[str]:
+    return [item.strip() for item in (comma_separated or "").split(",") if item.strip()]

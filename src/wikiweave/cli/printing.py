@@ -1,0 +1,45 @@
+"""Results on stdout, as JSON or as aligned columns."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+
+def print_json(result: Any) -> None:
+    """A dataclass or a dict on one line. `hit_at_1` is spelled `hit@1`."""
+
+    def renamed(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+        return {name.replace("hit_at_", "hit@"): value for name, value in fields}
+
+    def plain(value: Any) -> Any:
+        is_dataclass = hasattr(value, "__dataclass_fields__")
+        return asdict(value, dict_factory=renamed) if is_dataclass else str(value)
+
+    print(json.dumps(result, ensure_ascii=False, default=plain))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Text to the left and numbers to the right."""
+    from rich.cells import cell_len
+
+    body = list(rows)
+    lines = [list(header), *([_cell(value) for value in row] for row in body)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    is_text = [isinstance(value, str) for value in (body[0] if body else header)]
+    for line in lines:
+        cells = []
+        for cell, width, left in zip(line, widths, is_text, strict=True):
+            padding = " " * (width - cell_len(cell))
+            cells.append(cell + padding if left else padding + cell)
+        print("  ".join(cells).rstrip())
+
+
+def counted(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{reason} ({count:,})" for reason, count in counts.items())
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return f"{value:,}" if isinstance(value, int) else str(value)

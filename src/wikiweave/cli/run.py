@@ -1,0 +1,66 @@
+"""`run`, the main job."""
+
+import wikiweave
+from wikiweave.cli.corpus import print_corpus
+from wikiweave.cli.links import print_run
+from wikiweave.cli.options import (
+    AllowPartialFlag,
+    EncoderFlag,
+    JobsFlag,
+    JsonFlag,
+    LangFlag,
+    PairsFlag,
+    ReplaceFlag,
+    WorkspaceFlag,
+    listed,
+)
+from wikiweave.cli.printing import print_json
+from wikiweave.cli.sections import print_aligned
+
+
+def run(
+    *inputs: str,
+    workspace: WorkspaceFlag,
+    sample: bool = False,
+    train_links: str | None = None,
+    encoder: EncoderFlag = None,
+    pairs: PairsFlag = None,
+    lang: LangFlag = None,
+    allow_partial: AllowPartialFlag = False,
+    replace: ReplaceFlag = False,
+    jobs: JobsFlag = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Build the corpus, align its section titles and write a report. Repeat it to resume.
+
+    Parameters
+    ----------
+    inputs
+        Dumps, concept tables, or folders of them.
+    sample
+        Use the small model-written wiki that comes with wikiweave.
+    train_links
+        Also train this Hugging Face encoder to predict links.
+    """
+    result = wikiweave.run(
+        [*inputs, *(wikiweave.sample_inputs() if sample else [])],
+        workspace,
+        encoder=encoder,
+        link_model=train_links,
+        pairs=listed(pairs),
+        lang=lang,
+        allow_partial=allow_partial,
+        replace=replace,
+        jobs=jobs,
+    )
+    if as_json:
+        print_json(result)
+        return
+    print_corpus(result.corpus, reasons=False)
+    if result.pairs:
+        print()
+        print_aligned(result.pairs)
+    if result.link_run:
+        print()
+        print_run(result.link_run)
+    print(f"\nReport: {result.report}")

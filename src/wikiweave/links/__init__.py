@@ -1,0 +1,1 @@
+"""Adapting a multilingual encoder by predicting where hyperlinks lead."""

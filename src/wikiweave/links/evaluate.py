@@ -1,0 +1,90 @@
+"""Link prediction on the held-out articles."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+from wikiweave.engine.local import Engine
+from wikiweave.errors import InputError, require_neural_extra
+from wikiweave.links.hits import HitCounter, LinkScores
+from wikiweave.links.paragraphs import Kind, read_paragraphs
+from wikiweave.links.run_folder import open_run
+from wikiweave.links.scoring import Guess, guess_links
+from wikiweave.progress import progress
+from wikiweave.storage import replacing
+from wikiweave.workspace.folder import open_workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinkEvaluation:
+    """Each field is by language, and leaves out those with no such links."""
+
+    languages: dict[str, LinkScores]
+    """The scored links: in prose of 80 characters or more, with no digit in the anchor."""
+    dates: dict[str, LinkScores]
+    """Links with a digit in the anchor."""
+    list_items: dict[str, LinkScores]
+    unscored: dict[str, dict[str, int]]
+    """The held-out articles' other resolved links, by reason."""
+
+
+def evaluate_links(
+    run: str | Path,
+    workspace: str | Path,
+    *,
+    languages: Sequence[str] | None = None,
+    predictions: str | Path | None = None,
+    untrained: bool = False,
+) -> LinkEvaluation:
+    """`predictions` gets a JSON line per scored link. `untrained` scores the run's first state."""
+    require_neural_extra("Evaluating a link model")
+    record, ws, engine = open_run(run), open_workspace(workspace), Engine()
+    labels = record.labels()
+    skipped = {lang: Counter[str]() for lang in map(ws.language, languages or ws.languages)}
+    counters = {kind: {lang: HitCounter() for lang in skipped} for kind in get_args(Kind)}
+    total = sum(
+        len(paragraph.anchors)
+        for lang, reasons in skipped.items()
+        for paragraph in read_paragraphs(ws, engine, lang, labels, reasons, held_out=True)
+    )
+    if not total:
+        raise InputError(
+            f"{ws.root}: no held-out article in {', '.join(skipped)} links to a concept that "
+            f"{run} knows. Choose other --languages, or the workspace that it was trained on."
+        )
+    from wikiweave.links.checkpoints import load_model
+
+    model, concepts = load_model(record, untrained=untrained), list(labels)
+    with ExitStack() as stack:
+        scratch = stack.enter_context(replacing(Path(predictions))) if predictions else None
+        lines = stack.enter_context(scratch.open("w", encoding="utf-8")) if scratch else None
+        advance = stack.enter_context(progress("Predicting links", total))
+        for lang in skipped:
+            paragraphs = read_paragraphs(ws, engine, lang, labels, Counter(), held_out=True)
+            for guess in guess_links(model, paragraphs, record.config.max_length):
+                counters[guess.kind][lang].add(guess.label, guess.visible, guess.masked)
+                if lines and guess.kind == "prose":
+                    lines.write(_prediction_line(lang, guess, concepts))
+                advance(1)
+    prose, dates, list_items = (
+        {lang: scores for lang, counter in of_kind.items() if (scores := counter.scores()).links}
+        for of_kind in counters.values()
+    )
+    unscored = {lang: dict(reasons) for lang, reasons in skipped.items() if reasons}
+    return LinkEvaluation(languages=prose, dates=dates, list_items=list_items, unscored=unscored)
+
+
+def _prediction_line(lang: str, guess: Guess, concepts: Sequence[str]) -> str:
+    prediction = {
+        "lang": lang,
+        "article": guess.article,
+        "anchor": guess.anchor,
+        "concept": concepts[guess.label],
+        "visible": [concepts[label] for label in guess.visible],
+        "masked": [concepts[label] for label in guess.masked],
+    }
+    return json.dumps(prediction, ensure_ascii=False) + "\n"

@@ -1,0 +1,43 @@
+"""The model's guesses for links, with their anchors visible and masked."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from wikiweave.links.paragraphs import Kind, Paragraph
+from wikiweave.links.windows import tokenise
+
+if TYPE_CHECKING:
+    from wikiweave.links.model import LinkModel
+
+GUESSES = 10
+PARAGRAPHS_PER_STEP = 128
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Concepts are rows of the vocabulary."""
+
+    article: str | None
+    kind: Kind
+    anchor: str
+    label: int
+    visible: list[int]
+    masked: list[int]
+
+
+def guess_links(
+    model: "LinkModel", paragraphs: Iterable[Paragraph], max_length: int
+) -> Iterator[Guess]:
+    def best(batch: list[Paragraph], masked: bool) -> list[list[int]]:
+        tokenised = tokenise(batch, model.tokenizer, max_length, masked=masked)
+        return model.best_concepts([w for _, windows in tokenised for w in windows], GUESSES)
+
+    remaining = iter(paragraphs)
+    while batch := list(islice(remaining, PARAGRAPHS_PER_STEP)):
+        links = [(paragraph, anchor) for paragraph in batch for anchor in paragraph.anchors]
+        guesses = best(batch, masked=False), best(batch, masked=True)
+        for (paragraph, anchor), visible, masked in zip(links, *guesses, strict=True):
+            words = paragraph.text[anchor.start : anchor.end]
+            yield Guess(paragraph.article, paragraph.kind, words, anchor.label, visible, masked)

@@ -1,0 +1,84 @@
+"""The main job: build, align, train and report."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from wikiweave.corpus.build import build_tables
+from wikiweave.corpus.info import CorpusInfo, describe_corpus
+from wikiweave.corpus.inputs import Locations, find_inputs
+from wikiweave.corpus.sites.site import known_wiki
+from wikiweave.engine.local import Engine
+from wikiweave.links.run_folder import LinkRun, find_run
+from wikiweave.links.train import inputs_of, train_links
+from wikiweave.pipeline.report import write_report
+from wikiweave.progress import log
+from wikiweave.sections.align import AlignedPair, align_tables
+from wikiweave.vectors.encoders import NO_ENCODER, Encoder
+from wikiweave.vectors.models import check_model, model_location
+from wikiweave.workspace.folder import Workspace, update_workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunResult:
+    corpus: CorpusInfo
+    pairs: list[AlignedPair]
+    link_run: LinkRun | None
+    report: Path
+
+
+def run(
+    inputs: Locations,
+    workspace: str | Path,
+    *,
+    encoder: str | None = None,
+    link_model: str | None = None,
+    pairs: list[str] | None = None,
+    lang: str | None = None,
+    allow_partial: bool = False,
+    replace: bool = False,
+    jobs: int | None = None,
+) -> RunResult:
+    """Build the corpus, align its titles, train `link_model` if given, and write the report.
+
+    Whatever an earlier call finished is skipped.
+    """
+    engine = Engine(jobs)
+    found = find_inputs(inputs, lang and known_wiki(lang))
+    title_encoder = Encoder(encoder)
+    _check_new_models(Path(workspace), encoder and title_encoder.name, link_model)
+    aligned = []
+    with update_workspace(workspace, create=True) as ws:
+        build_tables(ws, engine, found, allow_partial=allow_partial, replace=replace)
+        if len(ws.languages) > 1:
+            aligned = align_tables(ws, engine, title_encoder, pairs)
+        else:
+            log.warning("Not aligning, which needs two languages. Add another wiki's dump.")
+    link_run = None
+    if link_model is not None:
+        link_run = train_links(ws.root, link_model, _run_folder(ws, link_model))
+    corpus = describe_corpus(ws)
+    report = write_report(ws, corpus, link_run or next(iter(_finished_runs(ws.root)), None))
+    return RunResult(corpus=corpus, pairs=aligned, link_run=link_run, report=report)
+
+
+def _check_new_models(root: Path, encoder: str | None, link_model: str | None) -> None:
+    """Checking takes seconds, so models that this workspace has already used are trusted."""
+    vectors = [table for table in Workspace(root).tables("title_vectors") if table.is_complete()]
+    used = {NO_ENCODER, *(table.manifest.recipe.params["encoder"] for table in vectors)}
+    used |= {run.model for run in _finished_runs(root)}
+    for model in (encoder, link_model):
+        if model is not None and model_location(model) not in used:
+            check_model(model)
+
+
+def _run_folder(ws: Workspace, model: str) -> Path:
+    name = re.sub(r"[^\w.-]", "_", Path(model_location(model)).name)
+    return ws.root / "runs" / f"{name}-{inputs_of(ws, model)[:8]}"
+
+
+def _finished_runs(root: Path) -> list[LinkRun]:
+    """Newest first."""
+    records = sorted((root / "runs").glob("*/run.json"), key=lambda path: -path.stat().st_mtime)
+    runs = (find_run(record.parent) for record in records)
+    return [run for run in runs if run and run.finished]

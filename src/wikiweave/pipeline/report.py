@@ -1,0 +1,85 @@
+"""`report.html`: one self-contained page about a workspace."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import numpy as np
+import pyarrow.compute as pc
+
+from wikiweave.corpus.info import CorpusInfo
+from wikiweave.links.run_folder import LinkRun
+from wikiweave.sections.lookup import CONFIDENT_FROM, Lookup, aligned_pairs, look_up
+from wikiweave.storage import replacing
+from wikiweave.workspace.folder import Workspace
+from wikiweave.workspace.table import Table
+
+TITLES_PER_PAIR = 15
+MAX_LANGUAGES_SHOWN = 20
+CURVE_POINTS = 100
+CURVE_WIDTH, CURVE_HEIGHT = 560, 180
+
+
+@dataclass(frozen=True)
+class PairSummary:
+    titles: int
+    coverage: float
+    """The share of the source wiki's sections whose title has a confident match."""
+    commonest: list[tuple[int, Lookup]]
+
+
+def write_report(ws: Workspace, corpus: CorpusInfo, link_run: LinkRun | None) -> Path:
+    by_size = sorted(corpus.languages, key=lambda lang: -corpus.languages[lang].articles)
+    shown = sorted(by_size[:MAX_LANGUAGES_SHOWN])
+    tables = aligned_pairs(ws) if ws.tables("alignments") else {}
+    pairs = {pair: _summary(table) for pair, table in tables.items() if set(pair) <= set(shown)}
+    vectors = ws.tables("title_vectors")
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader("wikiweave.pipeline", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters |= {"count": "{:,}".format, "share": "{:.0%}".format}
+    page = pages.get_template("report.html.jinja").render(
+        name=ws.root.resolve().name,
+        corpus=corpus,
+        shown=shown,
+        pairs=pairs,
+        encoders=sorted({Path(t.manifest.recipe.params["encoder"]).name for t in vectors}),
+        confident_from=CONFIDENT_FROM,
+        run=link_run,
+        curve=_curve(link_run.losses) if link_run and len(link_run.losses) > 1 else None,
+    )
+    path = ws.root / "report.html"
+    with replacing(path) as scratch:
+        scratch.write_text(page, encoding="utf-8")
+    return path
+
+
+def _summary(table: Table) -> PairSummary:
+    best = table.read(["source_title", "source_articles", "probability"], pc.field("rank") == 1)
+    articles = best["source_articles"].to_numpy()
+    covered = articles[best["probability"].to_numpy() >= CONFIDENT_FROM].sum()
+    commonest = best["source_title"][:TITLES_PER_PAIR].to_pylist()
+    lookups = list(zip(articles.tolist(), look_up(table, commonest, top=3), strict=False))
+    return PairSummary(len(best), covered / max(articles.sum(), 1), lookups)
+
+
+def _curve(losses: list[float]) -> dict[str, Any]:
+    """One batch's loss is noisy, so each point is the mean of a few steps."""
+    count = min(CURVE_POINTS, max(len(losses) // 4, 2))
+    means = np.array([chunk.mean() for chunk in np.array_split(np.array(losses), count)])
+    low, high = np.floor(means.min()), np.floor(means.max()) + 1
+    xs = np.linspace(0, CURVE_WIDTH, count)
+    ys = CURVE_HEIGHT * (high - means) / (high - low)
+    return {
+        "width": CURVE_WIDTH,
+        "height": CURVE_HEIGHT,
+        "points": " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(xs, ys, strict=True)),
+        "ticks": [(CURVE_HEIGHT * i / 4, f"{high - (high - low) * i / 4:g}") for i in range(5)],
+        "first": means[0],
+        "last": means[-1],
+    }

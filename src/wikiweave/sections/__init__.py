@@ -1,0 +1,1 @@
+"""Which section titles mean the same in two wikis."""

@@ -1,0 +1,1 @@
+"""Vectors for short texts."""

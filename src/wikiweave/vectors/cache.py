@@ -1,0 +1,48 @@
+"""Encoded texts, kept per user so that every workspace shares them."""
+
+import os
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+from wikiweave.storage import fingerprint
+
+Vectors = NDArray[np.float32]
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("WIKIWEAVE_CACHE") or user_cache_path("wikiweave"))
+
+
+class VectorCache:
+    """One SQLite file per model. Half precision is plenty for cosines."""
+
+    def __init__(self, model_identity: str) -> None:
+        path = cache_folder() / "vectors-1" / f"{fingerprint(model_identity)}.sqlite"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._database = sqlite3.connect(path, timeout=120)
+        self._database.execute(
+            "CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB NOT NULL)"
+        )
+
+    def missing(self, texts: Sequence[str]) -> list[str]:
+        query = "SELECT 1 FROM vectors WHERE text = ?"
+        distinct = dict.fromkeys(texts)
+        return [text for text in distinct if not self._database.execute(query, (text,)).fetchone()]
+
+    def get(self, texts: Sequence[str]) -> Vectors:
+        query = "SELECT vector FROM vectors WHERE text = ?"
+        stored = b"".join(self._database.execute(query, (text,)).fetchone()[0] for text in texts)
+        return np.frombuffer(stored, "<f2").reshape(len(texts), -1).astype(np.float32)
+
+    def put(self, texts: Sequence[str], vectors: Vectors) -> None:
+        rows = zip(texts, (vector.tobytes() for vector in vectors.astype("<f2")), strict=True)
+        with self._database:
+            self._database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+
+    def close(self) -> None:
+        self._database.close()

@@ -1,0 +1,81 @@
+"""Title encoders: any sentence-transformers model, or `none`."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wikiweave.errors import INSTALL_NEURAL, has_neural_extra
+from wikiweave.progress import log, progress
+from wikiweave.vectors.cache import VectorCache, Vectors
+from wikiweave.vectors.models import LABSE, loading, model_identity, model_location
+from wikiweave.vectors.spelling import spelling_vectors
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+
+NO_ENCODER = "none"
+MAX_TOKENS = 64
+TEXTS_PER_SAVE = 512
+
+
+class Encoder:
+    """Loads its model only if a text is not in the cache."""
+
+    def __init__(self, name: str | None = None) -> None:
+        if name is None:
+            name = LABSE if has_neural_extra() else NO_ENCODER
+            if name == NO_ENCODER:
+                log.warning(
+                    "Using --encoder none, as the neural extra is missing. For LaBSE, run %s.",
+                    INSTALL_NEURAL,
+                )
+        self.name = NO_ENCODER if name.lower() == NO_ENCODER else model_location(name)
+        self.identity = NO_ENCODER if self.name == NO_ENCODER else model_identity(self.name)
+
+    def prepare(self, texts: Sequence[str]) -> None:
+        """Fill the cache. An interrupted call keeps what it had encoded."""
+        if self.name == NO_ENCODER:
+            return
+        with closing(VectorCache(self.identity)) as cache:
+            missing = cache.missing(texts)
+            if not missing:
+                return
+            model = self._model
+            # Batches of one length need no padding.
+            tokens = model.tokenizer(missing, truncation=True, max_length=MAX_TOKENS)["input_ids"]
+            lengths = np.array([len(ids) for ids in tokens])
+            order = np.argsort(lengths, kind="stable")
+            with progress(f"Encoding {len(missing):,} titles", lengths.sum()) as advance:
+                for start in range(0, len(order), TEXTS_PER_SAVE):
+                    chosen = order[start : start + TEXTS_PER_SAVE]
+                    batch = [missing[index] for index in chosen]
+                    vectors = model.encode(
+                        batch, batch_size=128, normalize_embeddings=True, show_progress_bar=False
+                    )
+                    cache.put(batch, np.asarray(vectors))
+                    advance(lengths[chosen].sum())
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """A unit vector for each text."""
+        if self.name == NO_ENCODER or not texts:
+            return spelling_vectors(texts)
+        self.prepare(texts)
+        with closing(VectorCache(self.identity)) as cache:
+            return cache.get(texts)
+
+    def release(self) -> None:
+        """Give back the model's memory."""
+        self.__dict__.pop("_model", None)
+
+    @cached_property
+    def _model(self) -> "SentenceTransformer":
+        log.info("Loading %s", self.name)
+        with loading(self.name):
+            from sentence_transformers import SentenceTransformer
+
+            model = SentenceTransformer(self.name, model_kwargs={"use_safetensors": True})
+        model.max_seq_length = MAX_TOKENS
+        return model

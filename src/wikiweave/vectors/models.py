@@ -1,0 +1,56 @@
+"""Finding and loading pretrained models, by hub name or folder."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from wikiweave.errors import InputError, require_neural_extra
+from wikiweave.storage import fingerprint
+
+LABSE = "sentence-transformers/LaBSE"
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+def model_location(model: str) -> str:
+    """A name that finds the model from any working directory."""
+    return str(Path(model).resolve()) if Path(model).is_dir() else model
+
+
+def model_identity(model: str) -> str:
+    """A hub model is known by its name. A folder becomes another model when its files change."""
+    folder = Path(model)
+    if not folder.is_dir():
+        return model
+    files = [(file, file.stat()) for file in sorted(folder.rglob("*")) if file.is_file()]
+    stamps = [(str(file.relative_to(folder)), s.st_size, s.st_mtime_ns) for file, s in files]
+    return f"{folder.resolve()}@{fingerprint(stamps)}"
+
+
+@contextmanager
+def loading(model: str) -> Iterator[None]:
+    """Keep the loaders quiet, and turn their failures into one clear message."""
+    require_neural_extra(f"The model {model}")
+    import transformers
+    from safetensors import SafetensorError
+
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    for library in ("sentence_transformers", "huggingface_hub"):
+        logging.getLogger(library).setLevel(logging.ERROR)
+    try:
+        yield
+    except (OSError, ValueError, SafetensorError) as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise InputError(
+            f"{model}: cannot be loaded as a model ({cause}). Give a Hugging Face name such as "
+            f"{MINILM}, or a model's folder. Its weights must be safetensors."
+        ) from error
+
+
+def check_model(model: str) -> None:
+    """Fail now, rather than after hours of other work, if there is no such model."""
+    with loading(model):
+        from transformers import AutoConfig
+
+        AutoConfig.from_pretrained(model)

@@ -1,0 +1,34 @@
+"""Vectors from spelling alone, for use without PyTorch."""
+
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+from anyascii import anyascii
+
+from wikiweave.vectors.cache import Vectors
+
+DIMENSIONS = 512
+
+
+def romanise(text: str) -> str:
+    """Latin letters let `Биография` resemble `Biography`."""
+    return anyascii(text).lower()
+
+
+def spelling_vectors(texts: Sequence[str]) -> Vectors:
+    """Hashed letter pairs and triples of each romanised text."""
+    vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
+    for vector, text in zip(vectors, texts, strict=True):
+        letters = f" {romanise(text)} ".encode()
+        for size in (2, 3):
+            for start in range(len(letters) - size + 1):
+                code = zlib.crc32(letters[start : start + size])
+                # Random signs make collisions cancel out on average.
+                vector[code % DIMENSIONS] += 1 if code >> 31 else -1
+    return unit_length(vectors)
+
+
+def unit_length(vectors: Vectors) -> Vectors:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)
