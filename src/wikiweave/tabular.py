@@ -102,8 +102,12 @@ def _layout_of(line: str, columns: Sequence[str]) -> _Layout | None:
 def _body(
     lines: Iterable[str], layout: _Layout, header_line: int, name: str, columns: Sequence[str]
 ) -> Iterator[tuple[int, list[str]]]:
-    quoting = csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE
-    rows = csv.reader(lines, delimiter=layout.separator, quoting=quoting, skipinitialspace=True)
+    rows = csv.reader(
+        lines,
+        delimiter=layout.separator,
+        quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+    )
     number = header_line
     try:
         for row in rows:

@@ -32,8 +32,10 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for order, command in enumerate([run.run, corpus.build, corpus.parse, corpus.info]):
-    app.command(command, sort_key=order)
+app.command(run.run, sort_key=0)
+app.command(corpus.build, sort_key=1)
+app.command(corpus.parse, sort_key=2)
+app.command(corpus.info, sort_key=3)
 app.command(sections.app)
 app.command(links.app)
 

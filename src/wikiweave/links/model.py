@@ -11,8 +11,9 @@ from wikiweave.links.config import TrainConfig
 from wikiweave.links.head import TokenHead
 from wikiweave.links.windows import Window
 from wikiweave.vectors.models import MINILM, loading
+from wikiweave.vectors.precision import fast_precision
 
-TOKENS_PER_PASS = 512
+TOKENS_PER_PASS = 768
 TOKENS_PER_GPU_PASS = 16_384
 
 
@@ -96,11 +97,13 @@ class LinkModel(nn.Module):
             group, order = order[:size], order[size:]
             tokens = [torch.tensor(windows[index].tokens) for index in group]
             padded = nn.utils.rnn.pad_sequence(tokens, True, -1).to(self.device)
-            output = self.encoder(
-                input_ids=padded.where(padded >= 0, self.tokenizer.pad_token_id),
-                attention_mask=padded >= 0,
-            )
-            yield from zip(group, output.last_hidden_state, strict=True)
+            with fast_precision(self.device):
+                output = self.encoder(
+                    input_ids=padded.where(padded >= 0, self.tokenizer.pad_token_id),
+                    attention_mask=padded >= 0,
+                )
+            # The softmax needs full precision.
+            yield from zip(group, output.last_hidden_state.float(), strict=True)
 
     def _layers(self) -> nn.ModuleList:
         depth = getattr(self.encoder.config, "num_hidden_layers", 0)

@@ -74,7 +74,7 @@ def _windows(
         # Start a little before the next anchor, so that it has context on both sides.
         start = max(min(anchors[done].start - room // 4, len(tokens) - room), 0)
         end = start + room
-        inside = []
+        inside: list[Anchor] = []
         for index in range(done, len(anchors)):
             anchor = anchors[index]
             if inside and anchor.end > end:

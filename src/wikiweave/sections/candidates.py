@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wikiweave.sections.evidence import Evidence
 from wikiweave.sections.lexicon import Floats, Indices
@@ -44,7 +45,7 @@ class Candidates:
         starts, group = self._groups
         return np.asarray(values - np.fmax.reduceat(values, starts)[group], np.float32)
 
-    def rank_by(self, values: Floats) -> Indices:
+    def rank_by(self, values: NDArray[np.floating]) -> Indices:
         """From 0, largest first, among the same source's candidates."""
         return ranks_within(self.source, values)
 
@@ -53,7 +54,7 @@ class Candidates:
         return np.append(values, np.float32(otherwise))[self.cooccurrence_row]
 
 
-def ranks_within(groups: Indices, values: Floats) -> Indices:
+def ranks_within(groups: Indices, values: NDArray[np.floating]) -> Indices:
     order = np.lexsort((-values, groups))
     ranks = np.empty(len(order), np.int64)
     ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])

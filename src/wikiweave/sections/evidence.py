@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiweave.sections.lexicon import Floats, Indices, Lexicon
+from wikiweave.sections.lexicon import Floats, Indices, Lexicon, floats
 from wikiweave.sections.statistics import pair_name
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.table import Table
@@ -42,8 +42,9 @@ class Evidence:
     @classmethod
     def without_corpus(cls, source: Lexicon, target: Lexicon) -> "Evidence":
         rows, values = np.zeros(0, np.int64), np.zeros(0, np.float32)
-        totals = np.zeros(len(source), np.float32), np.zeros(len(target), np.float32)
-        return cls(source, target, Cooccurrence(rows, rows, *[values] * 4, *totals, 0))
+        of_source, of_target = (np.zeros(len(side), np.float32) for side in (source, target))
+        none = Cooccurrence(rows, rows, values, values, values, values, of_source, of_target, 0)
+        return cls(source, target, none)
 
 
 @dataclass(frozen=True)
@@ -72,17 +73,13 @@ class PairTables:
         sides = "ab" if self.source[0].shard < self.target[0].shard else "ba"
         source_rows, source_articles = _side(counts, sides[0], self.source[0])
         target_rows, target_articles = _side(counts, sides[1], self.target[0])
-        articles, position_gap, size_gap, link_overlap = (
-            counts[name].to_numpy().astype(np.float32)
-            for name in ("articles", "position_gap", "size_gap", "link_overlap")
-        )
         cooccurrence = Cooccurrence(
             source=source_rows,
             target=target_rows,
-            articles=articles,
-            position_gap=position_gap,
-            size_gap=size_gap,
-            link_overlap=link_overlap,
+            articles=floats(counts["articles"]),
+            position_gap=floats(counts["position_gap"]),
+            size_gap=floats(counts["size_gap"]),
+            link_overlap=floats(counts["link_overlap"]),
             source_articles=source_articles,
             target_articles=target_articles,
             shared_articles=counts["shared_articles"][0].as_py() if len(counts) else 0,

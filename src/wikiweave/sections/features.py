@@ -85,12 +85,12 @@ def frequency_gap(pairs: Candidates) -> Values:
 def position_gap(pairs: Candidates) -> Values:
     """Counterparts tend to sit equally far down their articles."""
     evidence = pairs.evidence
-    return np.abs(evidence.source.position[pairs.source] - evidence.target.position[pairs.target])
+    return abs(evidence.source.position[pairs.source] - evidence.target.position[pairs.target])
 
 
 def size_gap(pairs: Candidates) -> Values:
     evidence = pairs.evidence
-    return np.abs(evidence.source.size[pairs.source] - evidence.target.size[pairs.target])
+    return abs(evidence.source.size[pairs.source] - evidence.target.size[pairs.target])
 
 
 def cooccurrence_share(pairs: Candidates) -> Values:
@@ -173,4 +173,4 @@ def _per_title(pairs: Candidates, measure: Callable[[str], int]) -> tuple[Values
 
 
 def _share(part: Values, whole: Values) -> Values:
-    return np.divide(part, whole, out=np.full(len(part), np.nan), where=whole > 0)
+    return part / np.where(whole > 0, whole, np.nan)

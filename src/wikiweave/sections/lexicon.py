@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from wikiweave.languages import title_key
@@ -58,14 +59,9 @@ class Lexicon:
     def from_tables(cls, titles: Table, vectors: Table) -> "Lexicon":
         rows = titles.read()
         stored = np.frombuffer(b"".join(vectors.read()["vector"].to_pylist()), "<f2")
-        return cls(
-            rows["title"].to_pylist(),
-            *(
-                rows[name].to_numpy().astype(np.float32)
-                for name in ("articles", "position", "size")
-            ),
-            stored.reshape(len(rows), -1 if len(rows) else 0).astype(np.float32),
-        )
+        articles, position, size = (floats(rows[name]) for name in ("articles", "position", "size"))
+        matrix = stored.reshape(len(rows), -1 if len(rows) else 0).astype(np.float32)
+        return cls(rows["title"].to_pylist(), articles, position, size, matrix)
 
     @classmethod
     def from_counts(
@@ -74,3 +70,8 @@ class Lexicon:
         unknown = np.full(len(titles), np.nan, np.float32)
         counts = np.array(articles, np.float32)
         return cls(list(titles), counts, unknown, unknown, encoder.encode(titles))
+
+
+def floats(column: pa.ChunkedArray) -> Floats:
+    """With NaN for null."""
+    return np.asarray(column.to_numpy(), np.float32)

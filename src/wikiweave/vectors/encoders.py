@@ -11,7 +11,7 @@ from wikiweave.errors import INSTALL_NEURAL, has_neural_extra
 from wikiweave.progress import log, progress
 from wikiweave.vectors.cache import VectorCache, Vectors
 from wikiweave.vectors.models import LABSE, loading, model_identity, model_location
-from wikiweave.vectors.spelling import spelling_vectors
+from wikiweave.vectors.spelling import spelling_vectors, unit_length
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
@@ -52,10 +52,7 @@ class Encoder:
                 for start in range(0, len(order), TEXTS_PER_SAVE):
                     chosen = order[start : start + TEXTS_PER_SAVE]
                     batch = [missing[index] for index in chosen]
-                    vectors = model.encode(
-                        batch, batch_size=128, normalize_embeddings=True, show_progress_bar=False
-                    )
-                    cache.put(batch, np.asarray(vectors))
+                    cache.put(batch, self._run_model(batch))
                     advance(lengths[chosen].sum())
 
     def encode(self, texts: Sequence[str]) -> Vectors:
@@ -69,6 +66,15 @@ class Encoder:
     def release(self) -> None:
         """Give back the model's memory."""
         self.__dict__.pop("_model", None)
+
+    def _run_model(self, texts: list[str]) -> Vectors:
+        from wikiweave.vectors.precision import fast_precision
+
+        with fast_precision(self._model.device):
+            vectors = self._model.encode(
+                texts, batch_size=256, convert_to_tensor=True, show_progress_bar=False
+            )
+        return unit_length(vectors.float().cpu().numpy())
 
     @cached_property
     def _model(self) -> "SentenceTransformer":

@@ -91,7 +91,8 @@ class Table:
     ) -> "pa.Table":
         import pyarrow.parquet as pq
 
-        return pq.read_table(self.parts(), columns=columns, filters=where, partitioning=None)
+        chosen = None if columns is None else list(columns)
+        return pq.read_table(self.parts(), columns=chosen, filters=where, partitioning=None)
 
     def part_path(self, index: int) -> Path:
         return self.folder / f"part-{index:05d}.parquet"

@@ -10,6 +10,7 @@ from wikiweave.corpus.wikitext.marks import ANCHOR, BLOCK, GAP, HEADING, ITEM, W
 
 # What is left of `(…; born 1900)` or `(…)` when a template held the dots.
 _HOLE = re.compile(rf"([(（])[ ,;:，、；]*+{GAP}[ ,;:，、；{GAP}]*+([)）]?)")
+_BEFORE_STOP = re.compile(rf" {GAP}++(?=[,.](?:\s|$))")
 _SPACES = re.compile("  +")
 
 
@@ -48,7 +49,7 @@ def _plain(marked: str) -> str:
     text = decode_entities(marked).replace(WRAP, " ").replace("\xa0", " ").replace("\t", " ")
     if GAP in text:
         text = _HOLE.sub(lambda hole: GAP if hole[2] else hole[1], text)
-        text = text.replace(f" {GAP},", ",").replace(f" {GAP}. ", ". ").replace(GAP, "")
+        text = _BEFORE_STOP.sub("", text).replace(GAP, "")
     return _SPACES.sub(" ", text)
 
 

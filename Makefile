@@ -1,0 +1,35 @@
+PYTHON ?= python3
+DATA ?= $(or $(WIKIWEAVE_DATA),../shared/data)
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --constraint constraints.txt
+MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+
+.PHONY: install demo test rankers
+
+install: .venv/installed
+
+# PyTorch goes first, so that no other package chooses its build.
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) --quiet torch
+	$(PIP) --quiet --editable '.[neural,dev]'
+	touch $@
+
+demo: install
+	$(BIN)/wikiweave run --sample -w demo --encoder $(MINILM) --train-links $(MINILM)
+	@echo
+	$(BIN)/wikiweave sections lookup History Awards --from en --to es --top 2 -w demo
+	$(BIN)/wikiweave sections lookup Einzelnachweise Lebensraum --from de --to ru --top 2 -w demo
+	@echo
+	@echo "The report is in demo/report.html"
+
+test: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/pytest
+
+rankers: install
+	$(BIN)/python scripts/train_rankers.py --corpus $(DATA)/slice --workspace build/rankers \
+		--labels $(DATA)/sections/editor_labels.tsv --lexicon $(DATA)/sections/lexicon.tsv.gz

@@ -1,0 +1,64 @@
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import wikiweave
+from wikiweave.workspace.recipe import PACKAGE
+
+ROOT = Path(__file__).parents[2]
+NO_EXTRA = """
+from importlib.machinery import PathFinder
+find, hidden = PathFinder.find_spec, ("torch", "transformers", "sentence_transformers")
+PathFinder.find_spec = lambda name, *where: None if name in hidden else find(name, *where)
+"""
+
+
+def run_after(setup, *arguments, then=""):
+    code = f"""import sys
+{setup}
+from wikiweave.cli.main import exit_status
+status = exit_status(sys.argv[1:])
+{then}
+sys.exit(status)"""
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_help_imports_nothing_heavy():
+    heavy = "{'torch', 'duckdb', 'pyarrow', 'numpy'}"
+    printed = run_after("", "--help", then=f"print(sorted({heavy} & set(sys.modules)))")
+    assert "sections" in printed.stdout
+    assert printed.stdout.endswith("[]\n")
+
+
+def test_without_the_extra_the_default_encoder_is_none_and_one_line_says_so(tmp_path):
+    printed = run_after(NO_EXTRA, "run", "--sample", "-w", tmp_path, "--jobs", 1)
+    assert printed.returncode == 0, printed.stderr
+    assert printed.stderr.count("--encoder none") == 1
+    refused = run_after(NO_EXTRA, "run", "--sample", "-w", tmp_path, "--train-links", "a/b")
+    assert refused.returncode == 2
+    assert "pip install '.[neural]'" in refused.stderr
+
+
+def test_usage_errors_exit_2(cli, tmp_path):
+    assert cli("info").is_refusal("--workspace")
+    assert cli("run", "-w", tmp_path).is_refusal("No input")
+    assert cli("build", "--jobs", 0, tmp_path, "-w", tmp_path).is_refusal("jobs is 0")
+    assert cli("parse", tmp_path, "--lang", "klingon").is_refusal("no Wikipedia language")
+    assert cli("info", "-w", tmp_path).is_refusal("not a workspace")
+
+
+def test_the_wheel_holds_every_file_of_the_package(tmp_path):
+    command = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT]
+    subprocess.run(command, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        packed = set(wheel.namelist())
+    files = [path for path in PACKAGE.rglob("*.*") if "__pycache__" not in path.parts]
+    assert {path.relative_to(PACKAGE.parent).as_posix() for path in files} <= packed
+
+
+def test_every_public_name_imports_and_is_documented():
+    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    assert all(getattr(wikiweave, name) for name in wikiweave.__all__)
+    assert [name for name in wikiweave.__all__ if f"`{name}" not in page] == []

@@ -1,0 +1,94 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import wikiweave
+from wikiweave.cli.main import exit_status
+from wikiweave.vectors.models import MINILM
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WIKIWEAVE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real data."""
+    default = Path(__file__).parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("WIKIWEAVE_DATA", default))
+    if not folder.is_dir():
+        pytest.skip(f"no real data in {folder}; set WIKIWEAVE_DATA")
+    return folder
+
+
+@dataclass
+class Printed:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json_lines(self):
+        assert self.status == 0, self.err
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+    @property
+    def json(self):
+        (only,) = self.json_lines
+        return only
+
+    def is_refusal(self, *words):
+        assert self.status == 2, self.err
+        assert "Traceback" not in self.err
+        assert [word for word in words if str(word) not in self.err] == [], self.err
+        return True
+
+
+@pytest.fixture
+def cli(capfd):
+    def run(*arguments):
+        capfd.readouterr()
+        status = exit_status([str(argument) for argument in arguments])
+        return Printed(status, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sample_workspace(tmp_path_factory):
+    """Shared, so tests must only read it."""
+    root = tmp_path_factory.mktemp("sample") / "ws"
+    wikiweave.run(wikiweave.sample_inputs(), root, encoder="none", jobs=1)
+    return root
+
+
+@pytest.fixture
+def own_workspace(sample_workspace, tmp_path):
+    return Path(shutil.copytree(sample_workspace, tmp_path / "ws"))
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    """A random encoder of three narrow layers, with MiniLM's tokenizer."""
+    import torch
+    from transformers import AutoTokenizer, BertConfig, BertModel
+
+    folder = tmp_path_factory.mktemp("tiny-model")
+    tokenizer = AutoTokenizer.from_pretrained(MINILM)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    torch.manual_seed(0)
+    model = BertModel(BertConfig(vocab_size=len(tokenizer), num_hidden_layers=3, **sizes))
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)

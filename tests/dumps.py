@@ -1,0 +1,41 @@
+"""Small dumps for tests."""
+
+import bz2
+import gzip
+from pathlib import Path
+from xml.sax.saxutils import escape, quoteattr
+
+
+def page(title, text, *, page_id=1, ns=0, redirect=None, model="wikitext"):
+    tag = "" if redirect is None else f"<redirect title={quoteattr(redirect)} />"
+    return (
+        f"  <page>\n<title>{escape(title)}</title><ns>{ns}</ns><id>{page_id}</id>{tag}"
+        f"<revision><id>99</id><model>{model}</model><text>{escape(text)}</text></revision>\n"
+        "  </page>\n"
+    )
+
+
+def dump_xml(pages, lang="en"):
+    """`pages` is XML from `page`, or wikitext by title."""
+    if isinstance(pages, dict):
+        pages = [page(*entry, page_id=n) for n, entry in enumerate(pages.items(), 1)]
+    siteinfo = f"<siteinfo><dbname>{lang}wiki</dbname></siteinfo>" if lang else ""
+    root = '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">'
+    return f"{root}\n{siteinfo}\n{''.join(pages)}</mediawiki>\n"
+
+
+def write(path: Path, text: str) -> Path:
+    compress = {".bz2": bz2.compress, ".gz": gzip.compress}.get(path.suffix, bytes)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(compress(text.encode()))
+    return path
+
+
+def write_dump(folder: Path, pages, lang="en", ending=".xml") -> Path:
+    return write(folder / f"{lang}wiki-pages-articles{ending}", dump_xml(pages, lang))
+
+
+def write_concepts(folder: Path, *rows: str) -> Path:
+    """Each row is `concept lang title`."""
+    lines = ("\t".join(row.split(" ", 2)) + "\n" for row in ["concept lang title", *rows])
+    return write(folder / "concepts.tsv", "".join(lines))

@@ -1,0 +1,28 @@
+import pytest
+
+from wikiweave.languages import is_wiki_code, title_key, wiki_code
+
+CODES = {
+    " EN ": "en",
+    "enwiki": "en",
+    "de.wikipedia.org": "de",
+    "zh_min_nanwiki": "zh-min-nan",
+    "be_x_oldwiki": "be-tarask",
+    "nb": "no",
+    "simplewiki": "simple",
+}
+
+
+@pytest.mark.parametrize(("name", "code"), CODES.items())
+def test_a_wiki_has_one_code(name, code):
+    assert wiki_code(name) == code
+    assert is_wiki_code(code)
+
+
+@pytest.mark.parametrize("name", ["commonswiki", "metawiki", "enwiktionary", "../en", ""])
+def test_other_projects_are_no_wikipedias(name):
+    assert not is_wiki_code(wiki_code(name))
+
+
+def test_titles_compare_whatever_their_case_width_and_spacing():
+    assert title_key(" Straße\xa0 ＵＮＤ Weg") == title_key("strasse und weg")
