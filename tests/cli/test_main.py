@@ -62,3 +62,11 @@ def test_every_public_name_imports_and_is_documented():
     page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     assert all(getattr(wikiweave, name) for name in wikiweave.__all__)
     assert [name for name in wikiweave.__all__ if f"`{name}" not in page] == []
+
+
+def test_the_documented_example_runs(tmp_path, monkeypatch):
+    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(page.partition("```python")[2].partition("```")[0], names)
+    assert names["result"].report.exists()
