@@ -32,6 +32,8 @@ CONTENT_LANGUAGES = {
 # Set in Wikimedia's configuration or in PHP classes, not in the message files.
 CASE_SENSITIVE = {"jbo", "pwn", "szy", "tay", "tok"}
 VARIANTS = {"ban", "crh", "gan", "iu", "kk", "ku", "sh", "shi", "sr", "tg", "uz", "wuu", "zh"}
+# Wikis that accept another script's words without falling back on it.
+OTHER_SCRIPTS = {"sr": ["sr-el"], "sh": ["sr-ec"]}
 NAMESPACE_IDS = {"Media": -2, "Special": -1, "File": 6, "Template": 10, "Category": 14}
 # The parser treats all other namespaces alike.
 OTHER_NAMESPACE = 4
@@ -61,7 +63,8 @@ def messages(mediawiki: Path, language: str) -> dict[str, Any]:
 def fallback_chain(mediawiki: Path, language: str) -> list[dict[str, Any]]:
     """The language's own messages, then those that it falls back on, English last."""
     fallbacks = (messages(mediawiki, language).get("fallback") or "").replace(",", " ").split()
-    return [messages(mediawiki, code) for code in [language, *fallbacks, "en"]]
+    codes = [language, *fallbacks, *OTHER_SCRIPTS.get(language, []), "en"]
+    return [messages(mediawiki, code) for code in codes]
 
 
 def first(chain: list[dict[str, Any]], setting: str) -> Any:

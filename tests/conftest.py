@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 import wikiweave
+from tests.server import serving
 from wikiweave.cli.main import exit_status
 from wikiweave.vectors.models import MINILM
 
@@ -92,3 +93,11 @@ def tiny_model(tmp_path_factory):
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("wikiweave.http_client.FIRST_BACKOFF_SECONDS", 0.001)
+    with serving() as running:
+        yield running

@@ -39,3 +39,22 @@ def write_concepts(folder: Path, *rows: str) -> Path:
     """Each row is `concept lang title`."""
     lines = ("\t".join(row.split(" ", 2)) + "\n" for row in ["concept lang title", *rows])
     return write(folder / "concepts.tsv", "".join(lines))
+
+
+def sql_dump(table, columns, rows, *, row_per_line=False):
+    def literal(value):
+        escapes = {"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n", "\0": "\\0"}
+        is_text = isinstance(value, str)
+        return f"'{value.translate(str.maketrans(escapes))}'" if is_text else str(value)
+
+    gap = "\n" if row_per_line else ""
+    values = f",{gap}".join(f"({','.join(map(literal, row))})" for row in rows)
+    insert = f"INSERT INTO `{table}` VALUES{gap or ' '}{values};\n" if rows else ""
+    fields = ",\n".join(f"  `{column}` blob NOT NULL" for column in columns)
+    return f"-- MySQL dump\nCREATE TABLE `{table}` (\n{fields}\n);\n{insert}-- Dump completed\n"
+
+
+def page_props(*concepts):
+    """For pages numbered from 1."""
+    rows = [(number, "wikibase_item", concept) for number, concept in enumerate(concepts, 1)]
+    return sql_dump("page_props", ["pp_page", "pp_propname", "pp_value"], rows)

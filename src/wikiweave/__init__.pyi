@@ -1,4 +1,6 @@
 from .corpus.build import build_corpus as build_corpus
+from .corpus.downloads.fetch import Download as Download
+from .corpus.downloads.fetch import fetch_dumps as fetch_dumps
 from .corpus.info import CorpusInfo as CorpusInfo
 from .corpus.info import LanguageInfo as LanguageInfo
 from .corpus.info import corpus_info as corpus_info
@@ -10,6 +12,7 @@ from .corpus.wikitext.sections import Link as Link
 from .corpus.wikitext.sections import Section as Section
 from .errors import InputError as InputError
 from .errors import MissingExtraError as MissingExtraError
+from .errors import NetworkError as NetworkError
 from .errors import WorkspaceLockedError as WorkspaceLockedError
 from .links.config import TrainConfig as TrainConfig
 from .links.evaluate import LinkEvaluation as LinkEvaluation

@@ -11,6 +11,10 @@ class WorkspaceLockedError(InputError):
     """Another process is writing to the same folder."""
 
 
+class NetworkError(InputError):
+    """A server cannot be reached, refuses, or keeps sending something wrong."""
+
+
 class MissingExtraError(InputError):
     """The job needs an optional part of wikiweave that is not installed."""
 

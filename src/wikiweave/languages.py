@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 # A wiki goes by its subdomain. These spellings mean the same wikis.
 _OTHER_SPELLINGS = {
@@ -22,12 +23,34 @@ _OTHER_SPELLINGS = {
 }
 _WIKI_CODE = re.compile(r"simple|[a-z]{2,3}(?:-[a-z]{1,9}){0,2}")
 
+# From appendix A of the hyperlink paper.
+_FIFTEEN = "bg da de en es et eu fa fr hr it ja ko nl zh"
+_HUNDRED = (
+    "af als am an ang ar arz ast az bar be bg bn br bs ca ceb ckb cs cy da de el en eo es et eu "
+    "fa fi fr fy ga gan gl gu he hi hr hu hy ia id is it ja jv ka kk kn ko ku la lb lt lv mk ml "
+    "mn mr ms my nds ne nl nn no oc pl pt ro ru scn sco sh si simple sk sl sq sr sv sw ta te th "
+    "tl tr tt uk ur uz vi war wuu yi zh zh-classical zh-min-nan zh-yue"
+)
+LANGUAGE_SETS = {"15": _FIFTEEN.split(), "100": _HUNDRED.split()}
+
 
 def wiki_code(name: str) -> str:
     """`en` from `EN`, `enwiki` or `en.wikipedia.org`."""
     code = name.strip().lower().removesuffix(".wikipedia.org").removesuffix("wiki")
     code = code.replace("_", "-")
     return _OTHER_SPELLINGS.get(code, code)
+
+
+def wiki_codes(names: str | Iterable[str]) -> list[str]:
+    """Each wiki once, from codes, the names of sets, and comma-separated lists of either."""
+    listed = ",".join([names] if isinstance(names, str) else names).replace(",", " ").split()
+    codes = (code for name in listed for code in LANGUAGE_SETS.get(name, [wiki_code(name)]))
+    return list(dict.fromkeys(codes))
+
+
+def database_name(code: str) -> str:
+    """What Wikimedia's dumps call a wiki."""
+    return ("be-x-old" if code == "be-tarask" else code).replace("-", "_") + "wiki"
 
 
 def is_wiki_code(code: str) -> bool:

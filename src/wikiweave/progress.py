@@ -57,7 +57,9 @@ def _lines(description: str, total: float) -> Iterator[Advance]:
         nonlocal done, next_line
         done += amount
         now = time.monotonic()
-        if now >= next_line and 0 < done < total:
+        # The first sliver of work includes warming up, and would give a wild estimate.
+        is_measured = done > total / 100 or now > started + SECONDS_BETWEEN_LINES
+        if now >= next_line and is_measured and 0 < done < total:
             left = (now - started) * (total - done) / done
             log.info("%s: %d%%, %s left", description, 100 * done / total, _clock(left))
             next_line = now + SECONDS_BETWEEN_LINES

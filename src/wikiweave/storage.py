@@ -37,14 +37,14 @@ def remove_unfinished(folder: Path) -> None:
 
 
 @contextmanager
-def writer_lock(folder: Path, kind: str) -> Iterator[None]:
+def writer_lock(folder: Path, kind: str, name: str = "lock") -> Iterator[None]:
     """Be the folder's only writer. The system frees the lock if the process dies."""
     from filelock import FileLock, Timeout
 
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file, so it cannot be a {kind}. Name a folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / "lock")
+    lock = FileLock(folder / name)
     try:
         lock.acquire(blocking=False)
     except Timeout:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from wikiweave.errors import InputError
 
@@ -34,9 +34,9 @@ def read_rows(
 
     Empty rows and repeats of the header are passed over. A missing cell is empty.
     """
-    encoding = json.detect_encoding(stream.read(4))
-    stream.seek(0)
-    lines = _bounded_lines(io.TextIOWrapper(stream, encoding=encoding, newline=""), name)
+    buffered = io.BufferedReader(cast(io.RawIOBase, stream))
+    encoding = json.detect_encoding(buffered.peek(4))
+    lines = _bounded_lines(io.TextIOWrapper(buffered, encoding=encoding, newline=""), name)
     try:
         for number, line in enumerate(islice(lines, HEADER_WITHIN_LINES), 1):
             if layout := _layout_of(line, columns):

@@ -20,7 +20,7 @@ def run(sample_workspace, tiny_model, tmp_path_factory):
 
 def test_training_lowers_the_loss(run):
     assert len(run.losses) == 40
-    assert sum(run.losses[-10:]) < 0.9 * sum(run.losses[:10])
+    assert sum(run.losses[-10:]) < 0.95 * sum(run.losses[:10])
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(

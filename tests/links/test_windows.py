@@ -26,7 +26,10 @@ def test_every_anchor_is_whole_in_one_window_however_long_the_paragraph(tokenize
     ((_, masked),) = tokenise([paragraph], tokenizer, 24, masked=True)
     found = [(w.tokens[a.start : a.end], a.label) for w in windows for a in w.anchors]
     assert [label for _, label in found] == [anchor.label for anchor in anchors]
-    assert all(tokenizer.decode(tokens).strip() == WORDS[label] for tokens, label in found)
+    assert all(
+        tokenizer.decode(tokens).strip() == WORDS[label].replace("<mask>", "<unk>")
+        for tokens, label in found
+    )
     for window, hidden in zip(windows, masked, strict=True):
         assert len(hidden.tokens) == len(window.tokens) <= 24
         assert tokenizer.mask_token_id not in window.tokens

@@ -1,6 +1,8 @@
-"""`build`, `parse` and `info`."""
+"""`fetch`, `build`, `parse` and `info`."""
 
 import sys
+from itertools import islice
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -8,20 +10,57 @@ from cyclopts import Parameter
 import wikiweave
 from wikiweave.cli.options import (
     AllowPartialFlag,
+    ContactFlag,
+    DateFlag,
     EngineFlag,
     JobsFlag,
     JsonFlag,
     LangFlag,
+    MirrorFlag,
     ReplaceFlag,
+    TemplatesFlag,
     WorkspaceFlag,
 )
 from wikiweave.cli.printing import counted, print_json, print_table
+
+TEMPLATES_PRINTED = 8
+
+
+def fetch(
+    *wikis: str,
+    to: Path,
+    date: DateFlag = None,
+    mirror: MirrorFlag = None,
+    contact: ContactFlag = None,
+    dry_run: bool = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Download wikis' articles and concept tables. Repeat it to resume.
+
+    Parameters
+    ----------
+    wikis
+        Codes such as ltg, or the hyperlink paper's sets 15 and 100.
+    to
+        The folder for the files.
+    dry_run
+        Only list the files and their sizes.
+    """
+    files = wikiweave.fetch_dumps(
+        wikis, to, date=date, mirror=mirror, contact=contact, dry_run=dry_run
+    )
+    if as_json:
+        print_json({"files": files})
+    else:
+        rows = [(str(file.path), file.size) for file in files]
+        print_table(("file", "bytes"), [*rows, ("in all", sum(file.size for file in files))])
 
 
 def build(
     *inputs: str,
     workspace: WorkspaceFlag,
     lang: LangFlag = None,
+    templates: TemplatesFlag = None,
     allow_partial: AllowPartialFlag = False,
     replace: ReplaceFlag = False,
     jobs: JobsFlag = None,
@@ -36,7 +75,13 @@ def build(
         Dumps, concept tables, or folders of them.
     """
     corpus = wikiweave.build_corpus(
-        inputs, workspace, lang=lang, allow_partial=allow_partial, replace=replace, jobs=jobs
+        inputs,
+        workspace,
+        lang=lang,
+        templates=templates,
+        allow_partial=allow_partial,
+        replace=replace,
+        jobs=jobs,
     )
     print_json(corpus) if as_json else print_corpus(corpus)
 
@@ -49,6 +94,8 @@ def parse(
         str | None, Parameter(help="The wiki's code. For standard input, en by default.")
     ] = None,
     title: str = "",
+    templates: TemplatesFlag = None,
+    siteinfo: str | None = None,
     allow_partial: AllowPartialFlag = False,
     jobs: JobsFlag = None,
     as_json: Annotated[bool, Parameter(name="--json", show=False)] = True,
@@ -61,14 +108,21 @@ def parse(
         A dump, or a folder of them.
     title
         The title of the page on standard input.
+    siteinfo
+        The wiki's siteinfo, as JSON, to use instead of the shipped facts.
     """
-    from wikiweave.corpus.parsing import json_lines, read_wikitext
+    from wikiweave.corpus.inputs import find_inputs
+    from wikiweave.corpus.parsing import json_line, map_articles, read_wikitext
 
     if dump is None or dump == "-":
         wikitext = read_wikitext(sys.stdin.buffer)
-        print(wikiweave.parse_wikitext(wikitext, lang or "en", title=title).to_json())
+        article = wikiweave.parse_wikitext(
+            wikitext, lang or "en", title=title, templates=templates, siteinfo=siteinfo
+        )
+        print(article.to_json())
     else:
-        sys.stdout.buffer.writelines(json_lines(dump, lang, allow_partial, jobs))
+        inputs = find_inputs(dump, lang, templates, siteinfo)
+        sys.stdout.buffer.writelines(map_articles(json_line, inputs, allow_partial, jobs))
 
 
 def info(*, workspace: WorkspaceFlag, as_json: JsonFlag = False) -> None:
@@ -90,6 +144,13 @@ def print_corpus(corpus: "wikiweave.CorpusInfo", *, reasons: bool = True) -> Non
         _print_reasons("Pages dropped", {lang: i.dropped for lang, i in languages})
         _print_reasons(
             "Links without a concept", {lang: i.unresolved_links for lang, i in languages}
+        )
+        _print_reasons(
+            "Commonest templates dropped from running text (--templates can keep them)",
+            {
+                lang: dict(islice(i.dropped_templates.items(), TEMPLATES_PRINTED))
+                for lang, i in languages
+            },
         )
     if corpus.stale:
         print("\nStale, until `wikiweave run` or `wikiweave sections align` is repeated:")

@@ -33,9 +33,10 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 app.command(run.run, sort_key=0)
-app.command(corpus.build, sort_key=1)
-app.command(corpus.parse, sort_key=2)
-app.command(corpus.info, sort_key=3)
+app.command(corpus.fetch, sort_key=1)
+app.command(corpus.build, sort_key=2)
+app.command(corpus.parse, sort_key=3)
+app.command(corpus.info, sort_key=4)
 app.command(sections.app)
 app.command(links.app)
 

@@ -18,6 +18,18 @@ AllowPartialFlag = Annotated[
 ReplaceFlag = Annotated[
     bool, Parameter(help="Drop the workspace's languages that are not among these inputs.")
 ]
+TemplatesFlag = Annotated[
+    Path | None, Parameter(help="A TOML file that says which text further templates show.")
+]
+DateFlag = Annotated[
+    str | None, Parameter(help="The dump run, as 20261201. By default the newest complete one.")
+]
+MirrorFlag = Annotated[
+    str | None, Parameter(help="The dump server's URL. By default Wikimedia's own.")
+]
+ContactFlag = Annotated[
+    str | None, Parameter(help="Your email address or web page, which Wikimedia asks for.")
+]
 EncoderFlag = Annotated[
     str | None,
     Parameter(

@@ -5,12 +5,16 @@ from wikiweave.cli.corpus import print_corpus
 from wikiweave.cli.links import print_run
 from wikiweave.cli.options import (
     AllowPartialFlag,
+    ContactFlag,
+    DateFlag,
     EncoderFlag,
     JobsFlag,
     JsonFlag,
     LangFlag,
+    MirrorFlag,
     PairsFlag,
     ReplaceFlag,
+    TemplatesFlag,
     WorkspaceFlag,
     listed,
 )
@@ -22,10 +26,15 @@ def run(
     *inputs: str,
     workspace: WorkspaceFlag,
     sample: bool = False,
+    wikis: str | None = None,
+    date: DateFlag = None,
+    mirror: MirrorFlag = None,
+    contact: ContactFlag = None,
     train_links: str | None = None,
     encoder: EncoderFlag = None,
     pairs: PairsFlag = None,
     lang: LangFlag = None,
+    templates: TemplatesFlag = None,
     allow_partial: AllowPartialFlag = False,
     replace: ReplaceFlag = False,
     jobs: JobsFlag = None,
@@ -39,16 +48,23 @@ def run(
         Dumps, concept tables, or folders of them.
     sample
         Use the small model-written wiki that comes with wikiweave.
+    wikis
+        Download these wikis first, as in ltg,lv, or the set 15 or 100.
     train_links
         Also train this Hugging Face encoder to predict links.
     """
     result = wikiweave.run(
         [*inputs, *(wikiweave.sample_inputs() if sample else [])],
         workspace,
+        wikis=listed(wikis),
+        date=date,
+        mirror=mirror,
+        contact=contact,
         encoder=encoder,
         link_model=train_links,
         pairs=listed(pairs),
         lang=lang,
+        templates=templates,
         allow_partial=allow_partial,
         replace=replace,
         jobs=jobs,

@@ -1,13 +1,14 @@
 """Dumps and concept tables become a workspace's corpus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from wikiweave.corpus.concepts.sitelinks import covering, no_sitelinks, read_sitelinks
+from wikiweave.corpus.concepts.source_tables import covering, empty_table, read_source
+from wikiweave.corpus.concepts.sources import Source
 from wikiweave.corpus.info import CorpusInfo, describe_corpus, describe_language
 from wikiweave.corpus.inputs import Inputs, Locations, find_inputs
 from wikiweave.corpus.page_table import page_tables, parse_dumps
-from wikiweave.corpus.sites.site import known_wiki
+from wikiweave.corpus.sites.scripts import TWO_SCRIPT_WIKIS, in_one_script
 from wikiweave.engine.local import Engine
 from wikiweave.engine.sql import Query, SqlStage, plan_query
 from wikiweave.errors import InputError
@@ -15,12 +16,13 @@ from wikiweave.progress import log
 from wikiweave.workspace.folder import WorkspaceUpdate, update_workspace
 from wikiweave.workspace.table import Table
 
-# Each stage of one language, in order, with the tables that its query reads.
+WIKI_TABLES = ("page_list", "redirects", "page_props")
+# The stages after a language's catalogue, in order, with the tables that each query reads.
 STAGES = {
-    "concepts": ("sitelinks",),
-    "articles": ("pages", "concepts"),
+    "concepts": ("catalogue", "interlanguage"),
+    "articles": ("pages", "catalogue", "concepts"),
     "sections": ("pages", "articles"),
-    "targets": ("pages", "concepts"),
+    "targets": ("pages", "catalogue", "concepts"),
     "links": ("pages", "articles", "targets"),
     "summary": ("pages", "concepts", "articles", "sections", "targets", "links"),
 }
@@ -31,6 +33,7 @@ def build_corpus(
     workspace: str | Path,
     *,
     lang: str | None = None,
+    templates: str | Path | None = None,
     allow_partial: bool = False,
     replace: bool = False,
     jobs: int | None = None,
@@ -38,10 +41,10 @@ def build_corpus(
     """Add dumps and concept tables to a workspace, which is created if need be.
 
     A language's new dumps, or new concept tables, take the place of its earlier ones. Other
-    languages stay, unless `replace` is set.
+    languages stay, unless `replace` is set. `templates` is a TOML file of rules for templates.
     """
     engine = Engine(jobs)
-    found = find_inputs(inputs, lang and known_wiki(lang))
+    found = find_inputs(inputs, lang, templates)
     with update_workspace(workspace, create=True) as ws:
         build_tables(ws, engine, found, allow_partial=allow_partial, replace=replace)
     return describe_corpus(ws)
@@ -56,54 +59,80 @@ def build_tables(
     dumps = inputs.dumps_by_language()
     languages = sorted({*ws.languages, *dumps})
     if not languages:
+        first = inputs.sources[0]
         raise InputError(
-            f"{inputs.concept_tables[0].location}: is a concept table, and no dump came with it. "
-            "Also name a pages-articles dump."
+            f"{first.file.location}: holds no articles, only {first.kind} rows, and no dump came "
+            "with it. Also name a pages-articles dump."
         )
-    given = [read_sitelinks(ws, file) for file in inputs.concept_tables]
-    sources = {lang: _concept_sources(ws, given, lang) for lang in languages}
+    read = {source: read_source(ws, engine, source, allow_partial) for source in inputs.sources}
+    given = [table for table in read.values() if table.name == "sitelinks"]
+    sitelinks = {lang: _sitelinks_for(ws, given, lang) for lang in languages}
     parse_dumps(ws, engine, dumps, allow_partial)
-    stages = [stage for lang in languages for stage in _stages(ws, lang, sources[lang])]
-    engine.run_queries("Resolving links", stages)
-    in_use = {*given, *(table for tables in sources.values() for table in tables)}
-    for table in set(ws.tables("sitelinks")) - in_use:
+    engine.run_queries("Resolving links", list(_stages(ws, sitelinks)))
+    in_use = {*given, *(table for tables in sitelinks.values() for table in tables)}
+    for table in set(ws.tables("sitelinks")) - in_use - {empty_table(ws, "sitelinks")}:
         ws.forget(table)
-    _check_concepts(ws, inputs, given)
+    _check_concepts(ws, read)
 
 
-def _stages(ws: WorkspaceUpdate, lang: str, sitelinks: Sequence[Table]) -> Iterator[SqlStage]:
-    tables = {"sitelinks": sitelinks, "pages": page_tables(ws, lang)}
-    for name, reads in STAGES.items():
-        params = {"lang": lang} if "sitelinks" in reads else {}
-        query = Query(f"corpus/sql/{name}.sql", {view: tables[view] for view in reads}, params)
-        stage = plan_query(ws, name, lang, query)
-        tables[name] = [stage.table]
+def _stages(ws: WorkspaceUpdate, sitelinks: Mapping[str, Sequence[Table]]) -> Iterator[SqlStage]:
+    for lang, tables in sitelinks.items():
+        own = {name: [ws.find(name, lang) or empty_table(ws, name)] for name in WIKI_TABLES}
+        views = {"pages": page_tables(ws, lang), "sitelinks": tables, **own}
+        yield plan_query(ws, "catalogue", lang, Query(_sql("catalogue"), views, {"lang": lang}))
+    interlanguage = empty_table(ws, "sitelinks")
+    if langlinks := [table for table in ws.tables("langlinks") if table.shard in sitelinks]:
+        views = {"langlinks": langlinks, "catalogues": ws.tables("catalogue")}
+        stage = plan_query(ws, "interlanguage", "all", Query(_sql("interlanguage"), views))
+        interlanguage = stage.table
         yield stage
+    for lang in sitelinks:
+        others = {"pages": page_tables(ws, lang), "interlanguage": [interlanguage]}
+        for name, reads in STAGES.items():
+            views = {view: others.get(view) or [ws.table(view, lang)] for view in reads}
+            query = Query(_sql(name), views)
+            if name == "targets":
+                params = {"lang": lang, "two_scripts": lang in TWO_SCRIPT_WIKIS}
+                query = Query(_sql(name), views, params, [in_one_script])
+            yield plan_query(ws, name, lang, query)
 
 
-def _concept_sources(ws: WorkspaceUpdate, given: Sequence[Table], lang: str) -> list[Table]:
+def _sql(name: str) -> str:
+    return f"corpus/sql/{name}.sql"
+
+
+def _sitelinks_for(ws: WorkspaceUpdate, given: Sequence[Table], lang: str) -> list[Table]:
     """The new tables that know the language, or else those that it had, or else any that do."""
     kept = covering(ws.tables("sitelinks"), lang)
-    earlier = ws.find("concepts", lang)
+    earlier = ws.find("catalogue", lang)
     used = earlier.manifest.recipe.inputs if earlier and earlier.is_complete() else []
     chosen = covering(given, lang) or [table for table in kept if table.id in used] or kept
-    return sorted(chosen, key=lambda table: table.id) or [no_sitelinks(ws)]
+    return sorted(chosen, key=lambda table: table.id) or [empty_table(ws, "sitelinks")]
 
 
-def _check_concepts(ws: WorkspaceUpdate, inputs: Inputs, given: Sequence[Table]) -> None:
+def _check_concepts(ws: WorkspaceUpdate, read: Mapping[Source, Table]) -> None:
     without = [
         lang for lang in ws.languages if not describe_language(ws, lang).articles_with_concept
     ]
-    for file, table in zip(inputs.concept_tables, given, strict=True):
-        if not any(covering([table], lang) for lang in ws.languages if lang not in without):
+    matched = set(ws.languages) - set(without)
+    for source, table in read.items():
+        location, rows = source.file.location, table.manifest.rows
+        if source.lang and source.lang not in ws.languages:
+            log.warning("%s: is kept for when a dump of %s is added.", location, source.lang)
+        elif not source.lang and not any(covering([table], lang) for lang in matched):
             raise InputError(
-                f"{file.location}: none of its {table.manifest.rows:,} rows matches an article in "
-                f"{', '.join(ws.languages)}. Check that its lang column holds those codes, and "
-                "its title column the articles' titles."
+                f"{location}: none of its {rows:,} rows matches an article in "
+                f"{', '.join(ws.languages)}. Check that it has those languages, and their "
+                "articles' titles."
+            )
+        elif rows and source.kind in ("page_props", "langlinks") and source.lang in without:
+            raise InputError(
+                f"{location}: none of its {rows:,} rows matches an article in {source.lang}. "
+                "Use the table of the same wiki and run as the dump."
             )
     if without:
         log.warning(
             "No article in %s has a concept. To match articles across languages and resolve "
-            "links, add a table with the columns concept, lang and title.",
+            "links, add the wiki's page_props table, or one with concept, lang and title.",
             ", ".join(without),
         )

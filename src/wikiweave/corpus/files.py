@@ -1,8 +1,10 @@
 """An input file, local or at any fsspec URL."""
 
+import io
 import json
 import lzma
 import re
+import tarfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,8 +19,9 @@ from fsspec.utils import infer_compression
 
 from wikiweave.errors import InputError
 from wikiweave.languages import is_wiki_code, wiki_code
+from wikiweave.storage import fingerprint
 
-ARCHIVE_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError)
+ARCHIVE_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError, tarfile.TarError)
 HEAD_BYTES = 1 << 14
 
 
@@ -45,26 +48,42 @@ class InputFile:
 
     @property
     def name(self) -> str:
-        return self.location.partition("?")[0].rpartition("/")[2]
+        path = self.location if self.is_local else re.split(r"\?|::", self.location)[0]
+        return path.rpartition("/")[2]
+
+    @property
+    def compression(self) -> str | None:
+        """The name's ending says how it is packed."""
+        name = re.sub(r"\.tgz$", ".gz", self.name.lower())
+        return cast(str | None, infer_compression(name))
+
+    @property
+    def is_tar(self) -> bool:
+        return bool(re.search(r"\.(tgz|tar(\.\w+)?)$", self.name.lower()))
 
     @property
     def stamp(self) -> list[str | int]:
         """Stands for the contents, which take too long to hash on every run."""
         return [self.location, self.size, self.version]
 
-    @property
-    def named_language(self) -> str | None:
-        """`ltg` for `ltgwiki-20261201-pages-articles.xml.bz2`."""
-        found = re.match(r"([a-z_-]+?)wiki(?![a-z])", self.name.lower())
-        return wiki_code(found[1]) if found and is_wiki_code(wiki_code(found[1])) else None
+    def language(self, stated: str, given: str | None) -> str:
+        """The wiki that the header states, else the name's, as in `ltgwiki-…`, else the user's."""
+        named = re.match(r"[a-z_-]+?wiki(?![a-z])", self.name.lower())
+        for code in map(wiki_code, (stated, named[0] if named else "", given or "")):
+            if is_wiki_code(code):
+                return code
+        raise InputError(
+            f"{self.location}: neither its header nor its name tells which Wikipedia's language "
+            "it holds. Pass --lang, or start its name as in dewiki-…."
+        )
 
     def open_stored(self) -> IO[bytes]:
-        filesystem, path = fsspec.url_to_fs(self.location)
-        return cast(IO[bytes], filesystem.open(path, "rb"))
+        if self.is_local:
+            return Path(self.location).open("rb")
+        return io.BufferedReader(_RemoteStream(*_filesystem(self.location)), 1 << 20)
 
     def decompressed(self, stored: IO[bytes]) -> IO[bytes]:
-        """The name's ending says how."""
-        return cast(IO[bytes], compr[infer_compression(self.name)](stored, mode="r"))
+        return cast(IO[bytes], compr[self.compression](stored, mode="r"))
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -86,10 +105,56 @@ class InputFile:
         return Head(start.decode(encoding, errors="replace"), encoding)
 
 
+class _RemoteStream(io.RawIOBase):
+    """Each file system has errors of its own. To a reader they all mean a file that ends early."""
+
+    def __init__(self, filesystem: fsspec.AbstractFileSystem, path: str) -> None:
+        # An archive's file system closes its files when it is let go of.
+        self._filesystem = filesystem
+        self._file: IO[bytes] = filesystem.open(path, "rb")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = self._file.read(len(buffer))
+        except Exception as error:
+            raise EOFError(f"the transfer failed: {error}") from error
+        buffer[: len(data)] = data
+        return len(data)
+
+    def tell(self) -> int:
+        return self._file.tell()
+
+    def close(self) -> None:
+        self._file.close()
+        super().close()
+
+
+def _filesystem(location: str) -> tuple[fsspec.AbstractFileSystem, str]:
+    options: dict[str, Any] = {}
+    if location.startswith(("http://", "https://")):
+        from wikiweave.http_client import user_agent
+
+        # Without blocks a file is one request, which servers without ranges can answer too.
+        headers = {"User-Agent": user_agent()}
+        options = {"block_size": 0, "headers": headers, "timeout": _stall_timeout()}
+    filesystem, path = fsspec.url_to_fs(location, **options)
+    return filesystem, path
+
+
+def _stall_timeout() -> object:
+    """aiohttp's default would end any download after five minutes."""
+    from aiohttp import ClientTimeout
+
+    return ClientTimeout(total=None, sock_connect=60, sock_read=600)
+
+
 def list_files(location: str) -> tuple[list[InputFile], bool]:
     """The file at a location or, with True, the files directly inside a folder."""
     try:
-        filesystem, path = fsspec.url_to_fs(location)
+        filesystem, path = _filesystem(location)
         entry = filesystem.info(path)
         is_folder = entry["type"] == "directory"
         names = filesystem.ls(path, detail=False) if is_folder else []
@@ -99,7 +164,7 @@ def list_files(location: str) -> tuple[list[InputFile], bool]:
         raise InputError(f"{missing}: no such file or folder. Check the path.") from error
     except (ImportError, ValueError) as error:
         raise InputError(f"{location}: cannot be opened ({error}). Check the URL.") from error
-    files = [_file(filesystem, entry) for entry in entries if entry["type"] == "file"]
+    files = [_file(filesystem, entry, location) for entry in entries if entry["type"] == "file"]
     return sorted(files, key=lambda file: natural_order(file.name)), is_folder
 
 
@@ -110,10 +175,13 @@ def one_file(location: str | Path) -> InputFile:
     return files[0]
 
 
-def _file(filesystem: fsspec.AbstractFileSystem, entry: dict[str, Any]) -> InputFile:
+def _file(filesystem: fsspec.AbstractFileSystem, entry: dict[str, Any], url: str) -> InputFile:
     is_local = isinstance(filesystem, LocalFileSystem)
-    location = entry["name"] if is_local else filesystem.unstrip_protocol(entry["name"])
-    version = str(entry["mtime"]) if is_local else filesystem.ukey(entry["name"])
+    if is_local:
+        return InputFile(entry["name"], entry["size"], str(entry["mtime"]), is_local)
+    # In `zip://dump.xml::archive.zip`, what follows the colons says where the archive is.
+    location = filesystem.unstrip_protocol(entry["name"]) + "".join(url.partition("::")[1:])
+    version = fingerprint({name: str(value) for name, value in entry.items()})
     return InputFile(location, entry["size"] or 0, version, is_local)
 
 

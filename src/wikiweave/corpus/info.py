@@ -3,15 +3,20 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from wikiweave.corpus.dumps.pages import RARER_TEMPLATES
 from wikiweave.corpus.page_table import page_tables
 from wikiweave.workspace.folder import Workspace, open_workspace
 from wikiweave.workspace.table import add_counts, new_tally
+
+TEMPLATES_LISTED = 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class LanguageInfo:
     articles: int
     articles_with_concept: int
+    disambiguation_pages: int
+    """They count as articles too."""
     redirects: int
     sections: int
     """Leads and subsections count too."""
@@ -22,6 +27,8 @@ class LanguageInfo:
     """Links that lead to no concept, by reason."""
     dropped: dict[str, int]
     """Pages of the dumps that are not in the corpus, by reason."""
+    dropped_templates: dict[str, int]
+    """The commonest templates without a rule that were dropped from running text."""
     titles_with_several_concepts: int
     """The concept table gave them more than one id, and the least was kept."""
 
@@ -50,6 +57,7 @@ def describe_language(ws: Workspace, lang: str) -> LanguageInfo:
         add_counts(tally, table.manifest.counts)
     links = tally["links"].total()
     resolved = tally["links"].pop("resolved", 0)
+    del tally["templates"][RARER_TEMPLATES]
     return LanguageInfo(
         **tally["total"],
         links=links,
@@ -57,4 +65,5 @@ def describe_language(ws: Workspace, lang: str) -> LanguageInfo:
         share_resolved=resolved / links if links else 0.0,
         unresolved_links=dict(tally["links"].most_common()),
         dropped=dict((+tally["dropped"]).most_common()),
+        dropped_templates=dict(tally["templates"].most_common(TEMPLATES_LISTED)),
     )

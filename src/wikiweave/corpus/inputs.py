@@ -2,25 +2,46 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from wikiweave.corpus.dumps.header import Dump, read_header
-from wikiweave.corpus.files import InputFile, list_files
+from wikiweave.corpus.concepts.sources import (
+    COLUMNS_READ,
+    CONCEPT_TABLE,
+    CREATE_TABLE,
+    WIKIDATA,
+    Source,
+    sql_source,
+)
+from wikiweave.corpus.dumps.editions import one_edition
+from wikiweave.corpus.dumps.header import Dump, read_html_header, read_xml_header
+from wikiweave.corpus.files import InputFile, list_files, one_file
+from wikiweave.corpus.sites.site import known_wiki
+from wikiweave.corpus.sites.siteinfo import Siteinfo, read_siteinfo
+from wikiweave.corpus.wikitext.template_rules import read_template_rules
 from wikiweave.errors import InputError
 from wikiweave.progress import log
 
 Locations = str | Path | Sequence[str | Path]
 
-_DUMP_NAME = re.compile(r"\.xml(-p\d+p\d+)?(\.bz2|\.gz|\.xz)?$", re.IGNORECASE)
-_TABLE_NAME = re.compile(r"\.[ct]sv(\.bz2|\.gz|\.xz)?$", re.IGNORECASE)
+_NAME = re.compile(r"\.(xml|[ct]sv|sql|json|ndjson|jsonl|tar|tgz)(-p\d+p\d+)?(\.bz2|\.gz|\.xz)?$")
+_INDEX_NAME = re.compile(r"-index\d*\.txt")
 _TABLE_HEADER = re.compile(r"^(?=.*\bconcept\b)(?=.*\blang\b)(?=.*\btitle\b)", re.I | re.M)
+_JSON_START = re.compile(r"\s*(\[\s*)?\{")
+_ENTITY = re.compile(r'"type": ?"(item|property)"|"sitelinks"')
+_ENTERPRISE = re.compile(r'"(article_body|is_part_of|date_modified)"')
+_NO_DUMP = "is not a Wikipedia dump"
+_REMEDY = (
+    "Give a pages-articles dump and, for concepts, its page_props table or a table with the "
+    "columns concept, lang and title."
+)
 
 
 @dataclass
 class Inputs:
     dumps: list[Dump] = field(default_factory=list)
-    concept_tables: list[InputFile] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+    siteinfos: list[Siteinfo] = field(default_factory=list)
 
     def dumps_by_language(self) -> dict[str, list[Dump]]:
         grouped: dict[str, list[Dump]] = {}
@@ -29,47 +50,111 @@ class Inputs:
         return dict(sorted(grouped.items()))
 
 
-def find_inputs(locations: Locations, lang: str | None = None) -> Inputs:
-    """`lang` is for dumps whose header and name do not tell their language."""
+def find_inputs(
+    locations: Locations,
+    lang: str | None = None,
+    templates: str | Path | None = None,
+    siteinfo: str | Path | None = None,
+) -> Inputs:
+    """`lang` is for files whose header and name do not tell their language."""
     named = [locations] if isinstance(locations, str | Path) else locations
     if not named:
         raise InputError("No input was given. Name dumps, or a folder of them.")
+    lang = lang and known_wiki(lang)
+    rules = read_template_rules(templates) if templates else {}
     inputs = Inputs()
     seen: set[str] = set()
     for location in map(str, named):
-        files, is_folder = list_files(location)
-        unread = []
-        for file in files:
-            if file.location not in seen and not _add(inputs, file, lang, is_folder):
-                unread.append(file.name)
-            seen.add(file.location)
-        if len(unread) == len(files):
-            cause = "holds no dump or concept table" if is_folder else "is not a Wikipedia dump"
-            raise InputError(
-                f"{location}: {cause}. Give a pages-articles XML dump (plain, .bz2 or .gz), "
-                "or a table with the columns concept, lang and title."
-            )
-        if unread:
-            log.warning(
-                "%s: passed over %d files that are no dump or concept table: %s",
-                location,
-                len(unread),
-                ", ".join(unread[:5]) + (", …" if len(unread) > 5 else ""),
-            )
+        _add_location(inputs, location, lang, seen)
+    if not (inputs.dumps or inputs.sources or inputs.siteinfos):
+        raise InputError(f"{named[0]}: is only an index of a dump. Give the dump itself.")
+    if siteinfo:
+        inputs.siteinfos.append(read_siteinfo(one_file(siteinfo), lang))
+    _drop_copies(inputs)
+    inputs.dumps = [replace(dump, templates=rules) for dump in inputs.dumps]
+    _apply_siteinfos(inputs)
     return inputs
 
 
-def _add(inputs: Inputs, file: InputFile, lang: str | None, in_folder: bool) -> bool:
-    named_as_dump, named_as_table = _DUMP_NAME.search(file.name), _TABLE_NAME.search(file.name)
-    if in_folder and (file.name.startswith(".") or not (named_as_dump or named_as_table)):
-        return False
-    head = file.head()
+def _add_location(inputs: Inputs, location: str, lang: str | None, seen: set[str]) -> None:
+    files, is_folder = list_files(location)
+    files = [file for file in files if not (is_folder and file.name.startswith("."))]
+    unread = {}
+    for file in files:
+        if file.location not in seen and (cause := _add(inputs, file, lang, is_folder)):
+            unread[file.name] = cause
+        seen.add(file.location)
+    if len(unread) == len(files):
+        cause = "holds no dump or concept table" if is_folder else unread[files[0].name]
+        raise InputError(f"{location}: {cause}. {_REMEDY}")
+    _note(f"{location}: passed over, as no dump or concept table", list(unread))
+
+
+def _add(inputs: Inputs, file: InputFile, lang: str | None, in_folder: bool) -> str | None:
+    """Returns why the file is not an input, if it is not."""
+    # Archives are divided among the cores without their index.
+    if _INDEX_NAME.search(file.name):
+        return None
+    named = _NAME.search(file.name.lower())
+    if in_folder and not named:
+        return _NO_DUMP
+    ending, head = named[1] if named else "", file.head()
     if not head.text.strip():
         raise InputError(f"{file.location}: is empty. Download or export it again.")
-    if named_as_dump or "<mediawiki" in head.text:
-        inputs.dumps.append(read_header(file, head, lang))
-    elif _TABLE_HEADER.search(head.text) or (named_as_table and not in_folder):
-        inputs.concept_tables.append(file)
+    is_json = _JSON_START.match(head.text)
+    if (is_json or file.is_tar) and _ENTERPRISE.search(head.text):
+        inputs.dumps.append(read_html_header(file, head, lang))
+    elif file.is_tar:
+        return "is an archive, but not an Enterprise HTML dump. Unpack it"
+    elif is_json and '"query"' in head.text:
+        inputs.siteinfos.append(read_siteinfo(file, lang))
+    elif is_json and _ENTITY.search(head.text):
+        inputs.sources.append(Source(file, WIKIDATA, has_footer=is_json[1] is not None))
+    elif is_json:
+        is_status = '"jobs"' in head.text
+        return "is a dump run's list of files, not one of them" if is_status else _NO_DUMP
+    elif ending == "xml" or "<mediawiki" in head.text:
+        inputs.dumps.append(read_xml_header(file, head, lang))
+    elif table := CREATE_TABLE.search(head.text):
+        if table[1] not in COLUMNS_READ:
+            return f"holds the SQL table {table[1]}, and only {', '.join(COLUMNS_READ)} are read"
+        inputs.sources.append(sql_source(file, head, lang))
+    elif ending == "sql":
+        return "has no CREATE TABLE statement to name its columns"
+    elif _TABLE_HEADER.search(head.text) or (ending in ("csv", "tsv") and not in_folder):
+        inputs.sources.append(Source(file, CONCEPT_TABLE))
     else:
-        return False
-    return True
+        return _NO_DUMP
+    return None
+
+
+def _drop_copies(inputs: Inputs) -> None:
+    dumps = [dump for group in inputs.dumps_by_language().values() for dump in one_edition(group)]
+    # A name holds its run's date, so the last is the newest.
+    by_name = sorted(inputs.sources, key=lambda source: source.file.name)
+    sources = {(s.kind, s.lang or s.file.location): s for s in by_name}.values()
+    given = [dump.file for dump in inputs.dumps] + [source.file for source in inputs.sources]
+    kept = {dump.file for dump in dumps} | {source.file for source in sources}
+    _note("Passed over, as older or another copy", [f.name for f in given if f not in kept])
+    inputs.dumps, inputs.sources = dumps, list(sources)
+
+
+def _apply_siteinfos(inputs: Inputs) -> None:
+    by_lang = {siteinfo.lang: siteinfo for siteinfo in inputs.siteinfos}
+    for index, dump in enumerate(inputs.dumps):
+        if found := by_lang.get(dump.site.lang):
+            site = found.applied_to(dump.site)
+            inputs.dumps[index] = replace(dump, site=site, siteinfo=found.file)
+    unused = [s.file.name for lang, s in by_lang.items() if lang not in inputs.dumps_by_language()]
+    if not (inputs.dumps or inputs.sources):
+        raise InputError(
+            f"{inputs.siteinfos[0].file.location}: is a wiki's siteinfo, which tells how to read "
+            "its dump. Name the dump with it."
+        )
+    _note("Passed over, as siteinfo that came without its wiki's dump", unused)
+
+
+def _note(what: str, names: Sequence[str]) -> None:
+    if names:
+        more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+        log.warning("%s: %s%s", what, ", ".join(names[:5]), more)

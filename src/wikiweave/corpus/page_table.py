@@ -5,18 +5,23 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from wikiweave.corpus.bundles import check_whole
 from wikiweave.corpus.dumps.header import Dump
-from wikiweave.corpus.dumps.pages import Page, check_whole, read_pages
+from wikiweave.corpus.dumps.page import Page
+from wikiweave.corpus.dumps.pages import read_pages
 from wikiweave.corpus.dumps.pieces import Piece, pieces_of
 from wikiweave.corpus.wikitext.sections import Section
+from wikiweave.corpus.wikitext.template_rules import rules_for
 from wikiweave.engine.local import Engine, Part
 from wikiweave.languages import title_key
 from wikiweave.progress import progress
+from wikiweave.storage import fingerprint
 from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
 from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, Tally
 
-CODE = ("corpus/page_table.py", "corpus/dumps", "corpus/sites", "corpus/wikitext", "languages.py")
+_MODULES = ("page_table.py", "bundles.py", "dumps", "sites", "wikitext")
+CODE = (*(f"corpus/{name}" for name in _MODULES), "languages.py")
 CHARACTERS_PER_BATCH = 8 << 20
 
 _SECTION = pa.struct(
@@ -45,6 +50,8 @@ SCHEMA = pa.schema(
         "page_id": pa.int64(),
         "title": pa.string(),
         "redirect": pa.string(),
+        "concept": pa.string(),
+        "disambiguation": pa.bool_(),
         "sections": pa.list_(_SECTION),
         "links": pa.list_(_LINK),
     }
@@ -72,7 +79,10 @@ def parse_dumps(
         for table in page_tables(ws, lang):
             ws.forget(table)
         for number, dump in enumerate(files):
-            recipe = Recipe.of(CODE, params={"file": dump.file.stamp})
+            siteinfo = dump.siteinfo and dump.siteinfo.stamp
+            rules = fingerprint(rules_for(lang, dump.templates))
+            params = {"file": dump.file.stamp, "siteinfo": siteinfo, "templates": rules}
+            recipe = Recipe.of(CODE, params=params)
             planned.append((dump, number, recipe, ws.plan("pages", f"{lang}.{number}", recipe)))
     unparsed = [plan for plan in planned if not plan[3].is_complete()]
     parts = (
@@ -85,7 +95,7 @@ def parse_dumps(
     for _, _, recipe, table in unparsed:
         table.finish(recipe)
     for dump, _, _, table in planned:
-        check_whole(dump.file, table.manifest.counts, allow_partial)
+        check_whole(dump.file, table.manifest.counts, allow_partial, "pages")
 
 
 def _page_batches(shard: _Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
@@ -106,6 +116,8 @@ def _batch(pages: Sequence[Page], first_page: int) -> pa.RecordBatch:
         [page.page_id for page in pages],
         [page.title for page in pages],
         [page.redirect for page in pages],
+        [page.concept for page in pages],
+        [page.is_disambiguation for page in pages],
         [list(_section_rows(page.sections)) for page in pages],
         [
             [

@@ -1,6 +1,5 @@
 """Articles straight from a dump or from wikitext, without a workspace."""
 
-import json
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -8,15 +7,22 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TypeVar
 
+import orjson
+
+from wikiweave.corpus.bundles import check_whole
 from wikiweave.corpus.dumps.header import Dump
-from wikiweave.corpus.dumps.pages import check_whole, read_pages
+from wikiweave.corpus.dumps.pages import read_pages
 from wikiweave.corpus.dumps.pieces import Piece, pieces_of
 from wikiweave.corpus.dumps.splitting import MAX_PAGE_BYTES
-from wikiweave.corpus.inputs import find_inputs
+from wikiweave.corpus.files import one_file
+from wikiweave.corpus.inputs import Inputs, find_inputs
 from wikiweave.corpus.sites.site import known_wiki, site_for
+from wikiweave.corpus.sites.siteinfo import read_siteinfo
+from wikiweave.corpus.sites.titles import normalise_title
 from wikiweave.corpus.wikitext.marks import CONTROL_CHARACTERS
 from wikiweave.corpus.wikitext.parser import WikitextParser
 from wikiweave.corpus.wikitext.sections import Section
+from wikiweave.corpus.wikitext.template_rules import read_template_rules
 from wikiweave.engine.pool import ordered_map, worker_count
 from wikiweave.errors import InputError
 from wikiweave.progress import log, progress
@@ -32,48 +38,62 @@ class Article:
     title: str
     sections: list[Section]
     """The lead first, as level 0. Subsections are entries of their own."""
+    disambiguation: bool = False
 
     def to_json(self) -> str:
-        sections = [
-            {
-                "level": section.level,
-                "heading": section.heading,
-                "text": section.text,
-                "links": [
-                    {"start": start, "end": end, "target": target}
-                    for start, end, target, _ in section.links
-                ],
-            }
-            for section in self.sections
-        ]
-        article = {"lang": self.lang, "title": self.title, "sections": sections}
-        return json.dumps(article, ensure_ascii=False)
+        return json_line(self).decode().removesuffix("\n")
 
 
-def parse_wikitext(wikitext: str, lang: str = "en", *, title: str = "") -> Article:
+def json_line(article: Article) -> bytes:
+    sections = [
+        {
+            "level": section.level,
+            "heading": section.heading,
+            "text": section.text,
+            "links": [
+                {"start": start, "end": end, "target": target}
+                for start, end, target, _ in section.links
+            ],
+        }
+        for section in article.sections
+    ]
+    fields: dict[str, object] = {"lang": article.lang, "title": article.title, "sections": sections}
+    if article.disambiguation:
+        fields["disambiguation"] = True
+    return orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def parse_wikitext(
+    wikitext: str,
+    lang: str = "en",
+    *,
+    title: str = "",
+    templates: str | Path | None = None,
+    siteinfo: str | Path | None = None,
+) -> Article:
     """One page. With its `title`, a link to the page itself is text, as in MediaWiki."""
     _check_size(len(wikitext))
-    site = site_for(known_wiki(lang))
+    facts = read_siteinfo(one_file(siteinfo), lang) if siteinfo else None
+    site = facts.applied_to(site_for(facts.lang)) if facts else site_for(known_wiki(lang))
+    parser = WikitextParser(site, read_template_rules(templates) if templates else {})
     # MediaWiki does the same to a page when it is saved.
     saved = unicodedata.normalize("NFC", CONTROL_CHARACTERS.sub("", wikitext))
-    return Article(site.lang, title, WikitextParser(site).parse(saved, title))
+    page_title = normalise_title(CONTROL_CHARACTERS.sub("", title), site)
+    return Article(site.lang, page_title, *parser.parse(saved, page_title))
 
 
 def parse_dump(
     dump: str | Path,
     *,
     lang: str | None = None,
+    templates: str | Path | None = None,
+    siteinfo: str | Path | None = None,
     allow_partial: bool = False,
     jobs: int | None = None,
 ) -> Iterator[Article]:
     """The articles of a dump, or of a folder of dumps, in order."""
-    return _map_articles(_unchanged, dump, lang, allow_partial, jobs)
-
-
-def json_lines(
-    dump: str | Path, lang: str | None, allow_partial: bool, jobs: int | None
-) -> Iterator[bytes]:
-    return _map_articles(_json_line, dump, lang, allow_partial, jobs)
+    inputs = find_inputs(dump, lang, templates, siteinfo)
+    return map_articles(_unchanged, inputs, allow_partial, jobs)
 
 
 def read_wikitext(stream: IO[bytes]) -> str:
@@ -93,18 +113,14 @@ def _check_size(size: int) -> None:
         )
 
 
-def _map_articles(
-    convert: Callable[[Article], Output],
-    location: str | Path,
-    lang: str | None,
-    allow_partial: bool,
-    jobs: int | None,
+def map_articles(
+    convert: Callable[[Article], Output], inputs: Inputs, allow_partial: bool, jobs: int | None
 ) -> Iterator[Output]:
     """`convert` runs in the workers, since text is cheaper to send back than articles are."""
-    dumps = find_inputs(location, lang and known_wiki(lang)).dumps
-    if not dumps:
+    if not inputs.dumps:
+        location = inputs.sources[0].file.location
         raise InputError(f"{location}: is not a dump of pages. Give a pages-articles file.")
-    for dump in dumps:
+    for dump in inputs.dumps:
         tally = new_tally()
         read = partial(_converted, convert, dump)
         with progress(f"Parsing {dump.file.name}", dump.file.size) as advance:
@@ -114,7 +130,7 @@ def _map_articles(
                 advance(work)
         if dropped := tally["dropped"].most_common():
             log.info("Pages left out: %s", ", ".join(f"{why} {n:,}" for why, n in dropped))
-        check_whole(dump.file, tally, allow_partial)
+        check_whole(dump.file, tally, allow_partial, "pages")
 
 
 def _converted(
@@ -124,7 +140,8 @@ def _converted(
     outputs = []
     for page in read_pages(dump, piece, tally):
         if page.redirect is None:
-            outputs.append(convert(Article(dump.site.lang, page.title, page.sections)))
+            article = Article(dump.site.lang, page.title, page.sections, page.is_disambiguation)
+            outputs.append(convert(article))
         else:
             tally["dropped"]["redirect"] += 1
     return outputs, tally, piece.work
@@ -132,7 +149,3 @@ def _converted(
 
 def _unchanged(article: Article) -> Article:
     return article
-
-
-def _json_line(article: Article) -> bytes:
-    return article.to_json().encode() + b"\n"

@@ -1,10 +1,12 @@
 """The package's .sql files, which are written in Spark's dialect, run on DuckDB."""
 
 import glob
-from collections.abc import Iterator, Mapping, Sequence
+import inspect
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -24,6 +26,8 @@ class Query:
     views: Mapping[str, Table | Sequence[Table]]
     """The tables behind each name in the query. Several are read as one."""
     params: Mapping[str, Any] = field(default_factory=dict)
+    functions: Sequence[Callable[..., str]] = ()
+    """Python functions from texts to a text, which the query calls by their names."""
 
     def tables_of(self, view: str) -> Sequence[Table]:
         tables = self.views[view]
@@ -32,7 +36,8 @@ class Query:
     @property
     def recipe(self) -> Recipe:
         inputs = [table for view in self.views for table in self.tables_of(view)]
-        return Recipe.of([self.file], inputs, self.params)
+        modules = [Path(inspect.getfile(f)).relative_to(PACKAGE).as_posix() for f in self.functions]
+        return Recipe.of([self.file, *modules], inputs, self.params)
 
 
 class SqlStage(NamedTuple):
@@ -64,10 +69,29 @@ def duckdb_result(
         config = {"threads": threads, "temp_directory": spill, "preserve_insertion_order": False}
         with duckdb.connect(config=dict(config)) as connection:  # type: ignore[arg-type]
             connection.execute("SET enable_progress_bar = false")
+            # Spark has CRC32 built in.
+            _register(connection, "crc32", lambda text: zlib.crc32(text.encode()), "BIGINT")
+            for function in query.functions:
+                _register(connection, function.__name__, function, "VARCHAR")
             for view in query.views:
                 parts = [_literal_path(p) for table in query.tables_of(view) for p in table.parts()]
                 connection.read_parquet(parts, hive_partitioning=False).create_view(view)
             yield connection.sql(duckdb_sql(query.file), params=dict(query.params) or None)
+
+
+def _register(
+    connection: "duckdb.DuckDBPyConnection", name: str, function: Callable[..., Any], result: str
+) -> None:
+    import pyarrow as pa
+    from duckdb.func import PythonUDFType
+
+    # DuckDB counts the parameters in the signature.
+    @wraps(function)
+    def on_batch(*columns: pa.Array) -> pa.Array:
+        return pa.array(map(function, *(column.to_pylist() for column in columns)))
+
+    texts: list[Any] = ["VARCHAR"] * len(inspect.signature(function).parameters)
+    connection.create_function(name, on_batch, texts, result, type=PythonUDFType.ARROW)
 
 
 def _literal_path(path: Path) -> str:

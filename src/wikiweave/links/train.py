@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from wikiweave.engine.local import Engine
 from wikiweave.errors import InputError, require_neural_extra
+from wikiweave.languages import wiki_codes
 from wikiweave.links.config import TrainConfig
 from wikiweave.links.hits import HitCounter
 from wikiweave.links.paragraphs import Paragraph, read_paragraphs
@@ -34,7 +35,9 @@ def train_links(
     """
     require_neural_extra("Training a link model")
     ws, config = open_workspace(workspace), config or TrainConfig()
-    config = replace(config, languages=tuple(sorted({*map(ws.language, config.languages)})))
+    config = replace(
+        config, languages=tuple(sorted(map(ws.language, wiki_codes(config.languages))))
+    )
     wanted = LinkRun(
         folder=Path(out), model=model_location(model), config=config, inputs=inputs_of(ws, model)
     )

@@ -37,13 +37,12 @@ def tokenise(
 ) -> Iterator[tuple[Paragraph, list[Window]]]:
     """Every anchor lands in exactly one window, in order. None is lost to truncation."""
     remaining = iter(paragraphs)
-    first, last = tokenizer.cls_token_id, tokenizer.sep_token_id
+    first, last, mask = tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.mask_token_id
     while batch := list(islice(remaining, PARAGRAPHS_PER_CALL)):
         encoded = tokenizer(
             [paragraph.text for paragraph in batch],
             add_special_tokens=False,
             return_offsets_mapping=True,
-            # An article that mentions <mask> is only mentioning it.
             split_special_tokens=True,
         )
         for paragraph, tokens, offsets in zip(
@@ -51,9 +50,12 @@ def tokenise(
         ):
             if not tokens:
                 tokens, offsets = [tokenizer.unk_token_id], [(0, len(paragraph.text))]
+            # An article that mentions <mask> is only mentioning it.
+            if mask in tokens:
+                tokens = [tokenizer.unk_token_id if token == mask else token for token in tokens]
             anchors = _in_tokens(paragraph.anchors, offsets)
             if masked:
-                tokens = Window(tokens, anchors).masked(tokenizer.mask_token_id, anchors).tokens
+                tokens = Window(tokens, anchors).masked(mask, anchors).tokens
             yield paragraph, list(_windows(tokens, anchors, max_length - 2, first, last))
 
 

@@ -1,13 +1,13 @@
 """The main job: build, align, train and report."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from wikiweave.corpus.build import build_tables
 from wikiweave.corpus.info import CorpusInfo, describe_corpus
 from wikiweave.corpus.inputs import Locations, find_inputs
-from wikiweave.corpus.sites.site import known_wiki
 from wikiweave.engine.local import Engine
 from wikiweave.links.run_folder import LinkRun, find_run
 from wikiweave.links.train import inputs_of, train_links
@@ -31,22 +31,34 @@ def run(
     inputs: Locations,
     workspace: str | Path,
     *,
+    wikis: str | Sequence[str] = (),
+    date: str | None = None,
+    mirror: str | None = None,
+    contact: str | None = None,
     encoder: str | None = None,
     link_model: str | None = None,
-    pairs: list[str] | None = None,
+    pairs: Sequence[str] | None = None,
     lang: str | None = None,
+    templates: str | Path | None = None,
     allow_partial: bool = False,
     replace: bool = False,
     jobs: int | None = None,
 ) -> RunResult:
     """Build the corpus, align its titles, train `link_model` if given, and write the report.
 
-    Whatever an earlier call finished is skipped.
+    `wikis` are downloaded first, as by `fetch_dumps`. Whatever an earlier call finished is skipped.
     """
     engine = Engine(jobs)
-    found = find_inputs(inputs, lang and known_wiki(lang))
+    named = [inputs] if isinstance(inputs, str | Path) else list(inputs)
+    found = None if wikis else find_inputs(named, lang, templates)
     title_encoder = Encoder(encoder)
     _check_new_models(Path(workspace), encoder and title_encoder.name, link_model)
+    if found is None:
+        from wikiweave.corpus.downloads.fetch import fetch_dumps
+
+        folder = Path(workspace) / "downloads"
+        fetched = fetch_dumps(wikis, folder, date=date, mirror=mirror, contact=contact)
+        found = find_inputs([*named, *(file.path for file in fetched)], lang, templates)
     aligned = []
     with update_workspace(workspace, create=True) as ws:
         build_tables(ws, engine, found, allow_partial=allow_partial, replace=replace)

@@ -48,7 +48,7 @@ def read_in_spans(path, cuts):
     file, tally = one_file(path), new_tally()
     edges = [0, *sorted(cuts), file.size]
     spans = [Span(file, start, end) for start, end in zip(edges, edges[1:], strict=False)]  # noqa: RUF007
-    return [xml for span in spans for xml in span.pages(tally)], tally
+    return [xml for span in spans for xml in span.records(tally)], tally
 
 
 @pytest.mark.parametrize("name", ["plain.xml", "single.xml.bz2", "multi.xml.bz2"])

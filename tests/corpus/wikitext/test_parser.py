@@ -9,7 +9,7 @@ TEXTS = {
     "list": ("Kinds:\n* one\n*# two\nEnd", "Kinds:\none\ntwo\nEnd"),
     "nested template": ("A{{x|{{y|[[z]]}}|{{{1}}}}} b.", "A b."),
     "unclosed template": ("A {{x|b {{y}} c", "A {{x|b c"),
-    "hole in brackets": ("Orn ({{IPA-sv|x}}; born 1900) ran ({{x}}).", "Orn (born 1900) ran."),
+    "hole in brackets": ("Orn ({{IPAc-en|x}}; born 1900) ran ({{x}}).", "Orn (born 1900) ran."),
     "empty brackets of the author's": ("Call f().", "Call f()."),
     "table": ("A\n{|\n| x\n|-\n|\n{|\n| y\n|}\n|}\nB", "A\nB"),
     "unclosed table": ("A\n{|\n| x\nB", "A"),

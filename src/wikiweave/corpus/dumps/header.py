@@ -1,14 +1,14 @@
-"""What an XML dump says about its wiki before its first page."""
+"""What a dump says about its wiki before its first page."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
 from wikiweave.corpus.files import Head, InputFile
 from wikiweave.corpus.sites.site import Site, site_for
+from wikiweave.corpus.wikitext.template_rules import TemplateRules
 from wikiweave.errors import InputError
-from wikiweave.languages import is_wiki_code, wiki_code
 
 
 @dataclass(frozen=True)
@@ -16,9 +16,20 @@ class Dump:
     file: InputFile
     site: Site
     encoding: str
+    is_html: bool = False
+    templates: TemplateRules = field(default_factory=dict)
+    """The user's own rules."""
+    siteinfo: InputFile | None = None
+    """The file that `site` was corrected by."""
 
 
-def read_header(file: InputFile, head: Head, lang: str | None) -> Dump:
+def read_html_header(file: InputFile, head: Head, lang: str | None) -> Dump:
+    stated = re.search(r'"is_part_of": ?\{[^{}]*"identifier": ?"(\w+)"', head.text)
+    site = site_for(file.language(stated[1] if stated else "", lang))
+    return Dump(file, site, "utf-8", is_html=True)
+
+
+def read_xml_header(file: InputFile, head: Head, lang: str | None) -> Dump:
     header = head.text.partition("<page>")[0]
     if "<mediawiki" not in header:
         raise InputError(
@@ -41,20 +52,10 @@ def read_header(file: InputFile, head: Head, lang: str | None) -> Dump:
         raise InputError(
             f"{file.location}: its <siteinfo> is malformed ({error}). Download it again."
         ) from error
-    lang = _stated_language(siteinfo) or file.named_language or lang
-    if lang is None:
-        raise InputError(
-            f"{file.location}: neither its header nor its name tells which Wikipedia's language "
-            "it holds. Pass --lang, or name it as in dewiki-pages-articles.xml."
-        )
+    # Not `xml:lang`, which is `en` on the Simple English wiki too.
+    stated = siteinfo.findtext("dbname") or urlsplit(siteinfo.findtext("base") or "").netloc
+    lang = file.language(stated, lang)
     site = site_for(lang).with_namespaces(namespaces)
     if siteinfo.findtext("case") == "case-sensitive":
         site = replace(site, capitalises=False)
     return Dump(file, site, head.encoding)
-
-
-def _stated_language(siteinfo: ElementTree.Element) -> str | None:
-    """Not `xml:lang`, which is `en` on the Simple English wiki too."""
-    host = urlsplit(siteinfo.findtext("base") or "").netloc
-    codes = (wiki_code(name) for name in (siteinfo.findtext("dbname") or "", host))
-    return next(filter(is_wiki_code, codes), None)

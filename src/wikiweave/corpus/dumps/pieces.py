@@ -1,16 +1,20 @@
 """Dividing a dump into pieces that workers can read independently."""
 
 import codecs
+import tarfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import IO
 
+from wikiweave.corpus.bundles import STREAM_BYTES, Bundle, bundles_of, runs_of_lines
 from wikiweave.corpus.dumps.bz2_blocks import blocks_from
 from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.splitting import Chunk, split_pages
 from wikiweave.corpus.files import ARCHIVE_ERRORS, InputFile
-from wikiweave.workspace.table import Tally, add_counts, new_tally
+from wikiweave.workspace.table import Tally
 
 # Sizes depend on the file alone, so that a run can be resumed with other --jobs.
 MIN_SPAN_BYTES = 1 << 20
@@ -18,8 +22,6 @@ MAX_SPAN_BYTES = 32 << 20
 SPANS_PER_FILE = 16
 BUNDLE_BYTES = 8 << 20
 READ_BYTES = 1 << 20
-# A read that meets damage returns nothing, so streams are read in small steps.
-STREAM_BYTES = 1 << 13
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,9 @@ class Span:
     def work(self) -> int:
         return self.end - self.start
 
-    def pages(self, tally: Tally) -> Iterator[bytes]:
-        is_bz2 = self.file.name.lower().endswith(".bz2")
-        return split_pages(self._bz2_chunks(tally) if is_bz2 else self._plain_chunks(), tally)
+    def records(self, tally: Tally) -> Iterator[bytes]:
+        chunks = self._bz2_chunks(tally) if self.file.compression else self._plain_chunks()
+        return split_pages(chunks, tally)
 
     def _plain_chunks(self) -> Iterator[Chunk]:
         with Path(self.file.location).open("rb") as file:
@@ -54,56 +56,46 @@ class Span:
                 yield chunk
 
 
-@dataclass
-class Bundle:
-    """Pages already cut from a file that can only be read from its start."""
-
-    xml_pages: list[bytes] = field(default_factory=list)
-    counts: Tally = field(default_factory=new_tally)
-    work: int = 0
-
-    def pages(self, tally: Tally) -> Iterator[bytes]:
-        add_counts(tally, self.counts)
-        return iter(self.xml_pages)
-
-
 Piece = Span | Bundle
 
 
 def pieces_of(dump: Dump) -> Iterator[Piece]:
     file = dump.file
-    splittable = file.is_local and not file.name.lower().endswith((".gz", ".xz"))
-    if not (splittable and dump.encoding.startswith("utf-8")):
-        yield from _bundles(dump)
-        return
+    if dump.is_html:
+        return bundles_of(file, partial(_json_lines, file), BUNDLE_BYTES)
+    if not (file.is_local and file.compression in (None, "bz2") and "utf-8" in dump.encoding):
+        return bundles_of(file, partial(_xml_pages, dump.encoding), BUNDLE_BYTES)
     size = min(max(file.size // SPANS_PER_FILE, MIN_SPAN_BYTES), MAX_SPAN_BYTES)
     count = max(file.size // size, 1)
-    for start, end in pairwise(file.size * index // count for index in range(count + 1)):
-        yield Span(file, start, end)
+    edges = (file.size * index // count for index in range(count + 1))
+    return (Span(file, start, end) for start, end in pairwise(edges))
 
 
-def _bundles(dump: Dump) -> Iterator[Bundle]:
-    tally = new_tally()
-    position = reported = 0
-
+def _xml_pages(encoding: str, stream: IO[bytes], tally: Tally) -> Iterator[bytes]:
     def chunks() -> Iterator[Chunk]:
-        nonlocal position
-        decoder = codecs.getincrementaldecoder(dump.encoding)("surrogateescape")
-        with dump.file.open_stored() as stored, dump.file.decompressed(stored) as stream:
-            try:
-                while data := stream.read(STREAM_BYTES):
-                    position = stored.tell()
-                    yield Chunk(decoder.decode(data).encode(errors="surrogateescape"))
-            except (*ARCHIVE_ERRORS, UnicodeError):
-                tally["damaged at byte"][str(position)] += 1
-                yield Chunk(None)
+        decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
+        try:
+            while data := stream.read(STREAM_BYTES):
+                if "utf-8" not in encoding:
+                    data = decoder.decode(data).encode(errors="surrogateescape")
+                yield Chunk(data)
+        except (*ARCHIVE_ERRORS, UnicodeError):
+            yield Chunk(None)
+            raise
 
-    bundle, size = Bundle(), 0
-    for page in split_pages(chunks(), tally):
-        bundle.xml_pages.append(page)
-        size += len(page)
-        if size >= BUNDLE_BYTES:
-            bundle.work, reported = position - reported, position
-            yield bundle
-            bundle, size = Bundle(), 0
-    yield Bundle(bundle.xml_pages, tally, dump.file.size - reported)
+    return split_pages(chunks(), tally)
+
+
+def _json_lines(file: InputFile, stream: IO[bytes], tally: Tally) -> Iterator[bytes]:
+    for member in _members(stream) if file.is_tar else [stream]:
+        for lines in runs_of_lines(file, member):
+            yield from filter(bytes.strip, lines.split(b"\n"))
+    # An archive's checksum is only tested at its end.
+    while stream.read(READ_BYTES):
+        pass
+    tally["read"]["footers"] += 1
+
+
+def _members(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    with tarfile.open(fileobj=stream, mode="r|") as archive:
+        yield from filter(None, (archive.extractfile(m) for m in archive if m.isfile()))

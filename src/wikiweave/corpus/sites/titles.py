@@ -62,6 +62,11 @@ def normalise_title(title: str, site: Site) -> str:
     return capitalise(_tidy(title), site)
 
 
+def is_article_title(title: str, site: Site) -> bool:
+    prefix, colon, _ = title.partition(":")
+    return not (colon and prefix.lower() in site.namespaces)
+
+
 def link_target(written: str, site: Site) -> str | NoArticle:
     """The article that `[[written]]` leads to."""
     title = _tidy(decode_entities(unquote(written)))

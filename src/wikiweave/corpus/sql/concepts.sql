@@ -1,12 +1,16 @@
 -- One row per title of one wiki that has a concept.
-SELECT
-    lang,
-    title,
-    -- The least id wins, so that the choice is the same on every run.
-    MIN(concept) AS concept,
-    MIN_BY(fold, concept) AS fold,
-    COUNT(DISTINCT concept) AS concepts_given
-FROM sitelinks
-WHERE lang = :lang
-GROUP BY lang, title
+WITH chosen AS (
+    SELECT
+        catalogue.lang,
+        catalogue.title,
+        COALESCE(catalogue.concept, interlanguage.concept) AS concept,
+        concepts_given
+    FROM catalogue
+    LEFT JOIN interlanguage
+        ON interlanguage.lang = catalogue.lang AND interlanguage.title = catalogue.title
+)
+-- A fold depends on the concept alone, so a split never parts an article's translations.
+SELECT lang, title, concept, CAST(CRC32(concept) % 10 AS INT) AS fold, concepts_given
+FROM chosen
+WHERE concept IS NOT NULL
 ORDER BY title

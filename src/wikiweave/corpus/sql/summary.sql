@@ -3,6 +3,8 @@ SELECT 'total' AS kind, 'articles' AS name, COUNT(*) AS count FROM articles
 UNION ALL
 SELECT 'total', 'articles_with_concept', COUNT(concept) FROM articles
 UNION ALL
+SELECT 'total', 'disambiguation_pages', COUNT(*) FROM articles WHERE disambiguation
+UNION ALL
 SELECT 'total', 'redirects', COUNT(*) FROM targets WHERE is_redirect
 UNION ALL
 SELECT 'total', 'sections', COUNT(*) FROM sections

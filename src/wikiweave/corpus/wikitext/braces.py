@@ -1,55 +1,61 @@
 """Finding template calls and their arguments."""
 
 import re
+from typing import NamedTuple
 
 _BRACES = re.compile(r"\{\{(?:([^{}]*+\}\})|\{*+)|\}\}++")
-_ARGUMENT_SYNTAX = re.compile(r"\||=|\[\[|\]\]|\{\{|\}\}")
+_ARGUMENT_SYNTAX = re.compile(r"[|=]|\[\[|\]\]|\{\{|\}\}")
 
 
-def outermost_calls(text: str) -> list[tuple[int, int]]:
-    """The span of each `{{…}}` or `{{{…}}}` that no other holds. Unpaired braces are text."""
-    spans: list[tuple[int, int]] = []
+def outermost_calls(text: str) -> list[tuple[int, int, int]]:
+    """The start, end and depth of nesting of each `{{…}}` or `{{{…}}}` that no other holds.
+
+    Braces without a partner are text.
+    """
+    calls: list[tuple[int, int, int]] = []
     open_runs: list[list[int]] = []
     for found in _BRACES.finditer(text):
+        start, end = found.span()
         if found.lastindex:
             # A call without inner braces, which most are, is matched whole.
-            spans.append(found.span())
-            continue
-        start, end = found.span()
-        if text[start] == "{":
+            calls.append((start, end, 1))
+        elif text[start] == "{":
             open_runs.append([start, end])
-            continue
-        while open_runs and end - start >= 2:
-            run = open_runs[-1]
-            paired = 3 if run[1] - run[0] >= 3 and end - start >= 3 else 2
-            run[1] -= paired
-            start += paired
-            while spans and spans[-1][0] > run[1]:
-                spans.pop()
-            spans.append((run[1], start))
-            if run[1] - run[0] < 2:
-                open_runs.pop()
-    return spans
+        else:
+            while open_runs and end - start >= 2:
+                run = open_runs[-1]
+                paired = 3 if run[1] - run[0] >= 3 and end - start >= 3 else 2
+                run[1] -= paired
+                start += paired
+                depth = 0
+                while calls and calls[-1][0] > run[1]:
+                    depth = max(depth, calls.pop()[2])
+                calls.append((run[1], start, depth + 1))
+                if run[1] - run[0] < 2:
+                    open_runs.pop()
+    return calls
 
 
-def split_arguments(arguments: str) -> dict[str, str]:
-    """Values by name, and by position from "1". Pipes inside links and calls do not split."""
-    values: dict[str, str] = {}
-    depth = start = position = 0
+class Argument(NamedTuple):
+    text: str
+    equals: int
+    """Where the `=` after its name is, or -1 if it has no name."""
+
+
+def split_arguments(text: str) -> list[Argument]:
+    """Pipes and equals signs inside links and other calls do not count."""
+    if "[[" not in text and "{{" not in text:
+        return [Argument(part, part.find("=")) for part in text.split("|")]
+    arguments = []
+    depth = start = 0
     equals = -1
-    for found in _ARGUMENT_SYNTAX.finditer(arguments + "|"):
+    for found in _ARGUMENT_SYNTAX.finditer(text):
         token, at = found[0], found.start()
         if len(token) == 2:
-            depth = depth + 1 if token in "[[ {{" else max(depth - 1, 0)
-        elif depth and at < len(arguments):
-            continue
-        elif token == "=":
-            equals = at if equals < 0 else equals
-        else:
-            if equals < 0:
-                position += 1
-                values[str(position)] = arguments[start:at].strip()
-            else:
-                values[arguments[start:equals].strip()] = arguments[equals + 1 : at].strip()
+            depth = depth + 1 if token in ("[[", "{{") else max(depth - 1, 0)
+        elif depth == 0 and token == "|":
+            arguments.append(Argument(text[start:at], equals))
             start, equals = at + 1, -1
-    return values
+        elif depth == 0 and equals < 0:
+            equals = at - start
+    return [*arguments, Argument(text[start:], equals)]

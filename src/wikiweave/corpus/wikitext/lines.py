@@ -9,7 +9,7 @@ MAX_HEADING_LEVEL = 6
 _TABLE_EDGE = re.compile(rf"\n[ \t:{GAP}{BLOCK}]*+(?:(\{{\|)|\|\}})")
 _HEADING_LINE = re.compile(r"\n=[^\n]*+")
 _BLANK = f" \t{GAP}"
-_BLOCK_STARTS = frozenset("=*#:;-| ")
+_BLOCK_STARTS = frozenset("=*#:;-|!")
 
 
 def remove_tables(text: str) -> str:
@@ -57,6 +57,9 @@ def mark_lines(text: str) -> str:
                 block = _heading(line)
             elif first == "-":
                 block = line.lstrip("-") if line.startswith("----") else None
+            elif first in "|!":
+                # A row of a table that a template opened.
+                block = "" if first == "|" or joint == "\n" else None
             else:
                 block = None
             if block is not None:

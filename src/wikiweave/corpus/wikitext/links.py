@@ -21,10 +21,10 @@ _TEXT = rf"[^\[\]{HEADING}]++|{_BRACKET_PAIR}|{_LONE_BRACKET}"
 _CAPTION = re.compile(rf"(?:{_TEXT}|\[\[(?:{_TEXT})*+\]\])*+\]\]")
 _PREFIXED = re.compile(r"\[\[([^\[\]|:\n]{1,50}+):")
 
-_NEVER_IN_TARGET = r"\[\]{}<>|\x00-\x1f"
+_NEVER_IN_TARGET = r"\[\]{}<>|\x00-\x03\x05-\x1f"
 _LABEL = rf"(?:[^\[\]\n]++|{_BRACKET_PAIR}|{_LONE_BRACKET})++"
 # So short that it cannot exceed the limit in bytes.
-_PLAIN_TARGET = rf"[^{_NEVER_IN_TARGET}{UNUSUAL_CHARACTERS}]{{1,{MAX_TITLE_BYTES // 4}}}+"
+_PLAIN_TARGET = rf"[^{_NEVER_IN_TARGET}{GAP}{UNUSUAL_CHARACTERS}]{{1,{MAX_TITLE_BYTES // 4}}}+"
 _BLANK = f" \t{GAP}{WRAP}"
 
 
@@ -65,7 +65,8 @@ class LinkReader:
                 written, target = plain, capitalise(plain, site)
             else:
                 written = plain or unusual
-                target = link_target(written, site)
+                # A template made part of this target, so it cannot be known.
+                target = NoArticle.LABEL if GAP in written else link_target(written, site)
                 if target is NoArticle.BRACKETS:
                     kept.append(f"[[{written}{'|' + label if label else ''}]]{trail}{after}")
                     continue

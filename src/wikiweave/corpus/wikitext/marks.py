@@ -15,7 +15,7 @@ WRAP = "\x05"
 BLOCK = "\x06"
 """An HTML block's edge, which ends a paragraph unless it is in a heading or a link."""
 
-CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f]")
+CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 
 _SYNTAX = {ord(character): f"&#{ord(character)};" for character in "[]{}|<>'=*:_~-"}
 

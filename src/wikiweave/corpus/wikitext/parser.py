@@ -1,6 +1,7 @@
 """The parser: each layer of the syntax, in MediaWiki's order."""
 
 import re
+from typing import NamedTuple
 
 from wikiweave.corpus.sites.site import Site
 from wikiweave.corpus.wikitext.html_tags import remove_html
@@ -9,14 +10,22 @@ from wikiweave.corpus.wikitext.lines import mark_lines, remove_tables
 from wikiweave.corpus.wikitext.links import LinkReader
 from wikiweave.corpus.wikitext.sections import Section, split_sections
 from wikiweave.corpus.wikitext.tags import resolve_tags
-from wikiweave.corpus.wikitext.templates import drop_templates
+from wikiweave.corpus.wikitext.template_rules import TemplateRules
+from wikiweave.corpus.wikitext.templates import TemplateExpander
+from wikiweave.corpus.wikitext.variants import resolve_variants
+
+
+class ParsedPage(NamedTuple):
+    sections: list[Section]
+    is_disambiguation: bool
 
 
 class WikitextParser:
     """Reads the pages of one wiki."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, added_rules: TemplateRules) -> None:
         self.site = site
+        self.templates = TemplateExpander(site, added_rules)
         self._links = LinkReader(site)
         words = "|".join(map(re.escape, sorted(site.redirect_words)))
         self._redirect = re.compile(
@@ -28,10 +37,14 @@ class WikitextParser:
         found = self._redirect.match(wikitext)
         return found[1] if found else None
 
-    def parse(self, wikitext: str, title: str = "") -> list[Section]:
+    def parse(self, wikitext: str, title: str = "") -> ParsedPage:
         """`wikitext` must hold no control characters, as text from XML cannot."""
-        text = drop_templates(resolve_tags("\n" + wikitext))
+        text = self.templates.expand_page(resolve_tags("\n" + wikitext), title)
+        is_disambiguation = self.templates.saw_disambiguation or "__DISAMBIG__" in text
+        if self.site.has_variants:
+            text = resolve_variants(text)
         text = remove_switches(remove_tables(remove_html(text)), self.site)
         text = self._links.remove_files(mark_lines(text))
         text, targets = self._links.mark_anchors(text, title)
-        return split_sections(unwrap_external_links(remove_quotes(text)), targets)
+        sections = split_sections(unwrap_external_links(remove_quotes(text)), targets)
+        return ParsedPage(sections, is_disambiguation)

@@ -9,7 +9,7 @@ _FORMULAS = {"math", "chem", "ce"}
 _HIDDEN = {
     *("ref", "references", "gallery", "imagemap", "timeline", "graph", "score", "hiero"),
     *("mapframe", "maplink", "indicator", "inputbox", "categorytree", "charinsert", "section"),
-    *("templatestyles", "templatedata", "phonos", "quiz", "includeonly"),
+    *("templatestyles", "templatedata", "phonos", "quiz", "page-collection", "includeonly"),
 }
 _WITH_CONTENT = sorted({"nowiki", "poem", *_CODE, *_FORMULAS, *_HIDDEN})
 

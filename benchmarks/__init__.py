@@ -1,0 +1,1 @@
+"""One module per claim. Each prints ours beside a peer, measured in the same run."""

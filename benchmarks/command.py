@@ -1,0 +1,22 @@
+"""What every benchmark's command line has."""
+
+import argparse
+import os
+from pathlib import Path
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "--data",
+        type=_existing_folder,
+        default=os.environ.get("WIKIWEAVE_DATA", "../shared/data"),
+        help="the real data; by default $WIKIWEAVE_DATA, or ../shared/data",
+    )
+    return parser
+
+
+def _existing_folder(name: str) -> Path:
+    if not Path(name).is_dir():
+        raise argparse.ArgumentTypeError(f"{name} is no folder. Set WIKIWEAVE_DATA.")
+    return Path(name)

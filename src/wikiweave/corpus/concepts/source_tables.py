@@ -1,0 +1,75 @@
+"""The stage that turns each source into a table, on all cores."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import pyarrow as pa
+
+from wikiweave.corpus.bundles import Bundle, bundles_of, check_whole, runs_of_lines
+from wikiweave.corpus.concepts.rows import SCHEMAS, TABLE_OF_KIND, concept_table_rows, dump_rows
+from wikiweave.corpus.concepts.sources import CONCEPT_TABLE, Source
+from wikiweave.engine.local import Engine, Part
+from wikiweave.progress import log, progress
+from wikiweave.storage import fingerprint
+from wikiweave.workspace.folder import WorkspaceUpdate
+from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.table import Table, Tally, new_tally
+
+CODE = ("corpus/concepts", "corpus/bundles.py", "corpus/sites", "tabular.py", "languages.py")
+ROWS_PER_BATCH = 1 << 16
+BUNDLE_BYTES = 32 << 20
+
+_Shard = tuple[Source, Bundle | None]
+
+
+def read_source(ws: WorkspaceUpdate, engine: Engine, source: Source, allow_partial: bool) -> Table:
+    """A wiki's own table replaces its earlier one. Tables of many wikis are kept by file."""
+    file, name = source.file, TABLE_OF_KIND[source.kind]
+    recipe = Recipe.of(CODE, params={"file": file.stamp})
+    table = ws.plan(name, source.lang or fingerprint(file.location), recipe)
+    if not table.is_complete():
+        with progress(f"Reading {file.name}", file.size) as advance:
+            engine.write_parts(_batches, SCHEMAS[name], _parts(table, source), advance)
+        table.finish(recipe, {"read": {"footers": not source.has_footer}})
+        if dropped := ", ".join(f"{why} {n:,}" for why, n in table.manifest.dropped.items()):
+            log.warning("%s: rows left out: %s", file.location, dropped)
+    check_whole(file, table.manifest.counts, allow_partial, "rows")
+    return table
+
+
+def empty_table(ws: WorkspaceUpdate, name: str) -> Table:
+    """So that the same queries serve a language without this source."""
+    recipe = Recipe.of(["corpus/concepts/rows.py"])
+    table = ws.plan(name, "none", recipe)
+    if not table.is_complete():
+        table.write_part(0, SCHEMAS[name], [], new_tally())
+        table.finish(recipe)
+    return table
+
+
+def covering(tables: Sequence[Table], lang: str) -> list[Table]:
+    return [table for table in tables if lang in table.manifest.counts.get("languages", {})]
+
+
+def _parts(table: Table, source: Source) -> Iterator[Part[_Shard]]:
+    file = source.file
+    if source.kind == CONCEPT_TABLE:
+        yield Part(table, 0, (source, None), file.size)
+        return
+    bundles = bundles_of(file, lambda stream, _: runs_of_lines(file, stream), BUNDLE_BYTES)
+    for index, bundle in enumerate(bundles):
+        yield Part(table, index, (source, bundle), bundle.work)
+
+
+def _batches(shard: _Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
+    source, bundle = shard
+    name = TABLE_OF_KIND[source.kind]
+    if bundle is None:
+        rows = concept_table_rows(source, tally)
+    else:
+        rows = dump_rows(source, bundle.records(tally), tally)
+    while batch := list(islice(rows, ROWS_PER_BATCH)):
+        columns = list(zip(*batch, strict=True))
+        if name == "sitelinks":
+            tally["languages"].update(columns[1])
+        yield pa.record_batch(columns, schema=SCHEMAS[name])

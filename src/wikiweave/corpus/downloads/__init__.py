@@ -1,0 +1,1 @@
+"""Getting dumps from Wikimedia or a mirror."""

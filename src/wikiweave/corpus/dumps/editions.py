@@ -1,0 +1,51 @@
+"""Wikimedia publishes a wiki's pages several times over. Only one copy is read."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wikiweave.corpus.dumps.header import Dump
+from wikiweave.corpus.files import natural_order
+
+_PACKING = r"(?:\.bz2|\.gz|\.xz)?"
+_ARTICLES = re.compile(
+    r"(?P<run>.*)-(?P<job>pages-(?:articles|meta-current)(?:-multistream)?)"
+    rf"(?P<part>\d*\.xml(?:-p\d+p\d+)?){_PACKING}"
+)
+_EXPORT = re.compile(rf"(?P<run>.*)(?P<job>-)(?P<part>p\d+p\d+\.xml){_PACKING}")
+_HTML = re.compile(r"(?P<run>.*)-(?P<job>enterprise-html)(?P<part>)\..*")
+_DATED_RUN = re.compile(r"[a-z_-]+wiki-(?:ns0-)?(\d{4})-?(\d\d)-?(\d\d)")
+
+
+class _Edition(NamedTuple):
+    """Of several, the greatest is read."""
+
+    date: str
+    is_one_file: bool
+    is_articles: bool
+    job: str
+
+
+def one_edition(dumps: Sequence[Dump]) -> list[Dump]:
+    """Of one wiki's dumps: the newest run, and of that the combined file rather than its parts.
+
+    Files that are not named as Wikimedia names them are all read.
+    """
+    kept: list[Dump] = []
+    runs: dict[str, dict[_Edition, dict[str, Dump]]] = {}
+    # A file and its unpacked copy are the same part, and the unpacked one is quicker to read.
+    for dump in sorted(dumps, key=lambda dump: dump.file.compression is None):
+        name = dump.file.name.lower()
+        found = _ARTICLES.fullmatch(name) or _EXPORT.fullmatch(name) or _HTML.fullmatch(name)
+        if found is None:
+            kept.append(dump)
+            continue
+        dated = _DATED_RUN.fullmatch(found["run"])
+        date, part = "".join(dated.groups()) if dated else "", found["part"]
+        edition = _Edition(date, part in ("", ".xml"), "articles" in name, found["job"])
+        folder = dump.file.location.removesuffix(dump.file.name)
+        run = "" if dated else folder + found["run"]
+        runs.setdefault(run, {}).setdefault(edition, {})[part] = dump
+    for editions in runs.values():
+        kept += editions[max(editions)].values()
+    return sorted(kept, key=lambda dump: natural_order(dump.file.name))

@@ -1,0 +1,24 @@
+"""A page, whichever kind of dump it came from."""
+
+from dataclasses import dataclass, field
+
+from wikiweave.corpus.wikitext.sections import Section
+
+
+@dataclass(frozen=True)
+class Page:
+    page_id: int | None
+    title: str
+    sections: list[Section] = field(default_factory=list)
+    is_disambiguation: bool = False
+    redirect: str | None = None
+    """None for an article. Empty for a redirect that leads to no article."""
+    concept: str | None = None
+
+
+class DroppedError(Exception):
+    """Why a page is not part of the corpus."""
+
+
+def page_number(written: str) -> int | None:
+    return int(written) if written.isdecimal() and len(written) < 19 else None

@@ -1,0 +1,58 @@
+"""Numbers and measurements, as `formatnum` and `convert` write them."""
+
+import re
+from collections.abc import Sequence
+
+_NUMBER = re.compile(r"(\d+)(?:\.(\d+))?")
+_AMOUNT = re.compile(r"[-−+]?[\d.,]")
+_RANGE_WORDS = {
+    **{word: f" {word} " for word in ("to", "and", "or", "by", "±")},
+    **dict.fromkeys(("-", "–"), "–"),
+    **dict.fromkeys(("x", "×"), " × "),
+    "to(-)": " to ",
+    "and(-)": " and ",
+    "+/-": " ± ",
+}
+_UNITS = {
+    "C": "°C",
+    "F": "°F",
+    "C-change": "°C",
+    "F-change": "°F",
+    "kph": "km/h",
+    "kn": "knots",
+    "km2": "km²",
+    "m2": "m²",
+    "cm2": "cm²",
+    "km3": "km³",
+    "m3": "m³",
+    "m3/s": "m³/s",
+    "sqmi": "sq mi",
+    "sqft": "sq ft",
+    "sqkm": "km²",
+    "cuft": "cu ft",
+    "acre": "acres",
+}
+
+
+def format_numbers(text: str, separators: tuple[str, str]) -> str:
+    thousands, decimal = separators
+
+    def formatted(number: re.Match[str]) -> str:
+        whole, fraction = number.groups()
+        first = len(whole) % 3 or 3
+        groups = [whole[:first], *(whole[at : at + 3] for at in range(first, len(whole), 3))]
+        return thousands.join(groups) + (decimal + fraction if fraction else "")
+
+    return _NUMBER.sub(formatted, text)
+
+
+def measurement(values: Sequence[str], separators: tuple[str, str]) -> str:
+    """`400 to 670 mm`, or `5 ft 6 in`. The converted figure would only repeat it."""
+    shown = ""
+    for amount, word in zip(values[::2], [*values[1::2], ""], strict=False):
+        # After the last unit come the units to convert to, or a precision on its own.
+        if shown.endswith("\xa0") and not (word and _AMOUNT.match(amount) and word[0].isalpha()):
+            break
+        shown += amount if "," in amount else format_numbers(amount, separators)
+        shown += _RANGE_WORDS.get(word) or f" {_UNITS.get(word, word)}\xa0"
+    return shown.strip()

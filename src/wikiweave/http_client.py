@@ -1,0 +1,121 @@
+"""Requests that keep Wikimedia's etiquette: say who is asking, and wait when told to."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Mapping
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from typing import TypeVar
+from urllib.parse import quote, urlsplit
+
+import httpx
+
+from wikiweave.errors import InputError, NetworkError
+from wikiweave.progress import log
+
+Result = TypeVar("Result")
+
+MAX_CONNECTIONS = 2
+"""Wikimedia allows three for each address."""
+ATTEMPTS = 6
+FIRST_BACKOFF_SECONDS = 0.5
+MAX_WAIT_SECONDS = 3600
+TIMEOUT_SECONDS = 60
+_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+
+
+def user_agent(contact: str | None = None) -> str:
+    contact = contact or os.environ.get("WIKIWEAVE_CONTACT") or "a Wikipedia corpus toolkit"
+    return f"wikiweave/{version('wikiweave')} ({quote(contact, safe=' :/@;,+=?&#%')})"
+
+
+def checked_url(url: str, flag: str) -> str:
+    try:
+        parts = urlsplit(url)
+        is_valid = parts.scheme in ("http", "https") and httpx.URL(url).host and parts.port != 0
+    except (ValueError, httpx.InvalidURL):
+        is_valid = False
+    if not is_valid:
+        raise InputError(f"{url}: is not a web address. Give {flag} as https://host/path.")
+    return url.rstrip("/")
+
+
+class PoliteClient:
+    """Threads may share one. When the server asks one of them to wait, they all do."""
+
+    def __init__(self, contact: str | None = None) -> None:
+        self._client = httpx.Client(
+            headers={"User-Agent": user_agent(contact)},
+            limits=httpx.Limits(max_connections=MAX_CONNECTIONS),
+            timeout=httpx.Timeout(TIMEOUT_SECONDS, pool=None),
+            follow_redirects=True,
+        )
+        self._quiet_until = 0.0
+        self.stopping = threading.Event()
+
+    def close(self) -> None:
+        self.stopping.set()
+        self._client.close()
+
+    def request(
+        self,
+        url: str,
+        read: Callable[[httpx.Response], Result],
+        *,
+        method: str = "GET",
+        headers: Callable[[], Mapping[str, str]] = dict,
+        received: Callable[[], int] = int,
+    ) -> Result:
+        """Repeat a request until `read` gets through its response, which may be a 404 or a 416.
+
+        An attempt that took `received` further than any before does not count as a failure.
+        """
+        failures, furthest = 0, received()
+        while True:
+            if self.stopping.wait(self._quiet_until - time.monotonic()):
+                raise KeyboardInterrupt
+            asked = None
+            try:
+                with self._client.stream(method, url, headers=headers()) as response:
+                    if response.status_code not in _PASSING_STATUSES:
+                        _check_status(url, response.status_code)
+                        return read(response)
+                    cause, asked = f"status {response.status_code}", _retry_after(response)
+            except httpx.RequestError as error:
+                cause = str(error).rstrip(".") or type(error).__name__
+            failures = 0 if received() > furthest else failures + 1
+            furthest = max(furthest, received())
+            self._back_off(url, cause, failures, asked)
+
+    def _back_off(self, url: str, cause: str, failures: int, asked: float | None) -> None:
+        if failures >= ATTEMPTS or (asked or 0) > MAX_WAIT_SECONDS:
+            raise NetworkError(
+                f"{url}: cannot be read ({cause}). Check the address and the connection, and "
+                "repeat the command later. Downloads resume where they stopped."
+            )
+        seconds = max(asked or 0, FIRST_BACKOFF_SECONDS * (2**failures // 2))
+        if seconds:
+            log.info("%s: %s. Trying again in %.0f s.", url, cause, max(seconds, 1))
+        self._quiet_until = max(self._quiet_until, time.monotonic() + seconds)
+
+
+def _check_status(url: str, status: int) -> None:
+    if status == 403:
+        raise NetworkError(
+            f"{url}: the server refuses (status 403). Wikimedia wants to know who is asking: "
+            "pass --contact with your email address or web page."
+        )
+    if status >= 300 and status not in (404, 416):
+        raise NetworkError(f"{url}: the server answers with status {status}. Check the address.")
+
+
+def _retry_after(response: httpx.Response) -> float | None:
+    """The header holds seconds or a date."""
+    value = response.headers.get("Retry-After", "").strip()
+    try:
+        if value.isdecimal():
+            return float(value)
+        return parsedate_to_datetime(value).timestamp() - time.time()
+    except ValueError:
+        return None
