@@ -13,6 +13,7 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(PIP) --quiet torch
 	$(PIP) --quiet --editable '.[neural,dev]'
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 demo: install

@@ -1,6 +1,6 @@
 """`wikiweave parse` against wikiextractor: whole processes, on the same cores and the same file.
 
-The limit is the time that decompressing alone would take, shared perfectly among the cores.
+The limit is the time that decompressing alone would take, with every core doing its share.
 """
 
 import bz2
@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -53,7 +54,9 @@ def measure(dump: Path, folder: Path, jobs: int, repeats: int) -> tuple[object, 
     rounds = []
     for _ in range(repeats):
         started = time.perf_counter()
-        size = len(bz2.decompress(dump.read_bytes()))
+        # Cores that decompress at once compete for the cache, so each is given the whole file.
+        with ThreadPoolExecutor(jobs) as pool:
+            size = max(map(len, pool.map(bz2.decompress, [dump.read_bytes()] * jobs)))
         limit = (time.perf_counter() - started) / jobs
         rounds.append((*(seconds_to_run(c, folder / "stdout") for c in (ours, theirs)), limit))
         shutil.rmtree(folder / "extracted")

@@ -23,6 +23,8 @@ from wikiweave.workspace.table import Table, Tally
 _MODULES = ("page_table.py", "bundles.py", "dumps", "sites", "wikitext")
 CODE = (*(f"corpus/{name}" for name in _MODULES), "languages.py")
 CHARACTERS_PER_BATCH = 8 << 20
+# Not --jobs, so that a run can be resumed with another number of them.
+PLANNED_WORKERS = 8
 
 _SECTION = pa.struct(
     {
@@ -88,7 +90,7 @@ def parse_dumps(
     parts = (
         Part(table, index, _Shard(dump, piece, number << 48 | index << 28), piece.work)
         for dump, number, _, table in unparsed
-        for index, piece in enumerate(pieces_of(dump))
+        for index, piece in enumerate(pieces_of(dump, PLANNED_WORKERS))
     )
     with progress("Parsing dumps", sum(dump.file.size for dump, *_ in unparsed)) as advance:
         engine.write_parts(_page_batches, SCHEMA, parts, advance)

@@ -120,11 +120,12 @@ def map_articles(
     if not inputs.dumps:
         location = inputs.sources[0].file.location
         raise InputError(f"{location}: is not a dump of pages. Give a pages-articles file.")
+    workers = worker_count(jobs)
     for dump in inputs.dumps:
         tally = new_tally()
         read = partial(_converted, convert, dump)
         with progress(f"Parsing {dump.file.name}", dump.file.size) as advance:
-            for outputs, counts, work in ordered_map(read, pieces_of(dump), worker_count(jobs)):
+            for outputs, counts, work in ordered_map(read, pieces_of(dump, workers), workers):
                 yield from outputs
                 add_counts(tally, counts)
                 advance(work)

@@ -1,5 +1,7 @@
 """Worker processes for functions that SQL cannot express."""
 
+import gc
+import multiprocessing
 import os
 import signal
 import threading
@@ -8,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from itertools import chain, islice
+from pathlib import Path
 from typing import TypeVar
 
 import loky
@@ -33,11 +36,9 @@ def ordered_map(
         yield from map(function, chain(first, remaining))
         return
     # Unlike the standard pool, loky needs no `__main__` guard in the caller's script.
+    context = multiprocessing.get_context("fork") if _is_safe_to_fork() else None
     pool = loky.ProcessPoolExecutor(
-        len(first),
-        initializer=_follow_parent,
-        initargs=(os.getpid(),),
-        env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+        len(first), context=context, initializer=_start_worker, initargs=(os.getpid(),)
     )
     running: deque[Future[Result]] = deque()
     try:
@@ -51,9 +52,18 @@ def ordered_map(
         pool.shutdown(kill_workers=True)
 
 
-def _follow_parent(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and stop if the parent is killed."""
+def _is_safe_to_fork() -> bool:
+    """Forking saves each worker its imports, but only a process of one thread survives it."""
+    threads = Path("/proc/self/task")
+    return threads.is_dir() and len(list(threads.iterdir())) == 1
+
+
+def _start_worker(parent: int) -> None:
+    """Use one core, leave Ctrl-C to the parent, and stop if the parent is killed."""
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Shards allocate many small objects and few cycles.
+    gc.set_threshold(100_000)
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -16,10 +16,9 @@ from wikiweave.corpus.dumps.splitting import Chunk, split_pages
 from wikiweave.corpus.files import ARCHIVE_ERRORS, InputFile
 from wikiweave.workspace.table import Tally
 
-# Sizes depend on the file alone, so that a run can be resumed with other --jobs.
-MIN_SPAN_BYTES = 1 << 20
-MAX_SPAN_BYTES = 32 << 20
-SPANS_PER_FILE = 16
+# Few spans are best, as each also decompresses the block that its last page runs into.
+MIN_SPAN_BYTES = 3 << 18
+MAX_SPAN_BYTES = 12 << 20
 BUNDLE_BYTES = 8 << 20
 READ_BYTES = 1 << 20
 
@@ -59,16 +58,23 @@ class Span:
 Piece = Span | Bundle
 
 
-def pieces_of(dump: Dump) -> Iterator[Piece]:
+def pieces_of(dump: Dump, workers: int) -> Iterator[Piece]:
     file = dump.file
     if dump.is_html:
         return bundles_of(file, partial(_json_lines, file), BUNDLE_BYTES)
     if not (file.is_local and file.compression in (None, "bz2") and "utf-8" in dump.encoding):
         return bundles_of(file, partial(_xml_pages, dump.encoding), BUNDLE_BYTES)
-    size = min(max(file.size // SPANS_PER_FILE, MIN_SPAN_BYTES), MAX_SPAN_BYTES)
-    count = max(file.size // size, 1)
-    edges = (file.size * index // count for index in range(count + 1))
-    return (Span(file, start, end) for start, end in pairwise(edges))
+    return (Span(file, start, end) for start, end in pairwise(_span_edges(file.size, workers)))
+
+
+def _span_edges(size: int, workers: int) -> Iterator[int]:
+    """Spans shrink towards the end, so that the workers finish together."""
+    edge = 0
+    yield edge
+    while size - edge >= 2 * MIN_SPAN_BYTES:
+        edge += min(max((size - edge) // (workers + 1), MIN_SPAN_BYTES), MAX_SPAN_BYTES)
+        yield edge
+    yield size
 
 
 def _xml_pages(encoding: str, stream: IO[bytes], tally: Tally) -> Iterator[bytes]:

@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from enum import Enum
+from functools import lru_cache
 from html.entities import html5
 from urllib.parse import unquote
 
@@ -34,12 +35,12 @@ class NoArticle(Enum):
 
 
 def decode_entities(text: str) -> str:
-    return _ENTITY.sub(_character, text) if "&" in text else text
+    return _ENTITY.sub(lambda entity: _character(entity[0]), text) if "&" in text else text
 
 
-def _character(entity: re.Match[str]) -> str:
-    name = entity[0][1:]
-    character = html.unescape(entity[0]) if name[0] == "#" else html5.get(name, entity[0])
+@lru_cache(maxsize=1024)
+def _character(entity: str) -> str:
+    character = html.unescape(entity) if entity[1] == "#" else html5.get(entity[1:], entity)
     return " " if character < " " else character
 
 

@@ -6,8 +6,7 @@ from wikiweave.corpus.sites.site import Site
 from wikiweave.corpus.sites.titles import URL_SCHEME
 from wikiweave.corpus.wikitext.marks import GAP, WRAP
 
-_APOSTROPHE = "&#39;"
-_QUOTE_RUN = re.compile("(''+)")
+_QUOTE_RUN = re.compile("(''++)")
 _EXTERNAL_LINK = re.compile(
     rf"\[(?i:{URL_SCHEME})[^\s\[\]<>\"\x01-\x03\x05\x06]++ *+([^\[\]\n{WRAP}]*+)\]"
 )
@@ -21,7 +20,8 @@ def remove_switches(text: str, site: Site) -> str:
         word = found[0].lower()
         return "" if word in site.switches or word in _EXTENSION_SWITCHES else found[0]
 
-    return _SWITCH.sub(shown, text) if "__" in text else text
+    # One character is searched for many times as fast as two.
+    return _SWITCH.sub(shown, text) if "_" in text and "__" in text else text
 
 
 def unwrap_external_links(text: str) -> str:
@@ -29,27 +29,27 @@ def unwrap_external_links(text: str) -> str:
 
 
 def remove_quotes(text: str) -> str:
-    if "'''" in text:
-        text = "\n".join(
-            WRAP.join(map(_without_quotes, block.split(WRAP))) if "'''" in block else block
-            for block in text.split("\n")
-        )
-    return text.replace("''", "")
+    return "\n".join(
+        WRAP.join(map(_without_quotes, block.split(WRAP))) if "'" in block else block
+        for block in text.split("\n")
+    )
 
 
 def _without_quotes(line: str) -> str:
+    if "'''" not in line:
+        return line.replace("''", "")
     pieces = _QUOTE_RUN.split(line)
     texts = pieces[::2]
     runs = [len(run) for run in pieces[1::2]]
     for index, run in enumerate(runs):
         if run == 4 or run > 5:
             runs[index] = 3 if run == 4 else 5
-            texts[index] += _APOSTROPHE * (run - runs[index])
+            texts[index] += "'" * (run - runs[index])
     italics, bolds = sum(run != 3 for run in runs), sum(run != 2 for run in runs)
     if italics % 2 and bolds % 2 and 3 in runs:
         # One bold marker is really an apostrophe before italics, as in French l'''amour''.
         candidates = [index for index, run in enumerate(runs) if run == 3]
-        texts[min(candidates, key=lambda index: _unlikeliness(texts[index]))] += _APOSTROPHE
+        texts[min(candidates, key=lambda index: _unlikeliness(texts[index]))] += "'"
     return "".join(texts)
 
 

@@ -66,7 +66,7 @@ def mark_lines(text: str) -> str:
                 marked += "\n", block
                 joint = "\n"
                 continue
-        if line.strip(_BLANK):
+        if first not in _BLANK or line.strip(_BLANK):
             marked += joint, line
             joint = WRAP
         else:

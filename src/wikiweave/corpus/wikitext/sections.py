@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from wikiweave.corpus.sites.titles import decode_entities
 from wikiweave.corpus.wikitext.marks import ANCHOR, BLOCK, GAP, HEADING, ITEM, WRAP
 
 # What is left of `(…; born 1900)` or `(…)` when a template held the dots.
-_HOLE = re.compile(rf"([(（])[ ,;:，、；]*+{GAP}[ ,;:，、；{GAP}]*+([)）]?)")
-_BEFORE_STOP = re.compile(rf" {GAP}++(?=[,.](?:\s|$))")
-_SPACES = re.compile("  +")
+# A pattern that starts with one rare character is searched for several times as fast.
+_HOLES = {
+    bracket: re.compile(rf"({re.escape(bracket)})[ ,;:，、；]*+{GAP}[ ,;:，、；{GAP}]*+([)）]?)")
+    for bracket in "(（"
+}
+_BETWEEN_SPACE_AND_STOP = re.compile(rf"{GAP}(?<= {GAP}){GAP}*+(?=[,.](?:\s|$))")
 
 
 class Link(NamedTuple):
@@ -19,6 +23,10 @@ class Link(NamedTuple):
     end: int
     target: str
     in_list: bool
+
+
+# A named tuple's own constructor is written in Python, and this is the parser's hottest call.
+_new_link = partial(tuple.__new__, Link)
 
 
 @dataclass
@@ -48,9 +56,13 @@ def split_sections(marked: str, targets: list[str]) -> list[Section]:
 def _plain(marked: str) -> str:
     text = decode_entities(marked).replace(WRAP, " ").replace("\xa0", " ").replace("\t", " ")
     if GAP in text:
-        text = _HOLE.sub(lambda hole: GAP if hole[2] else hole[1], text)
-        text = _BEFORE_STOP.sub("", text).replace(GAP, "")
-    return _SPACES.sub(" ", text)
+        for bracket, pattern in _HOLES.items():
+            if bracket in text:
+                text = pattern.sub(lambda hole: GAP if hole[2] else hole[1], text)
+        *ending_in_space, last = _BETWEEN_SPACE_AND_STOP.split(text)
+        text = "".join([*(piece[:-1] for piece in ending_in_space), last]).replace(GAP, "")
+    first, *after_spaces = text.split("  ")
+    return " ".join([first, *filter(None, (piece.lstrip(" ") for piece in after_spaces))])
 
 
 def _with_body(section: Section, body: str, targets: Iterator[str]) -> Section:
@@ -79,6 +91,6 @@ def _unmark(
         end = offset + len(anchor)
         if words := anchor.strip():
             start = offset if words is anchor else offset + anchor.index(words)
-            links.append(Link(start, start + len(words), target, in_list))
+            links.append(_new_link((start, start + len(words), target, in_list)))
         offset = end
     return "".join(pieces)
