@@ -13,6 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import mwparserfromhell
@@ -56,14 +57,14 @@ def read_with_wikiweave(dump: Path) -> Readings:
 
 
 def read_with_wikiextractor(dump: Path) -> Readings:
-    Extractor.keepLinks = True
     readings = {}
     for lang, title, wikitext in _pages(dump):
-        extractor = Extractor("1", "1", "", title, [wikitext])
+        extractor = Extractor("1", "1", "", title, [wikitext], keepLinks=True)
         lines = extractor.clean_text(wikitext, mark_headers=True, html_safe=False)
         headings = [(None, line[3:].removesuffix(".")) for line in lines if line.startswith("## ")]
         body = "\n".join(line for line in lines if not line.startswith("## "))
-        links = re.findall(r'<a href="([^"]*)">(.*?)</a>', body)
+        found = re.findall(r'<a href="([^"]*)">(.*?)</a>', body)
+        links = [(unquote(address), anchor) for address, anchor in found]
         readings[lang, title] = Reading(headings, _article_links(links, lang))
     return readings
 

@@ -1,6 +1,7 @@
 """The errors that a caller can act on."""
 
 import importlib.util
+from collections.abc import Sequence
 
 
 class InputError(Exception):
@@ -36,3 +37,8 @@ def require_at_least(minimum: float, **values: float | None) -> None:
     for name, value in values.items():
         if value is not None and not value >= minimum:
             raise InputError(f"{name} is {value}, but must be at least {minimum}.")
+
+
+def first_few(names: Sequence[str], most: int = 10) -> str:
+    """A list short enough for a message."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -28,22 +28,33 @@ class _Layout:
 
 
 def read_rows(
-    stream: IO[bytes], name: str, columns: Sequence[str]
+    stream: IO[bytes],
+    name: str,
+    columns: Sequence[str],
+    optional: Sequence[str] = (),
+    other_names: Mapping[str, str] | None = None,
 ) -> Iterator[tuple[int, list[str]]]:
-    """Yield each row's line number and its trimmed cells, in the order of `columns`.
+    """Yield each row's line number and its trimmed cells, in the order of `columns` and `optional`.
 
     Empty rows and repeats of the header are passed over. A missing cell is empty.
     """
     buffered = io.BufferedReader(cast(io.RawIOBase, stream))
     encoding = json.detect_encoding(buffered.peek(4))
     lines = _bounded_lines(io.TextIOWrapper(buffered, encoding=encoding, newline=""), name)
+    seen: list[set[str]] = []
     try:
         for number, line in enumerate(islice(lines, HEADER_WITHIN_LINES), 1):
-            if layout := _layout_of(line, columns):
+            seen.append(set(map(_column_name, re.split(f"[{_SEPARATORS}]", line))))
+            if layout := _layout_of(line, columns, optional, other_names or {}):
                 yield from _body(lines, layout, number, name, columns)
                 return
     except UnicodeError as error:
         raise _not_unicode(name) from error
+    nearest = max(seen, key=lambda names: len(names & set(columns)), default=set())
+    if 0 < len(missing := [column for column in columns if column not in nearest]) < len(columns):
+        raise InputError(
+            f"{name}: its header lacks {', '.join(missing)}. Name the columns {', '.join(columns)}."
+        )
     raise InputError(
         f"{name}: no header in its first {HEADER_WITHIN_LINES} lines. "
         f"Add a line that names the columns {', '.join(columns)}."
@@ -90,12 +101,16 @@ def _column_name(cell: str) -> str:
     return re.sub(r"[\s_-]+", "_", cell.strip(" \t\r\n\"'#\ufeff\xa0").casefold())
 
 
-def _layout_of(line: str, columns: Sequence[str]) -> _Layout | None:
+def _layout_of(
+    line: str, columns: Sequence[str], optional: Sequence[str], other_names: Mapping[str, str]
+) -> _Layout | None:
     for separator in _SEPARATORS:
-        names = [_column_name(cell) for cell in line.split(separator)]
+        names = [other_names.get(name, name) for name in map(_column_name, line.split(separator))]
         if set(columns) <= set(names):
             quoted = separator != "\t" or '"' in line
-            return _Layout(separator, quoted, len(names), [names.index(c) for c in columns])
+            # A column that is not there reads as the empty cell past the header's last.
+            positions = [[*names, column].index(column) for column in (*columns, *optional)]
+            return _Layout(separator, quoted, len(names), positions)
     return None
 
 
@@ -125,7 +140,7 @@ def _body(
                 )
             if not layout.quoted:
                 cells = [_unquote(cell) if cell[:1] == '"' else cell for cell in cells]
-            if any(cells) and cells[0].casefold() != columns[0]:
+            if any(cells) and cells[0].casefold().replace(" ", "_") != columns[0]:
                 yield where, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]
     except csv.Error as error:
         raise InputError(f"{name}, line {number + 1}: {error}. Check its quotes.") from error

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import tarfile
 import zipfile
 
@@ -16,6 +17,8 @@ FOLDERS = {
     "multistream beside plain": ([f"{RUN}-multistream.xml.bz2", f"{RUN}.xml.bz2"], [0]),
     "an unpacked copy": ([f"{RUN}.xml.bz2", f"{RUN}.xml"], [1]),
     "a newer export": ([f"{RUN}.xml.bz2", "enwiki-2027-01-01-p1p9.xml.bz2"], [1]),
+    "the latest run": ([f"{RUN}.xml", "enwiki-latest-pages-articles.xml"], [1]),
+    "dates of any length": (["enwiki-202207-a.xml", "enwiki-20090902-a.xml"], [1, 0]),
     "the user's own names": (["a.xml", "b.xml.gz"], [0, 1]),
 }
 HTML = """<html><body><section data-mw-section-id="0"><table><tr><td>box</td></tr></table>
@@ -76,3 +79,17 @@ def test_an_html_dump_reads_like_wikitext_and_counts_a_bad_line(tmp_path, cli):
     assert lead["links"] == [{"start": 4, "end": 10, "target": "River otter"}]
     assert (life["level"], life["heading"], life["text"]) == (2, "Life", "Short")
     assert "malformed JSON 1" in printed.err
+
+
+def test_a_missing_part_and_a_mix_of_dates_are_pointed_out(cli, tmp_path):
+    for name in (f"{RUN}1.xml-p1p4", f"{RUN}3.xml-p9p12", "enwiki-2016-mine.xml"):
+        write(tmp_path / name, dump_xml({name: "a"}))
+    printed = cli("parse", tmp_path)
+    assert len(printed.json_lines) == 3
+    assert "lacks these parts: 2" in printed.err
+    assert "several dates" in printed.err
+
+
+def test_a_pipe_is_refused(cli, tmp_path):
+    os.mkfifo(tmp_path / "dump.xml")
+    assert cli("parse", tmp_path / "dump.xml").is_refusal("dump.xml", "pipe")

@@ -11,7 +11,7 @@ from wikiweave.corpus.page_table import page_tables, parse_dumps
 from wikiweave.corpus.sites.scripts import TWO_SCRIPT_WIKIS, in_one_script
 from wikiweave.engine.local import Engine
 from wikiweave.engine.sql import Query, SqlStage, plan_query
-from wikiweave.errors import InputError
+from wikiweave.errors import InputError, first_few
 from wikiweave.progress import log
 from wikiweave.workspace.folder import WorkspaceUpdate, update_workspace
 from wikiweave.workspace.table import Table
@@ -54,7 +54,8 @@ def build_tables(
     ws: WorkspaceUpdate, engine: Engine, inputs: Inputs, *, allow_partial: bool, replace: bool
 ) -> None:
     if replace:
-        for table in ws.tables():
+        # Labels are the user's own, and cannot be rebuilt.
+        for table in set(ws.tables()) - set(ws.tables("labels")):
             ws.forget(table)
     dumps = inputs.dumps_by_language()
     languages = sorted({*ws.languages, *dumps})
@@ -121,18 +122,18 @@ def _check_concepts(ws: WorkspaceUpdate, read: Mapping[Source, Table]) -> None:
             log.warning("%s: is kept for when a dump of %s is added.", location, source.lang)
         elif not source.lang and not any(covering([table], lang) for lang in matched):
             raise InputError(
-                f"{location}: none of its {rows:,} rows matches an article in "
-                f"{', '.join(ws.languages)}. Check that it has those languages, and their "
+                f"{location}: no row of {rows:,} matches an article in "
+                f"{first_few(ws.languages)}. Check that it has those languages, and their "
                 "articles' titles."
             )
         elif rows and source.kind in ("page_props", "langlinks") and source.lang in without:
             raise InputError(
-                f"{location}: none of its {rows:,} rows matches an article in {source.lang}. "
+                f"{location}: no row of {rows:,} matches an article in {source.lang}. "
                 "Use the table of the same wiki and run as the dump."
             )
     if without:
         log.warning(
             "No article in %s has a concept. To match articles across languages and resolve "
             "links, add the wiki's page_props table, or one with concept, lang and title.",
-            ", ".join(without),
+            first_few(without),
         )

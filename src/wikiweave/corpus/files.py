@@ -164,6 +164,10 @@ def list_files(location: str) -> tuple[list[InputFile], bool]:
         raise InputError(f"{missing}: no such file or folder. Check the path.") from error
     except (ImportError, ValueError) as error:
         raise InputError(f"{location}: cannot be opened ({error}). Check the URL.") from error
+    if not is_folder and entry["type"] != "file":
+        raise InputError(
+            f"{location}: is a pipe or a device, which cannot be read twice. Save it as a file."
+        )
     files = [_file(filesystem, entry, location) for entry in entries if entry["type"] == "file"]
     return sorted(files, key=lambda file: natural_order(file.name)), is_folder
 

@@ -19,14 +19,14 @@ from wikiweave.corpus.files import InputFile, list_files, one_file
 from wikiweave.corpus.sites.site import known_wiki
 from wikiweave.corpus.sites.siteinfo import Siteinfo, read_siteinfo
 from wikiweave.corpus.wikitext.template_rules import read_template_rules
-from wikiweave.errors import InputError
+from wikiweave.errors import InputError, first_few
 from wikiweave.progress import log
 
 Locations = str | Path | Sequence[str | Path]
 
 _NAME = re.compile(r"\.(xml|[ct]sv|sql|json|ndjson|jsonl|tar|tgz)(-p\d+p\d+)?(\.bz2|\.gz|\.xz)?$")
 _INDEX_NAME = re.compile(r"-index\d*\.txt")
-_TABLE_HEADER = re.compile(r"^(?=.*\bconcept\b)(?=.*\blang\b)(?=.*\btitle\b)", re.I | re.M)
+_TABLE_HEADER = re.compile(r"^(?=.*\bconcept\b)(?=.*\blang(uage)?\b)(?=.*\btitle\b)", re.I | re.M)
 _JSON_START = re.compile(r"\s*(\[\s*)?\{")
 _ENTITY = re.compile(r'"type": ?"(item|property)"|"sitelinks"')
 _ENTERPRISE = re.compile(r'"(article_body|is_part_of|date_modified)"')
@@ -156,5 +156,4 @@ def _apply_siteinfos(inputs: Inputs) -> None:
 
 def _note(what: str, names: Sequence[str]) -> None:
     if names:
-        more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-        log.warning("%s: %s%s", what, ", ".join(names[:5]), more)
+        log.warning("%s: %s", what, first_few(names, 5))

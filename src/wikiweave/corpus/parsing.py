@@ -25,6 +25,7 @@ from wikiweave.corpus.wikitext.sections import Section
 from wikiweave.corpus.wikitext.template_rules import read_template_rules
 from wikiweave.engine.pool import ordered_map, worker_count
 from wikiweave.errors import InputError
+from wikiweave.languages import wiki_code
 from wikiweave.progress import log, progress
 from wikiweave.tabular import decoded
 from wikiweave.workspace.table import Tally, add_counts, new_tally
@@ -74,6 +75,8 @@ def parse_wikitext(
     """One page. With its `title`, a link to the page itself is text, as in MediaWiki."""
     _check_size(len(wikitext))
     facts = read_siteinfo(one_file(siteinfo), lang) if siteinfo else None
+    if facts and wiki_code(lang) not in ("en", facts.lang):
+        raise InputError(f"{siteinfo}: describes {facts.lang}, not {lang}. Give that wiki's own.")
     site = facts.applied_to(site_for(facts.lang)) if facts else site_for(known_wiki(lang))
     parser = WikitextParser(site, read_template_rules(templates) if templates else {})
     # MediaWiki does the same to a page when it is saved.

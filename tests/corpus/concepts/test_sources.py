@@ -18,6 +18,9 @@ SOURCES = {
         )
     },
     "Wikidata": {"all.json.bz2": f'[\n{json.dumps(ENTITY)},\n{{"id":"P1","sitelinks":[]}}\n]\n'},
+    "failed look-ups": {
+        "ids.tsv": "concept\tlanguage\ttitle\nQ7\ten\tLake\nQ7\tde\tSee\n#N/A\ten\tPond\n"
+    },
     "CSV": {"ids.csv": "Title;Lang;Concept\r\nLake;EN;Q7\r\nSee;de;Q7\r\n"},
 }
 

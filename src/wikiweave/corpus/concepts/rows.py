@@ -39,14 +39,18 @@ TABLE_OF_KIND = {
     "langlinks": "langlinks",
 }
 _WIKIDATA_ID = re.compile(r"q\d+")
+# What spreadsheets and databases write where a look-up failed.
+_NO_ID = re.compile(r"#[\w/]+[!?]?|null|none|nan|n/?a|\\N|[-?]", re.IGNORECASE)
 
 
 def concept_table_rows(source: Source, tally: Tally) -> Iterator[Row]:
     with source.file.open() as stream:
-        for _, cells in read_rows(stream, source.file.location, SCHEMAS["sitelinks"].names):
-            concept, wiki, title = cells
+        name, columns = source.file.location, SCHEMAS["sitelinks"].names
+        for _, (concept, wiki, title) in read_rows(stream, name, columns, (), {"language": "lang"}):
             concept = concept.upper() if _WIKIDATA_ID.fullmatch(concept) else concept
-            yield from _kept(_sitelink(concept, wiki, title), tally)
+            is_missing = _NO_ID.fullmatch(concept)
+            row = "the concept is a placeholder" if is_missing else _sitelink(concept, wiki, title)
+            yield from _kept(row, tally)
 
 
 def dump_rows(source: Source, runs_of_lines: Iterable[bytes], tally: Tally) -> Iterator[Row]:

@@ -1,11 +1,12 @@
 """Wikimedia publishes a wiki's pages several times over. Only one copy is read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.files import natural_order
+from wikiweave.progress import log
 
 _PACKING = r"(?:\.bz2|\.gz|\.xz)?"
 _ARTICLES = re.compile(
@@ -14,7 +15,8 @@ _ARTICLES = re.compile(
 )
 _EXPORT = re.compile(rf"(?P<run>.*)(?P<job>-)(?P<part>p\d+p\d+\.xml){_PACKING}")
 _HTML = re.compile(r"(?P<run>.*)-(?P<job>enterprise-html)(?P<part>)\..*")
-_DATED_RUN = re.compile(r"[a-z_-]+wiki-(?:ns0-)?(\d{4})-?(\d\d)-?(\d\d)")
+_DATED_RUN = re.compile(r"[a-z_-]+wiki-(?:ns0-)?(\d{4}-?\d\d-?\d\d|latest)")
+_YEAR_ONWARDS = re.compile(r"(?<=wiki-)(?:\d{4,8}|latest)")
 
 
 class _Edition(NamedTuple):
@@ -41,11 +43,28 @@ def one_edition(dumps: Sequence[Dump]) -> list[Dump]:
             kept.append(dump)
             continue
         dated = _DATED_RUN.fullmatch(found["run"])
-        date, part = "".join(dated.groups()) if dated else "", found["part"]
+        date, part = dated[1].replace("-", "") if dated else "", found["part"]
         edition = _Edition(date, part in ("", ".xml"), "articles" in name, found["job"])
         folder = dump.file.location.removesuffix(dump.file.name)
         run = "" if dated else folder + found["run"]
         runs.setdefault(run, {}).setdefault(edition, {})[part] = dump
     for editions in runs.values():
+        _warn_of_missing_parts(editions[max(editions)])
         kept += editions[max(editions)].values()
-    return sorted(kept, key=lambda dump: natural_order(dump.file.name))
+    kept.sort(key=lambda dump: (_date_in_name(dump), natural_order(dump.file.name)))
+    if len(set(map(_date_in_name, kept)) - {""}) > 1:
+        names = ", ".join(dump.file.name for dump in kept[-5:])
+        log.warning("Reading dumps of several dates. The newest text of a title counts: %s", names)
+    return kept
+
+
+def _date_in_name(dump: Dump) -> str:
+    found = _YEAR_ONWARDS.search(dump.file.name.lower())
+    return found[0] if found else ""
+
+
+def _warn_of_missing_parts(parts: Mapping[str, Dump]) -> None:
+    numbers = sorted({int(found[0]) for part in parts if (found := re.match(r"\d{1,4}", part))})
+    if len(numbers) > 1 and (missing := sorted(set(range(1, numbers[-1])) - set(numbers))):
+        name = next(iter(parts.values())).file.name
+        log.warning("%s: its run lacks these parts: %s", name, ", ".join(map(str, missing[:30])))

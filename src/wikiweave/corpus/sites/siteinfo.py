@@ -53,7 +53,7 @@ def _facts(query: dict[str, Any], shipped: Site) -> dict[str, Any]:
             raise ValueError("the link trail captures groups")
     if "linkprefixcharset" in general:
         facts["prefix"] = python_pattern(general["linkprefixcharset"])
-        re.compile(f"[{facts['prefix']}a]")
+        re.compile(f"[{facts['prefix'] or 'a'}]")
     if "case" in general:
         facts["capitalises"] = general["case"] != "case-sensitive"
         facts["has_variants"] = len(general.get("variants", ())) > 1

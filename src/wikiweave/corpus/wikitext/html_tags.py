@@ -20,12 +20,15 @@ _SHOWN = {
     "/table": "\n|}\n",
 }
 _TAG = re.compile(r"<(/?[a-zA-Z][a-zA-Z0-9]*+)(?:[\s/][^<>]*+)?>")
+# Without its tags, ten to the sixth would read as 106.
+_EXPONENT = re.compile(r"<sup>(?<=\d<sup>)([-−+]?\d{1,9})</sup>")
 _HEADING = re.compile(r"<[hH]([1-6])(?:\s[^<>]*+)?>((?:[^<]++|<(?!/?[hH][1-6]))*+)</[hH]\1\s*>")
 
 
 def remove_html(text: str) -> str:
     if "<" not in text:
         return text
+    text = _EXPONENT.sub(r"^\1", text)
     return _TAG.sub(_shown, _HEADING.sub(_wiki_heading, text))
 
 

@@ -13,6 +13,7 @@ _RANGE_WORDS = {
     "and(-)": " and ",
     "+/-": " ± ",
 }
+_SCALES = {"e3": "thousand ", "e6": "million ", "e9": "billion "}
 _UNITS = {
     "C": "°C",
     "F": "°F",
@@ -54,5 +55,11 @@ def measurement(values: Sequence[str], separators: tuple[str, str]) -> str:
         if shown.endswith("\xa0") and not (word and _AMOUNT.match(amount) and word[0].isalpha()):
             break
         shown += amount if "," in amount else format_numbers(amount, separators)
-        shown += _RANGE_WORDS.get(word) or f" {_UNITS.get(word, word)}\xa0"
+        shown += _RANGE_WORDS.get(word) or f" {_unit(word)}\xa0"
     return shown.strip()
+
+
+def _unit(code: str) -> str:
+    """`e6km2` is a million km²."""
+    unit = code[2:] if code[:2] in _SCALES else code
+    return _SCALES.get(code[:2], "") + _UNITS.get(unit, unit)

@@ -15,6 +15,8 @@ _HOLES = {
     bracket: re.compile(rf"({re.escape(bracket)})[ ,;:，、；]*+{GAP}[ ,;:，、；{GAP}]*+([)）]?)")
     for bracket in "(（"
 }
+# And of `(Berlin, …)`.
+_BEFORE_BRACKET = re.compile(rf"{GAP}(?=[)）])")
 _BETWEEN_SPACE_AND_STOP = re.compile(rf"{GAP}(?<= {GAP}){GAP}*+(?=[,.](?:\s|$))")
 
 
@@ -59,6 +61,8 @@ def _plain(marked: str) -> str:
         for bracket, pattern in _HOLES.items():
             if bracket in text:
                 text = pattern.sub(lambda hole: GAP if hole[2] else hole[1], text)
+        *bracketed, last = _BEFORE_BRACKET.split(text)
+        text = "".join([*(piece.rstrip(f" ,;，、；{GAP}") for piece in bracketed), last])
         *ending_in_space, last = _BETWEEN_SPACE_AND_STOP.split(text)
         text = "".join([*(piece[:-1] for piece in ending_in_space), last]).replace(GAP, "")
     first, *after_spaces = text.split("  ")
