@@ -1,0 +1,1 @@
+"""Probabilistic Soft Logic: weighted rules over truth values from 0 to 1."""
