@@ -10,6 +10,8 @@ import pyarrow as pa
 from wikiweave.engine.pool import ordered_map, worker_count
 from wikiweave.engine.sql import Query, SqlStage, duckdb_result
 from wikiweave.progress import Advance, progress
+from wikiweave.workspace.folder import WorkspaceUpdate
+from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, Tally, new_tally
 
 Shard = TypeVar("Shard")
@@ -28,6 +30,22 @@ class Part(Generic[Shard]):
     """Its share of a progress bar."""
 
 
+@dataclass(frozen=True)
+class Job(Generic[Shard]):
+    """One call of a shard function, which writes a whole table."""
+
+    table: Table
+    recipe: Recipe
+    shard: Shard
+    work: float = 1
+
+
+def plan_job(
+    ws: WorkspaceUpdate, name: str, shard_name: str, recipe: Recipe, shard: Shard, work: float = 1
+) -> Job[Shard]:
+    return Job(ws.plan(name, shard_name, recipe), recipe, shard, work)
+
+
 class Engine:
     def __init__(self, jobs: int | None = None) -> None:
         self.jobs = worker_count(jobs)
@@ -43,6 +61,21 @@ class Engine:
                     table.write_part(0, reader.schema, reader, new_tally())
                 table.finish(query.recipe)
                 advance(1)
+
+    def run_jobs(
+        self,
+        description: str,
+        function: ShardFunction[Shard],
+        schema: pa.Schema,
+        jobs: Iterable[Job[Shard]],
+    ) -> None:
+        """Write each of the tables that does not exist yet, several at a time."""
+        unwritten = [job for job in jobs if not job.table.is_complete()]
+        parts = [Part(job.table, 0, job.shard, job.work) for job in unwritten]
+        with progress(description, sum(job.work for job in unwritten)) as advance:
+            self.write_parts(function, schema, parts, advance)
+        for job in unwritten:
+            job.table.finish(job.recipe)
 
     def stream(self, query: Query) -> Iterator[pa.RecordBatch]:
         with duckdb_result(query, self.jobs) as result:

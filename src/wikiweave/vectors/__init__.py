@@ -1,1 +1,1 @@
-"""Vectors for short texts."""
+"""Vectors for words and for short texts."""

@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from wikiweave.storage import fingerprint
-
-Vectors = NDArray[np.float32]
+from wikiweave.vectors.arrays import Vectors
 
 
 def cache_folder() -> Path:

@@ -9,9 +9,10 @@ import numpy as np
 
 from wikiweave.errors import INSTALL_NEURAL, has_neural_extra
 from wikiweave.progress import log, progress
-from wikiweave.vectors.cache import VectorCache, Vectors
+from wikiweave.vectors.arrays import Vectors, unit_length
+from wikiweave.vectors.cache import VectorCache
 from wikiweave.vectors.models import LABSE, loading, model_identity, model_location
-from wikiweave.vectors.spelling import spelling_vectors, unit_length
+from wikiweave.vectors.spelling import spelling_vectors
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from anyascii import anyascii
 
-from wikiweave.vectors.cache import Vectors
+from wikiweave.vectors.arrays import Vectors, unit_length
 
 DIMENSIONS = 512
 
@@ -27,8 +27,3 @@ def spelling_vectors(texts: Sequence[str]) -> Vectors:
                 # Random signs make collisions cancel out on average.
                 vector[code % DIMENSIONS] += 1 if code >> 31 else -1
     return unit_length(vectors)
-
-
-def unit_length(vectors: Vectors) -> Vectors:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)

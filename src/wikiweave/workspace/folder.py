@@ -1,7 +1,7 @@
 """A workspace: which tables readers see, and how a writer replaces them."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -68,6 +68,16 @@ class Workspace:
             return reasons[table_id]
 
         return {table.key: why for table in self.tables() if (why := reason(table.id))}
+
+    def require_current(self, tables: Iterable[Table], command: str) -> None:
+        """For work that reads a table together with those that it was made from."""
+        stale = self.stale_tables()
+        for table in tables:
+            if table.key in stale:
+                raise InputError(
+                    f"{self.root}: {table.key} is out of date ({stale[table.key]}). "
+                    f"Repeat `wikiweave run`, or `{command}`."
+                )
 
 
 class WorkspaceUpdate(Workspace):

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -93,6 +93,14 @@ class Table:
 
         chosen = None if columns is None else list(columns)
         return pq.read_table(self.parts(), columns=chosen, filters=where, partitioning=None)
+
+    def batches(self, columns: Sequence[str]) -> Iterator["pa.RecordBatch"]:
+        """For tables that may not fit in memory."""
+        import pyarrow.parquet as pq
+
+        for part in self.parts():
+            with pq.ParquetFile(part) as file:
+                yield from file.iter_batches(8192, columns=list(columns))
 
     def part_path(self, index: int) -> Path:
         return self.folder / f"part-{index:05d}.parquet"

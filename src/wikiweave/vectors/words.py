@@ -1,0 +1,12 @@
+"""Dividing text into words, also where a script has no spaces."""
+
+from icu4py.breakers import WordBreaker
+
+from wikiweave.languages import title_key
+
+
+def words_of(text: str) -> list[str]:
+    """Case-folded. ICU chooses its dictionary by script, so no language need be named."""
+    # ICU keeps `l'histoire` whole.
+    parts = WordBreaker(title_key(text).replace("'", " ").replace("’", " "), "und")
+    return [part for part in parts if part[0].isalnum()]
