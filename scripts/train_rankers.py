@@ -1,21 +1,31 @@
-"""Retrain the section-title rankers that ship in the package."""
+"""Retrain the section-title models that ship in the package."""
 
 import argparse
 import logging
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from wikiweave.corpus.build import build_corpus
 from wikiweave.engine.local import Engine
-from wikiweave.sections.align import shipped_ranker
-from wikiweave.sections.evidence import PairTables
-from wikiweave.sections.examples import CORPUS_WEIGHT, examples_of, fit_ranker, lexicon_examples
-from wikiweave.sections.labels import by_pair, read_labels
-from wikiweave.sections.statistics import count_titles, encode_titles
-from wikiweave.sections.word_lists import read_lexicons
-from wikiweave.vectors.encoders import NO_ENCODER, Encoder
+from wikiweave.sections.align import Request, gather_evidence, with_synonyms
+from wikiweave.sections.evaluation.word_lists import listed_wikis, read_lexicons
+from wikiweave.sections.labels import answers_of, read_labels
+from wikiweave.sections.ranking.global_model import STARTING_RULES
+from wikiweave.sections.stages.stored import StoredWikis
+from wikiweave.sections.training import CORPUS_WEIGHT, LabelledWikis, fit_model
+from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import LABSE, MINILM
 from wikiweave.workspace.folder import update_workspace
+from wikiweave.workspace.pairs import chosen_pairs
 from wikiweave.workspace.recipe import PACKAGE
+
+KINDS = {
+    "paper": Request.of(preset="paper"),
+    "spelling": Request.of(NO_ENCODER),
+    "other": Request.of(MINILM),
+    "labse": Request.of(LABSE),
+}
 
 
 def main() -> None:
@@ -24,22 +34,28 @@ def main() -> None:
     parser.add_argument("--labels", type=Path, required=True)
     parser.add_argument("--lexicon", type=Path, required=True)
     parser.add_argument("--workspace", type=Path, required=True, help="a scratch folder")
+    parser.add_argument("--only", choices=KINDS, nargs="+", default=list(KINDS))
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("wikiweave").setLevel(logging.INFO)
 
-    labels = read_labels(arguments.labels)
-    languages = set(build_corpus(arguments.corpus, arguments.workspace).languages)
-    in_corpus = {pair: found for pair, found in by_pair(labels).items() if set(pair) <= languages}
-    for encoder in map(Encoder, (NO_ENCODER, MINILM, LABSE)):
-        examples = lexicon_examples(read_lexicons(arguments.lexicon, encoder), labels)
+    answers = answers_of(read_labels(arguments.labels))
+    build_corpus(arguments.corpus, arguments.workspace)
+    for request in map(KINDS.__getitem__, arguments.only):
         with update_workspace(arguments.workspace) as ws:
-            count_titles(ws, Engine(), list(in_corpus))
-            encode_titles(ws, encoder, sorted({lang for pair in in_corpus for lang in pair}))
-        for pair, found in in_corpus.items():
-            examples += examples_of(PairTables.of(ws, *pair).load(), found, CORPUS_WEIGHT)
-        fit_ranker(examples).save(PACKAGE / shipped_ranker(encoder.name))
-        print(f"Trained {shipped_ranker(encoder.name)} on {len(examples):,} queries")
+            pairs = chosen_pairs(ws, None)
+            settings = gather_evidence(ws, Engine(), request, pairs)
+        ranked = with_synonyms(pairs)
+        wikis = StoredWikis.for_ranking(ws, settings, ranked).load()
+        sets = [LabelledWikis(wikis, settings.preset, ranked, answers, CORPUS_WEIGHT)]
+        if request.encoder:
+            wikis = listed_wikis(read_lexicons(arguments.lexicon, request.encoder))
+            listed = list(product(wikis.sizes, repeat=2))
+            sets.append(LabelledWikis(wikis, settings.preset, listed, answers))
+        model, truth = fit_model(sets), sets[0].truth(None)
+        rules = {name: sets[0].graph(model, name).learned_rules(truth) for name in STARTING_RULES}
+        (PACKAGE / settings.shipped_model).write_text(replace(model, rules=rules).to_json())
+        print(f"Trained {settings.shipped_model}")
 
 
 if __name__ == "__main__":

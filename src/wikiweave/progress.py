@@ -15,8 +15,8 @@ SECONDS_BETWEEN_LINES = 15
 
 @contextmanager
 def progress(description: str, total: float) -> Iterator[Advance]:
-    """Yield a function to call with each finished amount of work."""
-    visible = total > 0 and log.isEnabledFor(logging.INFO)
+    """Yield a function to call with each finished amount of work. Work without a name is silent."""
+    visible = total > 0 and bool(description) and log.isEnabledFor(logging.INFO)
     if not visible:
         yield lambda amount: None
         return
@@ -58,7 +58,7 @@ def _lines(description: str, total: float) -> Iterator[Advance]:
         done += amount
         now = time.monotonic()
         # The first sliver of work includes warming up, and would give a wild estimate.
-        is_measured = done > total / 100 or now > started + SECONDS_BETWEEN_LINES
+        is_measured = done > total / 10 or now > started + SECONDS_BETWEEN_LINES
         if now >= next_line and is_measured and 0 < done < total:
             left = (now - started) * (total - done) / done
             log.info("%s: %d%%, %s left", description, 100 * done / total, _clock(left))

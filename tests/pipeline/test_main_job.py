@@ -51,8 +51,8 @@ def test_the_report_is_complete_and_self_contained(own_workspace, tiny_model):
     wikiweave.run(inputs, own_workspace, encoder="none", link_model=tiny_model)
     page = wikiweave.run(inputs, own_workspace, encoder="none").report.read_text(encoding="utf-8")
     for expected in (
-        "other namespace 2",
-        "missing page 1",
+        "other namespace (2)",
+        "missing page (1)",
         "История",
         "<polyline",
         "After training",
@@ -75,3 +75,20 @@ def test_the_main_job_on_part_of_the_slice(data, tmp_path):
     held_out = wikiweave.train_links(tmp_path, MINILM, tmp_path / "run", config).held_out
     assert held_out["before"].visible.hit_at_1 > 0.4
     assert held_out["after"].masked.hit_at_10 > held_out["before"].masked.hit_at_10
+
+
+def test_bad_settings_are_refused_before_any_download(cli, server, tmp_path):
+    command = (
+        "run",
+        "--wikis",
+        "lv,ltg",
+        "--mirror",
+        server.url,
+        "-w",
+        tmp_path,
+        "--encoder",
+        "none",
+    )
+    assert cli(*command, "--pairs", "lv-xx").is_refusal("lv-xx", "ltg, lv")
+    assert cli(*command, "--templates", tmp_path / "no.toml").is_refusal("no.toml")
+    assert cli(*command, "--labels", tmp_path / "no.tsv").is_refusal("no.tsv")

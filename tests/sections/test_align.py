@@ -3,33 +3,8 @@ import pytest
 
 import wikiweave
 from tests.dumps import write_concepts, write_dump
-from wikiweave.sections.candidates import NEAREST, find_candidates
-from wikiweave.sections.evidence import PairTables
-from wikiweave.sections.features import FEATURE_NAMES, feature_matrix
-from wikiweave.workspace.folder import open_workspace
-
-
-def aligned(folder, english, german, concepts=()):
-    """The nth articles of the two wikis are about the same concept."""
-    rows = [f"C{n} {lang} A{n}" for n in range(len(english)) for lang in ("en", "de")]
-    inputs = [
-        write_dump(folder, {f"A{n}": text for n, text in enumerate(english)}),
-        write_dump(folder, {f"A{n}": text for n, text in enumerate(german)}, "de"),
-        write_concepts(folder, *rows, *concepts),
-    ]
-    wikiweave.run(inputs, folder / "ws", encoder="none", jobs=1)
-    return folder / "ws"
-
-
-def features_by_pair(root, source="en", target="de"):
-    evidence = PairTables.of(open_workspace(root), source, target).load()
-    (pairs,) = find_candidates(evidence)
-    return {
-        (evidence.source.titles[s], evidence.target.titles[t]): dict(
-            zip(FEATURE_NAMES, row, strict=True)
-        )
-        for s, t, row in zip(pairs.source, pairs.target, feature_matrix(pairs), strict=True)
-    }
+from tests.sections.wikis import aligned, features_by_pair, titles_of
+from wikiweave.sections.ranking.nearest import NEAREST
 
 
 def test_features_follow_their_definitions(tmp_path):
@@ -46,7 +21,7 @@ def test_features_follow_their_definitions(tmp_path):
     assert set(features) == {(e, g) for e in ("Life", "Work") for g in ("Leben", "Werk")}
     assert life["cooccurrence_share"] == pytest.approx(2 / 3)
     assert life["reverse_cooccurrence_share"] == 1
-    assert life["dice"] == pytest.approx(4 / 5)
+    assert life["dice"] == pytest.approx(4 / 5 * 2 / (2 + 2))
     assert (life["link_overlap"], features["Life", "Werk"]["link_overlap"]) == (0.5, 0)
     assert features["Work", "Leben"]["position_gap_together"] == 0.5
     assert features["Work", "Werk"]["source_frequency"] == pytest.approx(np.log(1 / 3))
@@ -57,14 +32,14 @@ def test_candidates_come_from_cooccurrence_and_from_vectors(tmp_path):
     decoys = "".join(f"==Award {n}==\n" for n in range(3 * NEAREST))
     root = aligned(tmp_path, ["==Awards==", "==Climate=="], ["==Ehrungen==", decoys, "==Klimate=="])
     features = features_by_pair(root)
-    assert features["Awards", "Ehrungen"]["dice"] == 1
+    assert features["Awards", "Ehrungen"]["cooccurrence_share"] == 1
     assert features["Climate", "Klimate"]["dice"] == 0
 
 
 def test_a_wiki_without_sections_aligns_to_nothing(tmp_path):
     root = aligned(tmp_path, ["==Life=="], ["Nur Text."])
     assert wikiweave.lookup_titles("Life", "en", "de", root)[0].candidates == []
-    assert wikiweave.lookup_titles("Life", "de", "en", root)[0].candidates == []
+    assert titles_of(wikiweave.lookup_titles("Leben", "de", "en", root)[0]) == ["Life"]
 
 
 def test_only_aligning_refuses_a_single_language(cli, tmp_path):
@@ -84,7 +59,61 @@ def test_pairs_limits_the_work_to_both_directions_of_those_named(cli, own_worksp
 def test_a_rebuilt_corpus_leaves_alignments_readable_but_stale(own_workspace, tmp_path):
     info = wikiweave.build_corpus(write_dump(tmp_path, {"Paris": "==Neu=="}, "de"), own_workspace)
     assert "alignments/en.de" in info.stale
-    assert "alignments/en.es" not in info.stale
+    assert "cooccurrence/en.es" not in info.stale
     assert wikiweave.lookup_titles("Geschichte", "de", "en", own_workspace)[0].candidates
+    assert wikiweave.lookup_titles("Zzyzx", "de", "en", own_workspace)[0].candidates == []
     wikiweave.align_sections(own_workspace, encoder="none", jobs=1)
     assert wikiweave.corpus_info(own_workspace).stale == {}
+
+
+@pytest.mark.parametrize("options", [{"encoder": "none"}, {"preset": "paper"}], ids=str)
+def test_shared_links_decide_where_nothing_else_does(tmp_path, options):
+    """The sections are of one size and swap places, and both pairs of titles always co-occur."""
+    concepts = [f"{title} {lang} {title}" for title in "XY" for lang in ("en", "de")]
+    english = ["==Aa==\n[[X]]\n==Bb==\n[[Y]]", "==Bb==\n[[Y]]\n==Aa==\n[[X]]"] * 3
+    chances = []
+    for first, second in ("XY", "YX"):
+        german = [f"==Kk==\n[[{first}]]\n==Zz==\n[[{second}]]"] * 6
+        root = aligned(tmp_path / first, english, german, concepts, **options)
+        features = features_by_pair(root)
+        name = "shared_links_mean" if "preset" in options else "link_overlap"
+        assert features["Aa", "Kk"][name] == (first == "X")
+        assert features["Aa", "Zz"][name] == (first == "Y")
+        (found,) = wikiweave.lookup_titles("Aa", "en", "de", root)
+        chances.append({c.title: c.probability for c in found.candidates})
+    assert chances[0]["Kk"] > chances[1]["Kk"]
+    assert chances[1]["Zz"] > chances[0]["Zz"]
+
+
+def test_a_pair_without_shared_articles_borrows_from_a_third_language(tmp_path):
+    """English and German share no article, but each shares some with Spanish."""
+    subjects = {"en": range(12), "de": range(12, 24), "es": range(24)}
+    titles = {"en": ("Aaa", "Bbb"), "de": ("Ppp", "Qqq"), "es": ("Xxx", "Yyy")}
+    dumps = [
+        write_dump(tmp_path, {f"A{n}": f"=={titles[lang][n % 2]}==" for n in numbers}, lang)
+        for lang, numbers in subjects.items()
+    ]
+    rows = (f"C{n} {lang} A{n}" for lang, numbers in subjects.items() for n in numbers)
+    wikiweave.run(
+        [*dumps, write_concepts(tmp_path, *rows)], tmp_path / "ws", encoder="none", jobs=1
+    )
+    found = wikiweave.explain_titles(titles["en"], "en", "de", tmp_path / "ws")
+    assert [titles_of(f)[0] for f in found] == ["Ppp", "Qqq"]
+    assert [(p.lang, p.title) for p in found[1].candidates[0].pivots] == [("es", "Yyy")]
+    assert found[1].candidates[0].shared_articles == 0
+
+
+def test_switching_methods_leaves_nothing_stale(own_workspace):
+    def answer():
+        assert wikiweave.corpus_info(own_workspace).stale == {}
+        return wikiweave.lookup_titles("History", "en", "es", own_workspace)
+
+    local = answer()
+    wikiweave.align_sections(own_workspace, encoder="none", inference="global", jobs=1)
+    assert answer() != local
+    wikiweave.align_sections(own_workspace, preset="paper", jobs=1)
+    assert titles_of(answer()[0])[0] == "Historia"
+    wikiweave.align_sections(own_workspace, encoder="none", jobs=1)
+    assert answer() == local
+    with pytest.raises(wikiweave.InputError, match="default, paper"):
+        wikiweave.align_sections(own_workspace, preset="best")

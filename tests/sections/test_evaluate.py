@@ -4,10 +4,8 @@ import pytest
 
 import wikiweave
 from tests.dumps import write
-from wikiweave.sections import evaluate
-from wikiweave.sections.metrics import Outcome, score
-
-HEADER = "Source lang;Source title;Target lang;Target title\n"
+from tests.sections.wikis import write_labels
+from wikiweave.sections.evaluation.metrics import Outcome, score
 
 
 def test_scores_follow_their_definitions():
@@ -15,7 +13,8 @@ def test_scores_follow_their_definitions():
     assert (scores.hit_at_1, scores.hit_at_3, scores.hit_at_5) == (0.25, 0.5, 0.75)
     assert (scores.mrr, scores.coverage) == ((1 + 1 / 2 + 1 / 4) / 4, 0.75)
     assert scores.calibration_error == pytest.approx((0.45 + 0.2) / 2)
-    assert scores.hit_at_1_interval == (0, 0.75)
+    assert scores.intervals["hit@1"] == (0, 0.75)
+    assert scores.confident_half == 0.5
 
 
 def test_every_query_is_scored_or_counted(cli, sample_workspace, tmp_path):
@@ -27,7 +26,7 @@ def test_every_query_is_scored_or_counted(cli, sample_workspace, tmp_path):
         "en;Awards;es;Zzyzx",
         "en;History;fr;Histoire",
     ]
-    labels = write(tmp_path / "labels.csv", HEADER + "\n".join(rows))
+    labels = write_labels(tmp_path, *rows)
     printed = cli("sections", "evaluate", labels, "-w", sample_workspace, "--json")
     assert (printed.json["overall"]["queries"], printed.json["overall"]["hit@1"]) == (2, 0.5)
     assert list(printed.json["unscored"].values()) == [1, 1, 1]
@@ -35,22 +34,40 @@ def test_every_query_is_scored_or_counted(cli, sample_workspace, tmp_path):
     assert "en-es" in cli("sections", "evaluate", labels, "-w", sample_workspace).out
 
 
-def test_no_ranker_trains_on_the_language_that_it_answers(sample_workspace, tmp_path, monkeypatch):
-    trained_on, fit = [], evaluate.fit_ranker
+@pytest.mark.parametrize("inference", ["local", "global"])
+def test_labels_with_the_source_language_never_reach_its_model(own_workspace, tmp_path, inference):
+    """Turning all labels into English round changes nothing about the answers from English."""
+    wikiweave.align_sections(own_workspace, encoder="none", inference=inference, jobs=1)
+    wikiweave.export_alignments(own_workspace, tmp_path / "all.tsv", top=3)
+    lines = (tmp_path / "all.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    rows = [line.split("\t") for line in lines]
+    results = []
+    for rank in "13":
+        kept = (";".join(r[:4]) for r in rows if r[5] == (rank if r[2] == "en" else "1"))
+        results.append(wikiweave.evaluate_sections(write_labels(tmp_path, *kept), own_workspace))
+    assert results[0].rankers["en"].startswith("trained on")
+    assert results[0].rankers["de"].startswith("shipped, which never saw de")
+    assert results[0].pairs["en-es"] == results[1].pairs["en-es"]
+    assert results[0].pairs["ru-es"] != results[1].pairs["ru-es"]
 
-    def recording(examples):
-        trained_on.append({lang for e in examples for lang in e.query[::2]})
-        return fit(examples)
 
-    monkeypatch.setattr(evaluate, "fit_ranker", recording)
-    wikiweave.export_alignments(sample_workspace, tmp_path / "labels.tsv", top=1)
-    result = wikiweave.evaluate_sections(tmp_path / "labels.tsv", sample_workspace)
-    languages = ["de", "en", "es", "ru"]
-    assert list(result.rankers) == languages
-    assert trained_on == [set(languages) - {lang} for lang in languages]
+def test_another_system_is_scored_on_the_same_queries(cli, sample_workspace, tmp_path):
+    rows = "en;History;es;Historia", "en;Awards;es;Premios", "en;References;es;Referencias"
+    command = "sections", "evaluate", write_labels(tmp_path, *rows), "-w", sample_workspace
+    theirs = write_labels(tmp_path, rows[0], "en;awards;es;Galardones", rows[1], name="mt.csv")
+    other = cli(*command, "--predictions", theirs, "--json").json["other"]["overall"]
+    assert (other["hit@1"], other["hit@3"], other["calibration_error"]) == (1 / 3, 2 / 3, None)
+    assert "other system" in cli(*command, "--predictions", theirs).out
+    header = "source_lang;source_title;target_lang;target_title;probability\n"
+    write(theirs, header + "en;Awards;es;Galardones;0,2\nen;Awards;es;Premios;0,7")
+    assert (
+        cli(*command, "--predictions", theirs, "--json").json["other"]["overall"]["hit@1"] == 1 / 3
+    )
+    write(theirs, header + "en;Awards;es;Premios;70")
+    assert cli(*command, "--predictions", theirs).is_refusal("mt.csv, line 2", "from 0 to 1")
 
 
 def test_labels_that_cannot_be_scored_are_refused(cli, sample_workspace, tmp_path):
-    labels = write(tmp_path / "labels.csv", HEADER + "fr;Histoire;ja;歴史")
+    labels = write_labels(tmp_path, "fr;Histoire;ja;歴史")
     printed = cli("sections", "evaluate", labels, "-w", sample_workspace)
     assert printed.is_refusal("labels.csv", "not aligned")

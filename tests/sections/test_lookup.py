@@ -1,3 +1,5 @@
+import numpy as np
+import pyarrow.parquet as pq
 import pytest
 
 import wikiweave
@@ -22,7 +24,42 @@ def test_lookup_prints_a_line_per_title_best_first(lookup):
     probabilities = [candidate["probability"] for candidate in history["candidates"]]
     assert len(probabilities) == 3
     assert probabilities == sorted(probabilities, reverse=True)
-    assert unknown == {"title": "Zzyzx", "confident": False, "candidates": []}
+    assert (unknown["confident"], len(unknown["candidates"])) == (False, 3)
+
+
+def test_a_title_that_the_corpus_never_saw_gets_the_target_wikis_own_titles(lookup):
+    found = lookup("Economics", "Geographical", " ", "--top", 1, "--json").json_lines
+    assert [[c["title"] for c in f["candidates"]] for f in found] == [
+        ["Economía"],
+        ["Geografía"],
+        [],
+    ]
+    assert lookup("Economics", "--top", 1, "--json").json == found[0]
+
+
+def test_explaining_adds_evidence_and_changes_no_answer(lookup):
+    plain, explained = (lookup("History", "--json", *flag).json for flag in ((), ("--explain",)))
+    assert [list(c.values())[:2] for c in explained["candidates"]] == [
+        list(c.values()) for c in plain["candidates"]
+    ]
+    best = explained["candidates"][0]
+    assert best["shared_articles"] > len(best["examples"]) == 3
+    assert best["features"][0]["effect"] > 0
+    assert {pivot["title"] for pivot in best["pivots"]} == {"Geschichte", "История"}
+    assert "through: " in lookup("History", "Histories", "--explain").out
+
+
+def test_exported_vectors_put_counterparts_together(sample_workspace, tmp_path):
+    for name in ("v.tsv", "v.parquet"):
+        wikiweave.export_alignments(sample_workspace, tmp_path / name, format="vectors")
+    rows = pq.read_table(tmp_path / "v.parquet").to_pylist()
+    vectors = {(row["lang"], row["title"]): np.array(row["vector"]) for row in rows}
+    german = [key for key in vectors if key[0] == "de"]
+    assert max(german, key=lambda key: vectors[key] @ vectors["en", "History"])[1] == "Geschichte"
+    header, first, *others = (tmp_path / "v.tsv").read_text(encoding="utf-8").splitlines()
+    lang, title, numbers = first.split("\t")
+    assert (header, len(others)) == ("lang\ttitle\tvector", len(rows) - 1)
+    assert np.array(numbers.split(), float) == pytest.approx(vectors[lang, title], abs=1e-4)
 
 
 def test_titles_may_come_from_a_file(lookup, tmp_path):
@@ -49,7 +86,7 @@ def test_the_export_agrees_with_lookup_and_reads_back_as_labels(cli, sample_work
     assert [(title, float(p), int(rank)) for title, p, rank in exported] == [
         (c.title, c.probability, rank) for rank, c in enumerate(found.candidates, 1)
     ]
-    assert "historia" in read_labels(out)["en", "history", "es"]
+    assert ("en", "History", "es", "Historia") in read_labels(out)
 
 
 def test_a_title_is_never_a_formula_in_the_export_nor_markup_in_the_report(tmp_path):

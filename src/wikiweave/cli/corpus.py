@@ -22,6 +22,7 @@ from wikiweave.cli.options import (
     WorkspaceFlag,
 )
 from wikiweave.cli.printing import counted, print_json, print_table
+from wikiweave.errors import InputError
 
 TEMPLATES_PRINTED = 8
 
@@ -120,6 +121,8 @@ def parse(
             wikitext, lang or "en", title=title, templates=templates, siteinfo=siteinfo
         )
         print(article.to_json())
+    elif dump.lower().endswith((".txt", ".wiki", ".wikitext")):
+        raise InputError(f"{dump}: is no dump. For one page's wikitext, use `parse < {dump}`.")
     else:
         inputs = find_inputs(dump, lang, templates, siteinfo)
         sys.stdout.buffer.writelines(map_articles(json_line, inputs, allow_partial, jobs))

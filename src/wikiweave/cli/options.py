@@ -37,6 +37,23 @@ EncoderFlag = Annotated[
         "By default LaBSE, or `none` without the neural extra."
     ),
 ]
+LabelsFlag = Annotated[
+    str | None,
+    Parameter(
+        help="A table of right answers, to retrain on and to rank first. "
+        "The workspace keeps them until another file, or `none`, is given."
+    ),
+]
+PresetFlag = Annotated[
+    Literal["default", "paper"], Parameter(help="`paper` is the section paper's own method.")
+]
+InferenceFlag = Annotated[
+    Literal["local", "global", "global-no-synonyms"] | None,
+    Parameter(
+        help="Score each pair of titles alone, or all together in PSL. "
+        "By default local, or global for the paper's method."
+    ),
+]
 PairsFlag = Annotated[
     str | None, Parameter(help="Only these pairs, both ways round, as in en-es,en-ja.")
 ]

@@ -10,7 +10,7 @@ def print_json(result: Any) -> None:
     """A dataclass or a dict on one line. `hit_at_1` is spelled `hit@1`."""
 
     def renamed(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-        return {name.replace("hit_at_", "hit@"): value for name, value in fields}
+        return {name.replace("_at_", "@"): value for name, value in fields}
 
     def plain(value: Any) -> Any:
         is_dataclass = hasattr(value, "__dataclass_fields__")
@@ -40,6 +40,8 @@ def counted(counts: Mapping[str, int]) -> str:
 
 
 def _cell(value: object) -> str:
+    if value is None:
+        return ""
     if isinstance(value, float):
         return f"{value:.3f}"
     return f"{value:,}" if isinstance(value, int) else str(value)

@@ -9,13 +9,17 @@ import wikiweave
 from wikiweave.cli.options import (
     EncoderFlag,
     EngineFlag,
+    InferenceFlag,
     JobsFlag,
     JsonFlag,
+    LabelsFlag,
     PairsFlag,
+    PresetFlag,
     WorkspaceFlag,
     listed,
 )
-from wikiweave.cli.printing import counted, print_json, print_table
+from wikiweave.cli.printing import print_json, print_table
+from wikiweave.cli.section_printing import print_evaluation, print_lookups
 from wikiweave.errors import InputError
 
 app = App(name="sections", help="Align section titles across languages.")
@@ -26,18 +30,29 @@ def align(
     *,
     workspace: WorkspaceFlag,
     encoder: EncoderFlag = None,
+    labels: LabelsFlag = None,
+    preset: PresetFlag = "default",
+    inference: InferenceFlag = None,
     pairs: PairsFlag = None,
     jobs: JobsFlag = None,
     engine: EngineFlag = "duckdb",
     as_json: JsonFlag = False,
 ) -> None:
     """Rank each title's counterparts in every other language."""
-    aligned = wikiweave.align_sections(workspace, encoder=encoder, pairs=listed(pairs), jobs=jobs)
+    aligned = wikiweave.align_sections(
+        workspace,
+        encoder=encoder,
+        labels=labels,
+        preset=preset,
+        inference=inference,
+        pairs=listed(pairs),
+        jobs=jobs,
+    )
     print_json({"pairs": aligned}) if as_json else print_aligned(aligned)
 
 
 def print_aligned(pairs: list["wikiweave.AlignedPair"]) -> None:
-    titles = sum({pair.source_lang: pair.titles for pair in pairs}.values())
+    titles = sum(dict(sorted((pair.source_lang, pair.titles) for pair in pairs)).values())
     print(f"Aligned {titles:,} section titles in {len(pairs)} language pairs.")
 
 
@@ -49,6 +64,7 @@ def lookup(
     workspace: WorkspaceFlag,
     top: int = 5,
     file: Annotated[Path | None, Parameter(name="--input")] = None,
+    explain: bool = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Show what section titles are called in another wiki.
@@ -65,21 +81,81 @@ def lookup(
         How many candidates to list, up to 20.
     file
         A file with a title on each line.
+    explain
+        Show the evidence: shared articles, the strongest features and the pivots.
     """
+    find = wikiweave.explain_titles if explain else wikiweave.lookup_titles
+    print_lookups(find(_asked(titles, file), source, target, workspace, top=top), as_json)
+
+
+@app.command
+def synonyms(
+    *titles: str,
+    lang: str,
+    workspace: WorkspaceFlag,
+    top: int = 5,
+    file: Annotated[Path | None, Parameter(name="--input")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show the titles that mean the same in one wiki.
+
+    Parameters
+    ----------
+    titles
+        Section titles, in any letter case.
+    lang
+        The wiki.
+    top
+        How many candidates to list, up to 20.
+    file
+        A file with a title on each line.
+    """
+    print_lookups(wikiweave.find_synonyms(_asked(titles, file), lang, workspace, top=top), as_json)
+
+
+def _asked(titles: tuple[str, ...], file: Path | None) -> list[str]:
     from wikiweave.tabular import read_lines
 
     if not titles and file is None:
         raise InputError("No title was given. Name one or more, or pass --input FILE.")
-    asked = [*titles, *(read_lines(file) if file else [])]
-    for result in wikiweave.lookup_titles(asked, source, target, workspace, top=top):
-        if as_json:
-            print_json(result)
-        elif not result.candidates:
-            print(f"{result.title}  (no candidates: not a section title of this {source} corpus)")
-        else:
-            print(result.title + ("" if result.confident else "  (no confident match)"))
-            for candidate in result.candidates:
-                print(f"  {candidate.probability:.2f}  {candidate.title}")
+    return [*titles, *(read_lines(file) if file else [])]
+
+
+@app.command
+def clusters(
+    title: str | None = None,
+    /,
+    *,
+    workspace: WorkspaceFlag,
+    lang: str | None = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the groups of titles that mean the same in all languages, commonest first.
+
+    Parameters
+    ----------
+    title
+        Only the groups that hold this title.
+    lang
+        Only the groups with a title of this wiki.
+    """
+    found = wikiweave.title_clusters(workspace, title=title, lang=lang)
+    for cluster in found:
+        named = (f"{code}: {' | '.join(titles)}" for code, titles in cluster.titles.items())
+        print_json(cluster) if as_json else print(*named, sep="   ")
+    if not found and not as_json:
+        print("No such cluster.")
+
+
+@app.command
+def features(*, workspace: WorkspaceFlag, as_json: JsonFlag = False) -> None:
+    """Show how much each feature matters to the workspace's classifiers."""
+    importances = wikiweave.feature_importances(workspace)
+    if as_json:
+        print_json(importances)
+        return
+    rows = ((kind, *row) for kind, shares in importances.items() for row in shares.items())
+    print_table(("classifier", "feature", "share of gain"), rows)
 
 
 @app.command
@@ -89,6 +165,7 @@ def evaluate(
     *,
     workspace: WorkspaceFlag,
     lexicon: Path | None = None,
+    predictions: Path | None = None,
     min_articles: int = 3,
     as_json: JsonFlag = False,
 ) -> None:
@@ -100,28 +177,15 @@ def evaluate(
         A table with source_lang, source_title, target_lang and target_title.
     lexicon
         A table with lang, title and frequency_band, so that labels outside the corpus train too.
+    predictions
+        Another system's answers, in the same columns, to score on the same queries.
     min_articles
         Score only titles that head this many articles.
     """
     result = wikiweave.evaluate_sections(
-        labels, workspace, lexicon=lexicon, min_articles=min_articles
+        labels, workspace, lexicon=lexicon, predictions=predictions, min_articles=min_articles
     )
-    if as_json:
-        print_json(result)
-        return
-    print_table(
-        ("pair", "queries", "hit@1", "95% interval", "hit@3", "hit@5", "MRR", "coverage", "ECE"),
-        (
-            (
-                *(pair, s.queries, s.hit_at_1, "{:.2f} to {:.2f}".format(*s.hit_at_1_interval)),
-                *(s.hit_at_3, s.hit_at_5, s.mrr, s.coverage, s.calibration_error),
-            )
-            for pair, s in {**result.pairs, "all": result.overall}.items()
-        ),
-    )
-    print("", *(f"Ranker for {lang}: {how}" for lang, how in result.rankers.items()), sep="\n")
-    if result.unscored:
-        print(f"Not scored: {counted(result.unscored)}")
+    print_json(result) if as_json else print_evaluation(result)
 
 
 @app.command
@@ -129,7 +193,7 @@ def export(
     *,
     workspace: WorkspaceFlag,
     out: Path,
-    format: Literal["tsv"] = "tsv",
+    format: Literal["tsv", "vectors"] = "tsv",
     top: int = 5,
     min_probability: float = 0.0,
     as_json: JsonFlag = False,
@@ -141,7 +205,8 @@ def export(
     out
         The file to write.
     format
-        The file's format.
+        `tsv` lists candidates. `vectors` gives each title's cross-lingual vector, as Parquet if the
+        file's name ends in .parquet.
     top
         How many candidates to keep for each title, up to 20.
     min_probability

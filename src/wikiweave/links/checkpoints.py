@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 
 from wikiweave.errors import InputError
@@ -32,7 +32,7 @@ def save_checkpoint(
     for index, state in optimizer.state_dict()["state"].items() if optimizer else ():
         tensors |= {f"{_OPTIMIZER}{index}/{name}": value for name, value in state.items()}
     with replacing(path) as scratch:
-        save_file(tensors, scratch, metadata={"history": json.dumps(vars(history))})
+        scratch.write_bytes(save(tensors, metadata={"history": json.dumps(vars(history))}))
 
 
 def restore_checkpoint(

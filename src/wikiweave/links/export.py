@@ -22,6 +22,9 @@ def export_encoder(run: str | Path, out: str | Path) -> Path:
         written = Path(scratch) / "model"
         model.encoder.save_pretrained(written)
         model.tokenizer.save_pretrained(written)
+        # safetensors leaves its files readable by their owner alone.
+        for weights in written.glob("*.safetensors"):
+            weights.chmod((written / "config.json").stat().st_mode)
         if folder.exists():
             folder.rmdir()
         written.rename(folder)

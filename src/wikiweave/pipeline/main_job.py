@@ -7,16 +7,20 @@ from pathlib import Path
 
 from wikiweave.corpus.build import build_tables
 from wikiweave.corpus.info import CorpusInfo, describe_corpus
-from wikiweave.corpus.inputs import Locations, find_inputs
+from wikiweave.corpus.inputs import Inputs, Locations, find_inputs
+from wikiweave.corpus.wikitext.template_rules import read_template_rules
 from wikiweave.engine.local import Engine
+from wikiweave.languages import wiki_codes
 from wikiweave.links.run_folder import LinkRun, find_run
 from wikiweave.links.train import inputs_of, train_links
 from wikiweave.pipeline.report import write_report
 from wikiweave.progress import log
-from wikiweave.sections.align import AlignedPair, align_tables
-from wikiweave.vectors.encoders import NO_ENCODER, Encoder
+from wikiweave.sections.align import AlignedPair, Request, align_tables
+from wikiweave.sections.settings import Inference, Preset
+from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import check_model, model_location
 from wikiweave.workspace.folder import Workspace, update_workspace
+from wikiweave.workspace.pairs import chosen_pairs, named_pairs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +40,9 @@ def run(
     mirror: str | None = None,
     contact: str | None = None,
     encoder: str | None = None,
+    labels: str | Path | None = None,
+    preset: Preset = "default",
+    inference: Inference | None = None,
     link_model: str | None = None,
     pairs: Sequence[str] | None = None,
     lang: str | None = None,
@@ -50,10 +57,18 @@ def run(
     """
     engine = Engine(jobs)
     named = [inputs] if isinstance(inputs, str | Path) else list(inputs)
-    found = None if wikis else find_inputs(named, lang, templates)
-    title_encoder = Encoder(encoder)
-    _check_new_models(Path(workspace), encoder and title_encoder.name, link_model)
-    if found is None:
+    # Whatever can be refused is refused before hours of downloading and building.
+    local = find_inputs(named, lang, templates) if named or not wikis else Inputs()
+    if templates:
+        read_template_rules(templates)
+    request = Request.of(encoder, preset, inference, labels)
+    named_encoder = request.encoder.name if encoder and request.encoder else None
+    _check_new_models(Path(workspace), named_encoder, link_model)
+    if pairs:
+        new = wiki_codes(wikis) + list(local.dumps_by_language())
+        named_pairs(pairs, sorted({*Workspace(Path(workspace)).languages, *new}), Path(workspace))
+    found = local
+    if wikis:
         from wikiweave.corpus.downloads.fetch import fetch_dumps
 
         folder = Path(workspace) / "downloads"
@@ -63,7 +78,7 @@ def run(
     with update_workspace(workspace, create=True) as ws:
         build_tables(ws, engine, found, allow_partial=allow_partial, replace=replace)
         if len(ws.languages) > 1:
-            aligned = align_tables(ws, engine, title_encoder, pairs)
+            aligned = align_tables(ws, engine, request, chosen_pairs(ws, pairs))
         else:
             log.warning("Not aligning, which needs two languages. Add another wiki's dump.")
     link_run = None

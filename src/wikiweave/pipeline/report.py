@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from wikiweave.corpus.info import CorpusInfo
 from wikiweave.links.run_folder import LinkRun
-from wikiweave.sections.lookup import CONFIDENT_FROM, Lookup, aligned_pairs, look_up
+from wikiweave.sections.results import CONFIDENT_FROM, Lookup, aligned_pairs, look_up
 from wikiweave.storage import replacing
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.table import Table
@@ -33,7 +33,11 @@ def write_report(ws: Workspace, corpus: CorpusInfo, link_run: LinkRun | None) ->
     by_size = sorted(corpus.languages, key=lambda lang: -corpus.languages[lang].articles)
     shown = sorted(by_size[:MAX_LANGUAGES_SHOWN])
     tables = aligned_pairs(ws) if ws.tables("alignments") else {}
-    pairs = {pair: _summary(table) for pair, table in tables.items() if set(pair) <= set(shown)}
+    pairs = {
+        pair: _summary(table, ws.table("titles", pair[0]))
+        for pair, table in tables.items()
+        if set(pair) <= set(shown)
+    }
     vectors = ws.tables("title_vectors")
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("wikiweave.pipeline", "."),
@@ -59,13 +63,14 @@ def write_report(ws: Workspace, corpus: CorpusInfo, link_run: LinkRun | None) ->
     return path
 
 
-def _summary(table: Table) -> PairSummary:
+def _summary(table: Table, titles: Table) -> PairSummary:
     best = table.read(["source_title", "source_articles", "probability"], pc.field("rank") == 1)
     articles = best["source_articles"].to_numpy()
     covered = articles[best["probability"].to_numpy() >= CONFIDENT_FROM].sum()
     commonest = best["source_title"][:TITLES_PER_PAIR].to_pylist()
     lookups = list(zip(articles.tolist(), look_up(table, commonest, top=3), strict=False))
-    return PairSummary(len(best), covered / max(articles.sum(), 1), lookups)
+    sections = titles.read(["articles"])["articles"].to_numpy().sum()
+    return PairSummary(len(best), min(covered / max(sections, 1), 1), lookups)
 
 
 def _curve(losses: list[float]) -> dict[str, Any]:

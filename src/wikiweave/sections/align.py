@@ -1,40 +1,24 @@
-"""The stage that ranks every title's counterparts, for each ordered pair of languages."""
+"""Aligning a workspace's section titles: which stages run, and in what order."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import permutations
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-import pyarrow as pa
-
-from wikiweave.engine.local import Engine, Part
-from wikiweave.errors import InputError
-from wikiweave.languages import wiki_code
-from wikiweave.progress import log, progress
-from wikiweave.sections.evidence import PairTables
-from wikiweave.sections.statistics import count_titles, encode_titles, pair_name
-from wikiweave.vectors.encoders import NO_ENCODER, Encoder
-from wikiweave.vectors.models import LABSE
+from wikiweave.engine.local import Engine
+from wikiweave.errors import first_few
+from wikiweave.progress import log
+from wikiweave.sections.labels import Label, read_labels
+from wikiweave.sections.ranking.wikis import PIVOTS
+from wikiweave.sections.settings import LOCAL, PAPER, WORD_VECTORS, Inference, Preset, Settings
+from wikiweave.sections.stages import paper, scoring, user_labels
+from wikiweave.sections.stages.answers import write_answers
+from wikiweave.sections.stages.statistics import count_titles, encode_titles
+from wikiweave.sections.stages.stored import first_pass_pairs
+from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.folder import WorkspaceUpdate, update_workspace
-from wikiweave.workspace.recipe import PACKAGE, Recipe
-from wikiweave.workspace.table import Tally
+from wikiweave.workspace.pairs import Pair, chosen_pairs, languages_of, pair_name, unordered
 
-KEPT_CANDIDATES = 20
-CODE = tuple(
-    f"sections/{module}.py"
-    for module in ("align", "candidates", "evidence", "features", "lexicon", "ranker")
-)
-SCHEMA = pa.schema(
-    {
-        "source_key": pa.string(),
-        "source_title": pa.string(),
-        "source_articles": pa.int64(),
-        "target_title": pa.string(),
-        "probability": pa.float32(),
-        "rank": pa.int32(),
-    }
-)
+NO_LABELS = "none"
 
 
 @dataclass(frozen=True)
@@ -42,122 +26,136 @@ class AlignedPair:
     source_lang: str
     target_lang: str
     titles: int
+    """The source titles that have candidates."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a user asked for, checked before any long work starts."""
+
+    settings: Settings
+    encoder: Encoder | None
+    labels: Sequence[Label] | None
+    """None keeps the workspace's own."""
+
+    @classmethod
+    def of(
+        cls,
+        encoder: str | None = None,
+        preset: str = "default",
+        inference: str | None = None,
+        labels: str | Path | None = None,
+    ) -> "Request":
+        if preset == PAPER and encoder:
+            log.warning("The paper's method uses word vectors, so the encoder is not used.")
+        chosen = None if preset == PAPER else Encoder(encoder)
+        settings = Settings(
+            preset=preset,
+            inference=inference or ("global" if preset == PAPER else LOCAL),
+            encoder=chosen.name if chosen else WORD_VECTORS,
+        )
+        if labels is None:
+            return cls(settings, chosen, None)
+        return cls(
+            settings, chosen, [] if str(labels).lower() == NO_LABELS else read_labels(labels)
+        )
 
 
 def align_sections(
     workspace: str | Path,
     *,
     encoder: str | None = None,
+    labels: str | Path | None = None,
+    preset: Preset = "default",
+    inference: Inference | None = None,
     pairs: Sequence[str] | None = None,
     jobs: int | None = None,
 ) -> list[AlignedPair]:
     """Align the level-2 titles of every pair of languages, or of `pairs` such as `en-es`.
 
     `encoder` is a sentence-transformers model or `none`. By default it is LaBSE where the
-    neural extra is installed.
+    neural extra is installed. The workspace keeps `labels` until others, or `none`, are given.
     """
     engine = Engine(jobs)
     with update_workspace(workspace) as ws:
-        if len(ws.languages) < 2:
-            raise InputError(
-                f"{ws.root}: holds only {ws.languages[0]}, and aligning needs two languages. "
-                "Add another wiki's dump with `wikiweave build`."
-            )
-        return align_tables(ws, engine, Encoder(encoder), pairs)
+        chosen = chosen_pairs(ws, pairs)
+        return align_tables(ws, engine, Request.of(encoder, preset, inference, labels), chosen)
 
 
 def align_tables(
-    ws: WorkspaceUpdate, engine: Engine, encoder: Encoder, named_pairs: Sequence[str] | None = None
+    ws: WorkspaceUpdate, engine: Engine, request: Request, pairs: Sequence[Pair]
 ) -> list[AlignedPair]:
-    pairs = _chosen_pairs(ws, named_pairs)
-    count_titles(ws, engine, pairs)
-    _warn_of_unrelated_wikis(ws, pairs)
-    encode_titles(ws, encoder, sorted({source for source, _ in pairs}))
-    ranker = shipped_ranker(encoder.name)
-    unwritten: list[tuple[Part[_Shard], Recipe]] = []
-    for source, target in pairs:
-        tables = PairTables.of(ws, source, target)
-        recipe = Recipe.of([*CODE, ranker], tables.tables)
-        table = ws.plan("alignments", pair_name(source, target), recipe)
-        if not table.is_complete():
-            work = 1 + tables.source[0].manifest.rows
-            unwritten.append((Part(table, 0, _Shard(tables, PACKAGE / ranker), work), recipe))
-    parts = [part for part, _ in unwritten]
-    with progress(f"Aligning {len(parts)} pairs", sum(part.work for part in parts)) as advance:
-        engine.write_parts(_ranked, SCHEMA, parts, advance)
-    for part, recipe in unwritten:
-        part.table.finish(recipe)
-    return [AlignedPair(s, t, ws.table("titles", s).manifest.rows) for s, t in pairs]
+    if request.labels is not None:
+        earlier = user_labels.label_tables(ws)
+        user_labels.store_labels(ws, request.labels)
+        if user_labels.label_tables(ws) != earlier:
+            _warn_of_other_pairs(ws, pairs)
+    settings = gather_evidence(ws, engine, request, pairs)
+    _warn_of_unrelated_wikis(ws, pairs, settings)
+    if request.labels:
+        user_labels.report_unknown_titles(ws, request.labels, pairs)
+    elif kept := sum(table.manifest.rows for table in user_labels.label_tables(ws)):
+        log.info("Using the %d labels given earlier. `--labels none` drops them.", kept)
+    ranked = with_synonyms(pairs)
+    scoring.choose_model(ws, engine, settings, ranked)
+    scoring.score_locally(ws, engine, settings, ranked)
+    _forget(ws, "global_scores")
+    if settings.inference != LOCAL:
+        scoring.score_globally(ws, engine, settings, ranked)
+    write_answers(ws, engine, ranked)
+    counts = {pair: ws.table("alignments", pair_name(*pair)).manifest.counts for pair in pairs}
+    return [AlignedPair(*pair, counts[pair]["titles"].get("aligned", 0)) for pair in pairs]
 
 
-def shipped_ranker(encoder: str) -> str:
-    """Encoders spread their cosines differently, so each kind has its own ranker."""
-    kind = {LABSE: "labse", NO_ENCODER: "spelling"}.get(encoder, "other")
-    return f"sections/rankers/{kind}.json"
+def gather_evidence(
+    ws: WorkspaceUpdate, engine: Engine, request: Request, pairs: Sequence[Pair]
+) -> Settings:
+    """Run the stages that need no model."""
+    if request.encoder is None:
+        _forget(ws, "nearest")
+        count_titles(ws, engine, pairs)
+        paper.measure_sections(ws, engine, pairs)
+        paper.compare_sections(ws, engine, pairs)
+        return request.settings
+    _forget(ws, *paper.TABLES)
+    by_size = sorted(ws.languages, key=lambda lang: -ws.table("sections", lang).manifest.rows)
+    # Two more than a pair needs, since its own languages cannot serve.
+    settings = replace(request.settings, hubs=by_size[: PIVOTS + 2])
+    legs = first_pass_pairs(settings.hubs, pairs)
+    count_titles(ws, engine, legs)
+    encode_titles(ws, request.encoder, languages_of(legs))
+    scoring.find_nearest_titles(ws, engine, legs)
+    return settings
 
 
-def _chosen_pairs(ws: WorkspaceUpdate, named: Sequence[str] | None) -> list[tuple[str, str]]:
-    if not named:
-        return list(permutations(ws.languages, 2))
-    pairs: set[tuple[str, str]] = set()
-    for name in named:
-        # Codes hold hyphens too, as in zh-yue-en.
-        cuts = [at for at, character in enumerate(name) if character in "-:"]
-        readings = [(wiki_code(name[:at]), wiki_code(name[at + 1 :])) for at in cuts]
-        known = [(a, b) for a, b in readings if a != b and {a, b} <= set(ws.languages)]
-        if not known:
-            raise InputError(
-                f"{ws.root}: has no pair {name!r}. Join two of {', '.join(ws.languages)}, "
-                f"as in {'-'.join(ws.languages[:2])}."
-            )
-        pairs |= {known[0], known[0][::-1]}
-    return sorted(pairs)
+def with_synonyms(pairs: Sequence[Pair]) -> list[Pair]:
+    return [*pairs, *((lang, lang) for lang in languages_of(pairs))]
 
 
-def _warn_of_unrelated_wikis(ws: WorkspaceUpdate, pairs: Sequence[tuple[str, str]]) -> None:
-    unrelated = [
-        f"{a}-{b}"
-        for a, b in pairs
-        if a < b and not ws.table("cooccurrence", pair_name(a, b)).manifest.rows
-    ]
-    if unrelated:
+def _forget(ws: WorkspaceUpdate, *names: str) -> None:
+    for table in [table for name in names for table in ws.tables(name)]:
+        ws.forget(table)
+
+
+def _warn_of_other_pairs(ws: WorkspaceUpdate, pairs: Sequence[Pair]) -> None:
+    if others := len({t.shard for t in ws.tables("alignments")} - {pair_name(*p) for p in pairs}):
         log.warning(
-            "%s: no article with sections is known in both languages, so only the titles "
-            "themselves are compared. A concept table that covers both would help.",
-            ", ".join(unrelated[:8]) + (", …" if len(unrelated) > 8 else ""),
+            "%d other pairs keep their earlier labels until they are aligned again.", others
         )
 
 
-@dataclass(frozen=True)
-class _Shard:
-    tables: PairTables
-    ranker: Path
-
-
-def _ranked(shard: _Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
-    # XGBoost takes a second to import, which a run with nothing to do should not pay.
-    from wikiweave.sections.candidates import find_candidates
-    from wikiweave.sections.features import feature_matrix
-    from wikiweave.sections.ranker import Ranker
-
-    ranker, evidence = Ranker.load(shard.ranker), shard.tables.load()
-    source, target = evidence.source, evidence.target
-    keys, titles, target_titles = map(pa.array, (source.keys, source.titles, target.titles))
-    if not len(target):
-        tally["dropped"]["the target wiki has no titles"] += len(source)
-    for pairs in find_candidates(evidence):
-        probability = ranker.probabilities(feature_matrix(pairs))
-        # Trees give many ties, which the nearer title wins.
-        rank = pairs.rank_by(probability * (1 + 1e-5 * pairs.cosine.astype(np.float64)))
-        kept = np.lexsort((rank, pairs.source))
-        kept = kept[rank[kept] < KEPT_CANDIDATES]
-        rows = pairs.source[kept]
-        columns = [
-            keys.take(rows),
-            titles.take(rows),
-            source.articles[rows].astype(np.int64),
-            target_titles.take(pairs.target[kept]),
-            probability[kept],
-            (rank[kept] + 1).astype(np.int32),
-        ]
-        yield pa.record_batch(columns, schema=SCHEMA)
+def _warn_of_unrelated_wikis(
+    ws: WorkspaceUpdate, pairs: Sequence[Pair], settings: Settings
+) -> None:
+    unrelated = [
+        f"{a}-{b}"
+        for a, b in unordered(pairs)
+        if not ws.table("cooccurrence", pair_name(a, b)).manifest.rows
+    ]
+    if unrelated:
+        log.warning(
+            "%s: no article with sections is known in both languages, so %s. "
+            "A concept table that covers both would help.",
+            first_few(unrelated),
+            "nothing is aligned" if settings.preset == PAPER else "only titles are compared",
+        )

@@ -1,60 +1,102 @@
 """The alignments as a file that other tools load."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiweave.errors import InputError, require_at_least
 from wikiweave.progress import log, progress
 from wikiweave.sections.labels import LABEL_COLUMNS
-from wikiweave.sections.lookup import aligned_pairs
+from wikiweave.sections.results import aligned_pairs, within_top
 from wikiweave.storage import replacing
 from wikiweave.tabular import spreadsheet_safe
-from wikiweave.workspace.folder import open_workspace
+from wikiweave.workspace.folder import Workspace, open_workspace
 
-TSV_HEADER = "\t".join([*LABEL_COLUMNS, "probability", "rank"]) + "\n"
+ExportFormat = Literal["tsv", "vectors"]
+ALIGNMENT_COLUMNS = (*LABEL_COLUMNS, "probability", "rank")
+VECTOR_SCHEMA = pa.schema(
+    {"lang": pa.string(), "title": pa.string(), "vector": pa.list_(pa.float32())}
+)
 
 
 def export_alignments(
     workspace: str | Path,
     out: str | Path,
     *,
-    format: Literal["tsv"] = "tsv",
+    format: ExportFormat = "tsv",
     top: int = 5,
     min_probability: float = 0.0,
 ) -> int:
-    """Write each title's best candidates, commonest titles first. Returns the number of rows."""
-    if format != "tsv":
-        raise InputError(f"No export format {format!r}. Choose tsv.")
+    """Write each title's best candidates, or its vector, commonest titles first.
+
+    Vectors are Parquet if `out` ends in `.parquet`. Returns the number of rows.
+    """
+    if format not in get_args(ExportFormat):
+        raise InputError(f"No export format {format!r}. Choose tsv or vectors.")
     require_at_least(1, top=top)
     require_at_least(0, min_probability=min_probability)
-    pairs = aligned_pairs(open_workspace(workspace))
-    wanted = (pc.field("rank") <= min(top, 1 << 30)) & (pc.field("probability") >= min_probability)
+    ws, out = open_workspace(workspace), Path(out)
+    if format == "tsv":
+        return write_tsv(out, ALIGNMENT_COLUMNS, _alignment_rows(ws, top, min_probability))
+    if out.suffix.lower() == ".parquet":
+        return _write_parquet_vectors(ws, out)
+    return write_tsv(out, VECTOR_SCHEMA.names, _vector_rows(ws), titles=[1])
+
+
+def write_tsv(
+    out: Path, header: Sequence[str], rows: Iterable[Sequence[str]], titles: Sequence[int] = (1, 3)
+) -> int:
+    """`titles` are the columns that hold other people's text."""
     written = guarded = 0
-    with (
-        replacing(Path(out)) as scratch,
-        scratch.open("w", encoding="utf-8", newline="") as file,
-        progress("Exporting", len(pairs)) as advance,
-    ):
-        file.write(TSV_HEADER)
-        for (source, target), table in pairs.items():
-            rows = table.read(["source_title", "target_title", "probability", "rank"], wanted)
-            for batch in rows.to_batches(1 << 16):
-                for title, other, probability, rank in zip(
-                    *batch.to_pydict().values(), strict=True
-                ):
-                    cells = spreadsheet_safe(title), spreadsheet_safe(other)
-                    guarded += cells != (title, other)
-                    file.write(tsv_line(source, cells[0], target, cells[1], probability, rank))
-            written += len(rows)
-            advance(1)
+    with replacing(out) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        file.write("\t".join(header) + "\n")
+        for row in rows:
+            cells = list(row)
+            for column in titles:
+                cells[column] = spreadsheet_safe(row[column])
+            guarded += cells != list(row)
+            written += 1
+            file.write("\t".join(cells) + "\n")
     if guarded:
         log.info("In %d rows an apostrophe keeps a title from being read as a formula.", guarded)
     return written
 
 
-def tsv_line(
-    source: str, title: str, target: str, other: str, probability: float, rank: int
-) -> str:
-    return f"{source}\t{title}\t{target}\t{other}\t{probability:.4f}\t{rank}\n"
+def _alignment_rows(ws: Workspace, top: int, min_probability: float) -> Iterator[Sequence[str]]:
+    pairs = aligned_pairs(ws)
+    wanted = within_top(top) & (pc.field("probability") >= min_probability)
+    with progress("Exporting", len(pairs)) as advance:
+        for (source, target), table in pairs.items():
+            rows = table.read(["source_title", "target_title", "probability", "rank"], wanted)
+            for batch in rows.to_batches(1 << 16):
+                for title, other, chance, rank in zip(*batch.to_pydict().values(), strict=True):
+                    yield source, title, target, other, f"{chance:.4f}", str(rank)
+            advance(1)
+
+
+def _vector_rows(ws: Workspace) -> Iterator[Sequence[str]]:
+    from wikiweave.sections.title_space import shared_vectors
+
+    for lang, titles, vectors in shared_vectors(ws):
+        with progress(f"Exporting {lang}", len(titles)) as advance:
+            for title, vector in zip(titles, vectors, strict=True):
+                yield lang, title, " ".join(map("{:.4f}".format, vector.tolist()))
+                advance(1)
+
+
+def _write_parquet_vectors(ws: Workspace, out: Path) -> int:
+    import pyarrow.parquet as pq
+
+    from wikiweave.sections.title_space import shared_vectors
+
+    written = 0
+    with replacing(out) as scratch, pq.ParquetWriter(scratch, VECTOR_SCHEMA) as writer:
+        for lang, titles, vectors in shared_vectors(ws):
+            writer.write_table(
+                pa.table([[lang] * len(titles), titles, list(vectors)], schema=VECTOR_SCHEMA)
+            )
+            written += len(titles)
+    return written

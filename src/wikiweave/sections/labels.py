@@ -1,51 +1,96 @@
 """Label files: which target titles people gave for a source title."""
 
+import json
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from wikiweave.corpus.files import one_file
 from wikiweave.errors import InputError
-from wikiweave.languages import title_key, wiki_code
+from wikiweave.languages import is_wiki_code, title_key, wiki_code
 from wikiweave.progress import log
 from wikiweave.tabular import read_rows
+from wikiweave.workspace.pairs import Pair
 
 LABEL_COLUMNS = ("source_lang", "source_title", "target_lang", "target_title")
+# The first two are the labelling app's.
+OTHER_NAMES = {
+    "destination_language": "target_lang",
+    "destination_title": "target_title",
+    "source_language": "source_lang",
+    "target_language": "target_lang",
+}
 
 
-class LabelQuery(NamedTuple):
+class Label(NamedTuple):
     source_lang: str
-    source_key: str
+    source_title: str
     target_lang: str
+    target_title: str
+
+    @property
+    def pair(self) -> Pair:
+        return self.source_lang, self.target_lang
 
 
-Labels = dict[LabelQuery, set[str]]
-"""The keys of each query's answers, any one of which is right."""
+Answers = dict[Pair, dict[str, set[str]]]
+"""By the key of a source title, the keys of its answers, any one of which is right."""
 
 
-def read_labels(path: str | Path) -> Labels:
-    labels: Labels = {}
-    dropped: Counter[str] = Counter()
-    with one_file(path).open() as stream:
-        for _, cells in read_rows(stream, str(path), LABEL_COLUMNS):
-            source_lang, source_title, target_lang, target_title = cells
-            if not all(cells):
-                dropped["a cell is empty"] += 1
-            elif wiki_code(source_lang) == wiki_code(target_lang):
-                dropped["both languages are the same"] += 1
-            else:
-                key = title_key(source_title)
-                query = LabelQuery(wiki_code(source_lang), key, wiki_code(target_lang))
-                labels.setdefault(query, set()).add(title_key(target_title))
-    for reason, count in dropped.items():
-        log.warning("%s: left out %d rows: %s", path, count, reason)
+def read_labels(path: str | Path) -> list[Label]:
+    """In the file's order, each once."""
+    labels: dict[tuple[Pair, str, str], Label] = {}
+    for _, label, _ in read_title_pairs(path):
+        key = label.pair, title_key(label.source_title), title_key(label.target_title)
+        labels.setdefault(key, label)
     if not labels:
         raise InputError(f"{path}: holds no labels. Add a row for each pair of titles.")
-    return labels
+    return list(labels.values())
 
 
-def by_pair(labels: Labels) -> dict[tuple[str, str], Labels]:
-    grouped: dict[tuple[str, str], Labels] = {}
-    for query, answers in sorted(labels.items()):
-        grouped.setdefault((query.source_lang, query.target_lang), {})[query] = answers
-    return grouped
+def read_title_pairs(
+    path: str | Path, optional: Sequence[str] = ()
+) -> Iterator[tuple[int, Label, list[str]]]:
+    """Each pair with its line's number and its cells of the `optional` columns."""
+    dropped: Counter[str] = Counter()
+    with one_file(path).open() as stream:
+        rows = read_rows(stream, str(path), LABEL_COLUMNS, optional, OTHER_NAMES)
+        for line, (source_lang, title, target_lang, answers, *more) in rows:
+            source, target = wiki_code(source_lang), wiki_code(target_lang)
+            listed = _listed_titles(answers)
+            if not (source and title_key(title) and target and listed):
+                dropped["a cell is empty"] += 1
+            elif unknown := [code for code in (source, target) if not is_wiki_code(code)]:
+                raise InputError(
+                    f"{path}, line {line}: {unknown[0]!r} is no language code. "
+                    "Write it as in en or enwiki."
+                )
+            elif source == target:
+                dropped["both languages are the same"] += 1
+            else:
+                for answer in listed:
+                    yield line, Label(source, " ".join(title.split()), target, answer), more
+    for reason, count in dropped.items():
+        log.warning("%s: left out %d rows: %s", path, count, reason)
+
+
+def answers_of(labels: Iterable[Label]) -> Answers:
+    answers: Answers = {}
+    for label in sorted(labels):
+        of_title = answers.setdefault(label.pair, {}).setdefault(
+            title_key(label.source_title), set()
+        )
+        of_title.add(title_key(label.target_title))
+    return answers
+
+
+def _listed_titles(cell: str) -> list[str]:
+    """The labelling app puts a JSON list of titles in one cell."""
+    try:
+        listed = json.loads(cell)
+    except (ValueError, RecursionError):
+        listed = None
+    is_list = isinstance(listed, list) and all(isinstance(title, str) for title in listed)
+    titles = (title.encode(errors="replace").decode() for title in (listed if is_list else [cell]))
+    return [" ".join(title.split()) for title in titles if title_key(title)]

@@ -1,7 +1,6 @@
-"""Reading the alignments: what a title is called in another wiki."""
+"""What a title is called in another wiki, and what else it is called in its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
@@ -9,67 +8,60 @@ import pyarrow.compute as pc
 
 from wikiweave.errors import InputError, require_at_least
 from wikiweave.languages import title_key
+from wikiweave.progress import log
+from wikiweave.sections.results import Lookup, alignment_table, look_up, not_aligned
 from wikiweave.workspace.folder import Workspace, open_workspace
+from wikiweave.workspace.pairs import Pair, pair_of
 from wikiweave.workspace.table import Table
-
-CONFIDENT_FROM = 0.5
-
-
-@dataclass(frozen=True)
-class Candidate:
-    title: str
-    probability: float
-
-
-@dataclass(frozen=True)
-class Lookup:
-    title: str
-    """As it was asked."""
-    confident: bool
-    """Whether the first candidate is more likely right than wrong."""
-    candidates: list[Candidate]
 
 
 def lookup_titles(
     titles: str | Sequence[str], source: str, target: str, workspace: str | Path, *, top: int = 5
 ) -> list[Lookup]:
-    """One result per title, in order. A title that the source wiki lacks has no candidates."""
-    require_at_least(1, top=top)
-    table = alignment_table(open_workspace(workspace), source, target)
-    return look_up(table, [titles] if isinstance(titles, str) else titles, top)
+    """One result per title, in order. A title that the corpus never saw is ranked on the spot."""
+    ws = open_workspace(workspace)
+    table = alignment_table(ws, source, target)
+    return answers_from(ws, table, pair_of(table.shard), titles, top)
 
 
-def look_up(table: Table, titles: Sequence[str], top: int) -> list[Lookup]:
-    keys = [title_key(title) for title in titles]
-    wanted = pc.field("source_key").isin(pa.array(keys, pa.string()))
-    rows = table.read(where=wanted & (pc.field("rank") <= min(top, 1 << 30)))
-    found: dict[str, list[Candidate]] = {key: [] for key in keys}
-    for row in rows.sort_by("rank").to_pylist():
-        candidate = Candidate(row["target_title"], round(row["probability"], 4))
-        found[row["source_key"]].append(candidate)
-    return [
-        Lookup(title, any(c.probability >= CONFIDENT_FROM for c in found[key]), found[key])
-        for title, key in zip(titles, keys, strict=True)
-    ]
-
-
-def alignment_table(ws: Workspace, source: str, target: str) -> Table:
-    source, target = ws.language(source), ws.language(target)
-    if source == target:
-        raise InputError(f"The source and the target are both {source}. Name two languages.")
-    table = ws.find("alignments", f"{source}.{target}")
+def find_synonyms(
+    titles: str | Sequence[str], lang: str, workspace: str | Path, *, top: int = 5
+) -> list[Lookup]:
+    """For each title, the others of the same wiki that are likeliest to mean the same."""
+    ws = open_workspace(workspace)
+    lang = ws.language(lang)
+    table = ws.find("synonyms", lang)
     if table is None:
-        raise InputError(
-            f"{ws.root}: {source} and {target} are not aligned yet. "
-            f"Run `wikiweave sections align -w {ws.root}`."
-        )
-    return table
+        raise not_aligned(ws, f"{lang} is not aligned yet")
+    return answers_from(ws, table, (lang, lang), titles, top)
 
 
-def aligned_pairs(ws: Workspace) -> dict[tuple[str, str], Table]:
-    tables = ws.tables("alignments")
-    if not tables:
-        raise InputError(
-            f"{ws.root}: has no alignments yet. Run `wikiweave sections align -w {ws.root}`."
-        )
-    return {(t.shard.partition(".")[0], t.shard.partition(".")[2]): t for t in tables}
+def answers_from(
+    ws: Workspace, table: Table, pair: Pair, titles: str | Sequence[str], top: int
+) -> list[Lookup]:
+    require_at_least(1, top=top)
+    found = look_up(table, [titles] if isinstance(titles, str) else titles, top)
+    # Such a title has at most its labels in the table.
+    unranked = [f.title for f in found if all(c.probability == 1 for c in f.candidates)]
+    unranked = [title for title in unranked if title_key(title)]
+    if not unranked or not _lacks_any(ws.table("titles", pair[0]), unranked):
+        return found
+    from wikiweave.sections.on_demand import LiveRanker
+
+    try:
+        ranked = LiveRanker(ws, table, pair, unranked).unseen_candidates()
+    except InputError as error:
+        log.warning("Titles that the corpus never saw get no candidates. %s", error)
+        return found
+    completed = []
+    for result in found:
+        labelled = {title_key(candidate.title) for candidate in result.candidates}
+        guesses = ranked.get(title_key(result.title), [])
+        guesses = [guess for guess in guesses if title_key(guess.title) not in labelled]
+        completed.append(Lookup.of(result.title, [*result.candidates, *guesses][:top]))
+    return completed
+
+
+def _lacks_any(titles: Table, asked: Sequence[str]) -> bool:
+    keys = pa.array({title_key(title) for title in asked}, pa.string())
+    return len(titles.read(["key"], pc.field("key").isin(keys))) < len(keys)

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from wikiweave.engine.local import Engine
+from wikiweave.engine.local import ROWS_PER_BATCH, Engine
 from wikiweave.engine.sql import Query, SqlStage, plan_query
+from wikiweave.sections.ranking.lexicon import encoder_text
+from wikiweave.vectors.arrays import to_column
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.folder import WorkspaceUpdate
+from wikiweave.workspace.pairs import Pair, languages_of, pair_name, unordered
 from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import new_tally
 
@@ -17,20 +20,20 @@ STAGES = {
     "titles": ("outlines",),
     "title_links": ("links", "sections", "outlines"),
 }
-TITLES_PER_BATCH = 8192
+ENCODING_CODE = (
+    *("sections/stages/statistics.py", "sections/ranking/lexicon.py"),
+    *("vectors/encoders.py", "vectors/spelling.py"),
+)
+VECTOR_SCHEMA = pa.schema({"vector": pa.binary()})
 
 
-def pair_name(first: str, second: str) -> str:
-    return f"{first}.{second}"
-
-
-def count_titles(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[tuple[str, str]]) -> None:
+def count_titles(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
     stages: list[SqlStage] = []
-    for lang in sorted({lang for pair in pairs for lang in pair}):
+    for lang in languages_of(pairs):
         for name, reads in STAGES.items():
             query = Query(f"sections/sql/{name}.sql", {v: ws.table(v, lang) for v in reads})
             stages.append(plan_query(ws, name, lang, query))
-    for a, b in sorted({(min(pair), max(pair)) for pair in pairs}):
+    for a, b in unordered(pairs):
         views = {
             f"{name}_{side}": ws.table(name, lang)
             for name in ("outlines", "title_links")
@@ -47,19 +50,16 @@ def encode_titles(ws: WorkspaceUpdate, encoder: Encoder, languages: Sequence[str
     unwritten = []
     for lang in languages:
         titles = ws.table("titles", lang)
-        recipe = Recipe.of(["sections/statistics.py", "vectors"], [titles], params)
+        recipe = Recipe.of(ENCODING_CODE, [titles], params)
         table = ws.plan("title_vectors", lang, recipe)
         if not table.is_complete():
-            unwritten.append((table, recipe, titles.read(["title"])["title"].to_pylist()))
-    encoder.prepare([title for _, _, titles in unwritten for title in titles])
+            texts = list(map(encoder_text, titles.read(["title"])["title"].to_pylist()))
+            unwritten.append((table, recipe, texts))
+    encoder.prepare([text for _, _, texts in unwritten for text in texts])
     encoder.release()
-    schema = pa.schema({"vector": pa.binary()})
     for table, recipe, texts in unwritten:
-        starts = range(0, len(texts), TITLES_PER_BATCH)
-        encoded = (encoder.encode(texts[start : start + TITLES_PER_BATCH]) for start in starts)
-        batches = (
-            pa.record_batch([[row.tobytes() for row in vectors.astype("<f2")]], schema=schema)
-            for vectors in encoded
-        )
-        table.write_part(0, schema, batches, new_tally())
+        starts = range(0, len(texts), ROWS_PER_BATCH)
+        encoded = (encoder.encode(texts[start : start + ROWS_PER_BATCH]) for start in starts)
+        batches = (pa.record_batch([to_column(v)], schema=VECTOR_SCHEMA) for v in encoded)
+        table.write_part(0, VECTOR_SCHEMA, batches, new_tally())
         table.finish(recipe)

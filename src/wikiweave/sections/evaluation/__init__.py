@@ -1,0 +1,1 @@
+"""Scoring the method against labels that it has not seen."""

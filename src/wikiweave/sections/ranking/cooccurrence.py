@@ -1,0 +1,54 @@
+"""How often two wikis' titles head sections about the same concept."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from wikiweave.sections.ranking.groups import Floats, pair_codes, positions_of
+from wikiweave.vectors.arrays import Indices
+
+
+@dataclass(frozen=True)
+class Cooccurrence:
+    """Pairs of titles, sorted. Counts are of the articles that exist in both languages."""
+
+    source: Indices
+    target: Indices
+    columns: dict[str, Floats] = field(default_factory=dict)
+    """`articles` with both titles, `source_articles` and `target_articles` with each, and more."""
+
+    @classmethod
+    def of(cls, source: Indices, target: Indices, columns: dict[str, Floats]) -> "Cooccurrence":
+        order = np.argsort(pair_codes(source, target))
+        return cls(source[order], target[order], {n: v[order] for n, v in columns.items()})
+
+    @classmethod
+    def unknown(cls) -> "Cooccurrence":
+        return cls(np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+    def __getitem__(self, column: str) -> Floats:
+        return self.columns.get(column, np.full(len(self.source), np.nan, np.float32))
+
+    @cached_property
+    def codes(self) -> Indices:
+        return pair_codes(self.source, self.target)
+
+    @cached_property
+    def dice(self) -> Floats:
+        return 2 * self["articles"] / (self["source_articles"] + self["target_articles"])
+
+    @cached_property
+    def cautious_dice(self) -> Floats:
+        """Two titles that occur once, and together, have shown little."""
+        return self.dice * self["articles"] / (self["articles"] + 2)
+
+    def rows_of(self, source: Indices, target: Indices) -> Indices:
+        """-1 for titles that never co-occur."""
+        return positions_of(pair_codes(source, target), self.codes)
+
+    def totals(self, side: str, titles: int) -> Floats:
+        """For each title of the `source` or `target` lexicon, the shared articles that have it."""
+        totals = np.zeros(titles, np.float32)
+        totals[getattr(self, side)] = self[f"{side}_articles"]
+        return totals

@@ -1,0 +1,119 @@
+"""The paper's global model: all translations and synonyms inferred together, in PSL."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wikiweave.psl.grounding import Atoms, ground
+from wikiweave.psl.inference import infer
+from wikiweave.psl.learning import learn_weights
+from wikiweave.psl.rules import parse_rules
+from wikiweave.sections.ranking.groups import decoded_pairs, pair_codes, positions_of
+from wikiweave.sections.ranking.scores import Scores
+from wikiweave.vectors.arrays import Indices
+from wikiweave.workspace.pairs import Pair
+
+# The paper's rules only raise values, so that all ones would satisfy them. The negated rules
+# are its missing priors.
+_TRANSLATION_RULES = """
+8: Tr0(S, T) -> Tr(S, T) ^2
+8: !Tr0(S, T) -> !Tr(S, T) ^2
+0.2: !Tr(S, T) ^2
+1: Tr(S, T) -> Tr(T, S) ^2
+1: Tr(S, T) & Tr(T, U) -> Tr(S, U) ^2
+"""
+_SYNONYM_RULES = """
+8: Syn0(S, T) -> Syn(S, T) ^2
+8: !Syn0(S, T) -> !Syn(S, T) ^2
+0.2: !Syn(S, T) ^2
+1: Syn(S, T) -> Syn(T, S) ^2
+1: Syn(S, T) & Syn(T, U) -> Syn(S, U) ^2
+1: Syn(S, T) & Tr(S, U) -> Tr(T, U) ^2
+"""
+STARTING_RULES = {
+    "global-no-synonyms": _TRANSLATION_RULES,
+    "global": _TRANSLATION_RULES + _SYNONYM_RULES,
+}
+LEAST_PROBABILITY = 0.02
+LEARNING_ROUNDS = 12
+
+
+class TitleGraph:
+    """Its edges are the source titles' likely candidates. A language with itself is synonymy."""
+
+    def __init__(
+        self, local: Mapping[Pair, Scores], is_source: Mapping[str, NDArray[np.bool_]], rules: str
+    ) -> None:
+        self._rules = parse_rules(rules)
+        sizes = np.cumsum([0, *map(len, is_source.values())])
+        self._first_node = dict(zip(is_source, sizes, strict=False))
+        self._edges = {
+            pair: scores[
+                is_source[pair[0]][scores.source] & (scores.probability >= LEAST_PROBABILITY)
+            ]
+            for pair, scores in local.items()
+        }
+        atoms: dict[str, Atoms] = {}
+        self._codes: dict[str, Indices] = {}
+        for name in ("Tr", "Syn"):
+            edges = Scores.joined(
+                Scores(*self._nodes(pair, scores), scores.probability)
+                for pair, scores in self._edges.items()
+                if _predicate(pair) == name
+            )
+            atoms[f"{name}0"], self._codes[name] = _both_ways(edges)
+            atoms[name] = Atoms.unknown(atoms[f"{name}0"].arguments)
+        self._grounding = ground(self._rules, atoms)
+
+    def learned_rules(self, truth: Mapping[Pair, Scores]) -> str:
+        """With the weights that come closest to these known probabilities."""
+        variables, values = [np.zeros(0, np.int32)], [np.zeros(0, np.float32)]
+        for pair, known in truth.items():
+            atoms = self._atoms(pair, known)
+            variables.append(self._grounding.columns[_predicate(pair)][atoms[atoms >= 0]])
+            values.append(known.probability[atoms >= 0])
+        weights = learn_weights(
+            self._grounding.energy,
+            np.concatenate(variables),
+            np.concatenate(values).astype(np.float64),
+            rounds=LEARNING_ROUNDS,
+        )
+        weighted = zip(self._rules, weights, strict=True)
+        return "\n".join(str(replace(rule, weight=float(weight))) for rule, weight in weighted)
+
+    def inferred(self, rules: str) -> dict[Pair, Scores]:
+        """Each edge's probability. Only the weights of `rules` may differ from the graph's own."""
+        weights: Sequence[float] = [rule.weight for rule in parse_rules(rules)]
+        solution = infer(self._grounding.energy.with_weights(weights)).values
+        used = {literal.predicate for rule in self._rules for literal in rule.head}
+        values = {name: self._grounding.values_of(name, solution) for name in used}
+        return {
+            pair: replace(
+                edges, probability=values[name][self._atoms(pair, edges)].astype(np.float32)
+            )
+            for pair, edges in self._edges.items()
+            if (name := _predicate(pair)) in used
+        }
+
+    def _nodes(self, pair: Pair, scores: Scores) -> tuple[Indices, Indices]:
+        return scores.source + self._first_node[pair[0]], scores.target + self._first_node[pair[1]]
+
+    def _atoms(self, pair: Pair, scores: Scores) -> Indices:
+        return positions_of(pair_codes(*self._nodes(pair, scores)), self._codes[_predicate(pair)])
+
+
+def _predicate(pair: Pair) -> str:
+    return "Syn" if pair[0] == pair[1] else "Tr"
+
+
+def _both_ways(edges: Scores) -> tuple[Atoms, Indices]:
+    """A title that has no candidates of its own takes the other side's word for it."""
+    codes = np.union1d(
+        pair_codes(edges.source, edges.target), pair_codes(edges.target, edges.source)
+    )
+    source, target = decoded_pairs(codes)
+    own, mirrored = edges.probability_of(source, target), edges.probability_of(target, source)
+    values = np.where(np.isin(source, edges.source), np.nan_to_num(own), mirrored)
+    return Atoms.observed(np.c_[source, target], values), codes

@@ -1,0 +1,109 @@
+"""One wiki's section titles, as arrays."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wikiweave.languages import title_key
+from wikiweave.sections.ranking.groups import Floats
+from wikiweave.vectors.arrays import Vectors, unit_length
+from wikiweave.vectors.spelling import romanise
+from wikiweave.vectors.words import words_of
+
+# With few titles, their mean says more about them than about their language.
+TITLES_TO_TRUST_MEAN = 50
+SOURCE_COVERAGE = 0.75
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    titles: list[str]
+    articles: Floats
+    """0 for a title that was asked about, but that the corpus never saw."""
+    rank: Floats
+    """By frequency, from 1. Equally common titles share the best of their ranks."""
+    position: Floats
+    """How far down its articles a title sits, from 0 to 1. NaN where there is no corpus."""
+    size: Floats
+    vectors: Vectors
+    is_source: NDArray[np.bool_]
+    """Whether a title is common enough for the paper's method, and for the global model."""
+    statistics: Mapping[str, Floats] = field(default_factory=dict)
+    """The paper's measures of the sections under each title."""
+
+    def __len__(self) -> int:
+        return len(self.titles)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [title_key(title) for title in self.titles]
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {key: row for row, key in enumerate(self.keys)}
+
+    @cached_property
+    def romanised(self) -> NDArray[np.object_]:
+        return np.array([romanise(key) for key in self.keys], dtype=object)
+
+    @cached_property
+    def numbers(self) -> NDArray[np.int64]:
+        """Equal for titles that hold the same numbers."""
+        return np.array([hash(tuple(re.findall(r"\d+", title))) for title in self.romanised])
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        return [words_of(key) for key in self.keys]
+
+    @cached_property
+    def frequency(self) -> Floats:
+        """Log of a title's count over the commonest title's, which corpus size leaves alone."""
+        most = self.articles.max(initial=1)
+        counts = np.maximum(self.articles, self.articles.min(initial=most, where=self.articles > 0))
+        return np.asarray(np.log(counts / most), np.float32)
+
+    @cached_property
+    def log_rank(self) -> Floats:
+        return np.log(self.rank)
+
+    @cached_property
+    def centred(self) -> Vectors:
+        """Without the direction that all of a language's titles share."""
+        seen = self.vectors[self.articles > 0]
+        return unit_length(self.vectors - seen.sum(axis=0) / (len(seen) + TITLES_TO_TRUST_MEAN))
+
+    def with_unseen(self, titles: Sequence[str], vectors: Vectors) -> "Lexicon":
+        """Each counts as one of the rarest titles, and changes nothing about any other."""
+
+        def padded(values: Floats, filler: float) -> Floats:
+            return np.append(values, np.full(len(titles), filler, np.float32))
+
+        return Lexicon(
+            [*self.titles, *titles],
+            padded(self.articles, 0),
+            padded(self.rank, self.rank.max(initial=1)),
+            padded(self.position, np.nan),
+            padded(self.size, np.nan),
+            np.concatenate([self.vectors, vectors]) if len(self) else vectors,
+            np.append(self.is_source, np.zeros(len(titles), np.bool_)),
+        )
+
+
+def covering_titles(articles: Floats) -> NDArray[np.bool_]:
+    """The commonest titles that together make 75% of all uses, and any that are as common."""
+    falling = np.sort(articles)[::-1].astype(np.float64)
+    needed = np.searchsorted(falling.cumsum(), SOURCE_COVERAGE * falling.sum())
+    return np.asarray(articles >= np.append(falling, 0)[needed])
+
+
+def frequency_ranks(articles: Floats) -> Floats:
+    return 1 + np.searchsorted(np.sort(-articles), -articles).astype(np.float32)
+
+
+def encoder_text(title: str) -> str:
+    """A capital makes encoders read a short title as a name, and spell it out in other scripts."""
+    return title.lower()

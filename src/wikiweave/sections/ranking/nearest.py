@@ -1,0 +1,93 @@
+"""The first pass: each title's likeliest counterparts, by a formula that needs no labels.
+
+The ranker then sees these from both directions and through third languages.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+
+import numpy as np
+from scipy import sparse
+
+from wikiweave.sections.ranking.cooccurrence import Cooccurrence
+from wikiweave.sections.ranking.groups import (
+    Floats,
+    Values,
+    decoded_pairs,
+    pair_codes,
+    ranks_within,
+    softmax_within,
+)
+from wikiweave.sections.ranking.lexicon import Lexicon
+from wikiweave.vectors.arrays import Indices, chunks, largest
+
+NEAREST = 28
+COOCCURRING = 8
+# Each in standard deviations of the source's cosines.
+FREQUENCY_BONUS = 0.25
+RANK_GAP_PENALTY = 0.1
+DICE_BONUS = 4.0
+TEMPERATURE = 0.5
+NEGLIGIBLE_AFFINITY = 0.01
+
+
+@dataclass(frozen=True)
+class Nearest:
+    """Pairs of titles, sorted."""
+
+    source: Indices
+    target: Indices
+    cosine: Floats
+    spread: Floats
+    """The standard deviation of the source's cosines with all targets."""
+    score: Floats
+
+    @classmethod
+    def joined(cls, parts: Iterable["Nearest"]) -> "Nearest":
+        rows, values = np.zeros(0, np.int64), np.zeros(0, np.float32)
+        listed = [cls(rows, rows, values, values, values), *parts]
+        return cls(*(np.concatenate([vars(p)[f.name] for p in listed]) for f in fields(cls)))
+
+    def affinity(self, sources: int, targets: int) -> sparse.csr_array:
+        """A row per source, which shares out a weight of 1 among its targets."""
+        weights = softmax_within(self.source, self.score)
+        kept = weights >= NEGLIGIBLE_AFFINITY
+        entries = weights[kept], (self.source[kept], self.target[kept])
+        return sparse.csr_array(entries, shape=(sources, targets))
+
+    def best(self, values: Floats, sources: int) -> Floats:
+        """For each source, the largest of its values."""
+        best = np.full(sources, -np.inf, np.float32)
+        np.maximum.at(best, self.source, values)
+        return np.where(np.isfinite(best), best, np.float32(np.nan))
+
+
+def first_score(
+    deviations: Values, target_frequency: Values, log_rank_gap: Values, cautious_dice: Values
+) -> Floats:
+    """Of two titles that are equally near, editors mean the commoner one."""
+    bonus = FREQUENCY_BONUS * target_frequency - RANK_GAP_PENALTY * abs(log_rank_gap)
+    return np.asarray((deviations + bonus + DICE_BONUS * cautious_dice) / TEMPERATURE, np.float32)
+
+
+def find_nearest(
+    source: Lexicon, target: Lexicon, counts: Cooccurrence, sources: Indices | None = None
+) -> Iterator[Nearest]:
+    """For the given source rows, or for all, a bounded number at a time."""
+    if not len(target):
+        return
+    is_strong = ranks_within(counts.source, counts.cautious_dice) < COOCCURRING
+    for rows in chunks(np.arange(len(source)) if sources is None else sources, len(target)):
+        cosines = source.centred[rows] @ target.centred.T
+        spread = np.maximum(cosines.std(axis=1), 1e-3)
+        near = largest(cosines / spread[:, None] + FREQUENCY_BONUS * target.frequency, NEAREST)
+        cooccurring = counts.codes[is_strong & np.isin(counts.source, rows)]
+        s, t = decoded_pairs(np.union1d(pair_codes(rows[:, None], near), cooccurring))
+        local = np.searchsorted(rows, s)
+        score = first_score(
+            cosines[local, t] / spread[local],
+            target.frequency[t],
+            target.log_rank[t] - source.log_rank[s],
+            np.append(counts.cautious_dice, 0)[counts.rows_of(s, t)],
+        )
+        yield Nearest(s, t, cosines[local, t], spread[local], score)

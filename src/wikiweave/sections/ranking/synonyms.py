@@ -1,0 +1,145 @@
+"""What the synonym classifier knows about two titles of one wiki. A feature's name is its column.
+
+Synonyms sit among the same sections, but seldom in the same article.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+from scipy import sparse
+
+from wikiweave.sections.ranking.groups import (
+    Values,
+    decoded_pairs,
+    pair_codes,
+    ranks_within,
+    share,
+)
+from wikiweave.sections.ranking.trees import FeatureRows
+from wikiweave.sections.ranking.wikis import Wikis, pivots_of
+from wikiweave.sections.ranking.word_table import values_at
+from wikiweave.vectors.arrays import Indices, chunks, largest, paired_cosines
+from wikiweave.workspace.pairs import Pair
+
+NEAREST = 16
+TRANSLATED_ALIKE = 8
+CONTEXT_TITLES = 512
+FREQUENCY_BONUS = 0.02
+
+
+class Usage:
+    """How one wiki uses its titles."""
+
+    def __init__(self, wikis: Wikis, lang: str) -> None:
+        self.lexicon, self.outlines = wikis.lexicon(lang), wikis.outlines(lang)
+        abroad = [wikis.affinity(lang, pivot) for pivot in pivots_of(wikis.hubs, lang, lang)]
+        self.translations = _unit_rows(sparse.hstack(abroad, "csr").sqrt()) if abroad else None
+        self.contexts = None
+        if self.outlines is not None:
+            common = np.argsort(-self.lexicon.articles, kind="stable")[:CONTEXT_TITLES]
+            idf = np.log((1 + self.outlines.shape[1]) / (1 + self.lexicon.articles[common]))
+            together = (self.outlines @ self.outlines[common].T).tocoo()
+            # A title is not its own context.
+            together.data *= idf[together.col] * (together.row != common[together.col])
+            self.contexts = _unit_rows(together.tocsr())
+
+    def measured(self, source: Indices, target: Indices) -> FeatureRows:
+        return FeatureRows.measured(source, target, TitlePairs(self, source, target), FEATURES)
+
+
+@dataclass(frozen=True)
+class TitlePairs:
+    usage: Usage
+    source: Indices
+    target: Indices
+
+    def products(self, matrix: sparse.csr_array | None) -> Values:
+        """The dot product of each pair's rows. NaN where either is empty."""
+        if matrix is None:
+            return np.full(len(self.source), np.nan)
+        rows, local = np.unique(self.source, return_inverse=True)
+        columns, place = np.unique(self.target, return_inverse=True)
+        has_entries = np.diff(matrix.indptr) > 0
+        found = values_at(matrix[rows] @ matrix[columns].T, local, place)
+        return np.where(has_entries[self.source] & has_entries[self.target], found, np.nan)
+
+    @property
+    def keys(self) -> tuple[list[str], list[str]]:
+        keys = self.usage.lexicon.keys
+        return [keys[row] for row in self.source], [keys[row] for row in self.target]
+
+
+def cosine(pairs: TitlePairs) -> Values:
+    vectors = pairs.usage.lexicon.centred
+    return paired_cosines(vectors, pairs.source, vectors, pairs.target)
+
+
+def edit_similarity(pairs: TitlePairs) -> Values:
+    return np.asarray(process.cpdist(*pairs.keys, scorer=Levenshtein.normalized_similarity))
+
+
+def is_substring(pairs: TitlePairs) -> Values:
+    return np.array([a in b or b in a for a, b in zip(*pairs.keys, strict=True)])
+
+
+def same_numbers(pairs: TitlePairs) -> Values:
+    numbers = pairs.usage.lexicon.numbers
+    return np.asarray(numbers[pairs.source] == numbers[pairs.target])
+
+
+def together_share(pairs: TitlePairs) -> Values:
+    """Of the rarer title's articles, those that have both."""
+    articles = pairs.usage.lexicon.articles
+    rarer = np.minimum(articles[pairs.source], articles[pairs.target])
+    return share(pairs.products(pairs.usage.outlines), rarer)
+
+
+def context_cosine(pairs: TitlePairs) -> Values:
+    return pairs.products(pairs.usage.contexts)
+
+
+def shared_translations(pairs: TitlePairs) -> Values:
+    return pairs.products(pairs.usage.translations)
+
+
+def target_frequency(pairs: TitlePairs) -> Values:
+    return pairs.usage.lexicon.frequency[pairs.target]
+
+
+FEATURES: dict[Callable[[TitlePairs], Values], int] = {
+    cosine: 1,
+    edit_similarity: 1,
+    is_substring: 1,
+    same_numbers: 1,
+    together_share: -1,
+    context_cosine: 1,
+    shared_translations: 1,
+    target_frequency: 1,
+}
+
+
+def synonym_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Iterator[FeatureRows]:
+    """Candidates are the nearest titles, and those that other wikis translate alike."""
+    lexicon = wikis.lexicon(pair[0])
+    if len(lexicon) < 2:
+        return
+    usage = Usage(wikis, pair[0])
+    for rows in chunks(np.arange(len(lexicon)) if sources is None else sources, 4 * len(lexicon)):
+        nearness = lexicon.centred[rows] @ lexicon.centred.T + FREQUENCY_BONUS * lexicon.frequency
+        nearness[np.arange(len(rows)), rows] = np.inf
+        codes = pair_codes(rows[:, None], largest(nearness, NEAREST + 1)).ravel()
+        if usage.translations is not None:
+            alike = (usage.translations[rows] @ usage.translations.T).tocoo()
+            is_strong = ranks_within(alike.row, alike.data) <= TRANSLATED_ALIKE
+            codes = np.append(codes, pair_codes(rows[alike.row], alike.col)[is_strong])
+        source, target = decoded_pairs(np.unique(codes))
+        yield usage.measured(source[source != target], target[source != target])
+
+
+def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    matrix.eliminate_zeros()
+    lengths = np.sqrt(matrix.power(2).sum(axis=1))
+    return sparse.csr_array(sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ matrix)

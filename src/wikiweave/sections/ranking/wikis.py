@@ -1,0 +1,61 @@
+"""The titles of several wikis and what links them, loaded when asked for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+from scipy import sparse
+
+from wikiweave.sections.ranking.cooccurrence import Cooccurrence
+from wikiweave.sections.ranking.lexicon import Lexicon
+from wikiweave.sections.ranking.nearest import Nearest, find_nearest
+from wikiweave.vectors.arrays import Vectors
+
+PIVOTS = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wikis:
+    sizes: Mapping[str, int]
+    """How many titles each language has."""
+    hubs: Sequence[str]
+    """The languages that may serve as pivots, best first."""
+    lexicon: Callable[[str], Lexicon]
+    cooccurrence: Callable[[str, str], Cooccurrence]
+    nearest: Callable[[str, str], Nearest]
+    outlines: Callable[[str], sparse.csr_array | None]
+    """A row per title and a column per article, if there is a corpus."""
+
+    def affinity(self, source: str, target: str) -> sparse.csr_array:
+        return self.nearest(source, target).affinity(self.sizes[source], self.sizes[target])
+
+    def with_unseen(self, lang: str, titles: Sequence[str], vectors: Vectors) -> "Wikis":
+        """With more source titles at the end of one lexicon."""
+        extended = self.lexicon(lang).with_unseen(titles, vectors)
+        added = np.arange(self.sizes[lang], len(extended))
+
+        @cache
+        def nearest(source: str, target: str) -> Nearest:
+            if source != lang:
+                return self.nearest(source, target)
+            found = find_nearest(extended, self.lexicon(target), Cooccurrence.unknown(), added)
+            return Nearest.joined([self.nearest(source, target), *found])
+
+        def outlines(code: str) -> sparse.csr_array | None:
+            known = self.outlines(code)
+            if known is None or code != lang:
+                return known
+            return sparse.vstack([known, sparse.csr_array((len(added), known.shape[1]))], "csr")
+
+        return replace(
+            self,
+            sizes={**self.sizes, lang: len(extended)},
+            lexicon=lambda code: extended if code == lang else self.lexicon(code),
+            nearest=nearest,
+            outlines=outlines,
+        )
+
+
+def pivots_of(hubs: Sequence[str], source: str, target: str) -> list[str]:
+    return [hub for hub in hubs if hub not in (source, target)][:PIVOTS]

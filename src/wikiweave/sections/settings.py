@@ -1,0 +1,46 @@
+"""The choices that a workspace's titles were aligned with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from wikiweave.errors import InputError
+from wikiweave.sections.results import not_aligned
+from wikiweave.vectors.encoders import NO_ENCODER
+from wikiweave.vectors.models import LABSE
+from wikiweave.workspace.folder import Workspace
+
+Preset = Literal["default", "paper"]
+Inference = Literal["local", "global", "global-no-synonyms"]
+PAPER = "paper"
+LOCAL = "local"
+WORD_VECTORS = "fastText"
+WHOLE_WORKSPACE = "all"
+ALIGN_COMMAND = "wikiweave sections align"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    preset: str
+    inference: str
+    encoder: str
+    hubs: Sequence[str] = ()
+    """The languages that may serve as pivots, best first."""
+
+    def __post_init__(self) -> None:
+        for name, choices in (("preset", get_args(Preset)), ("inference", get_args(Inference))):
+            if (given := getattr(self, name)) not in choices:
+                raise InputError(f"No {name} {given!r}. Choose from {', '.join(choices)}.")
+
+    @classmethod
+    def of(cls, ws: Workspace) -> "Settings":
+        table = ws.find("model", WHOLE_WORKSPACE)
+        if table is None:
+            raise not_aligned(ws, "has no alignments yet")
+        return cls(**table.manifest.recipe.params)
+
+    @property
+    def shipped_model(self) -> str:
+        """Encoders spread their cosines differently, so each kind has its own model."""
+        kinds = {LABSE: "labse", NO_ENCODER: "spelling", WORD_VECTORS: PAPER}
+        return f"sections/rankers/{kinds.get(self.encoder, 'other')}.json"

@@ -1,0 +1,1 @@
+"""The stages of aligning, each of which writes tables."""

@@ -1,0 +1,99 @@
+"""The stage that writes what readers see: named candidates, with the user's labels first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiweave.engine.local import ROWS_PER_BATCH, Engine, plan_job
+from wikiweave.languages import title_key
+from wikiweave.sections.ranking.scores import Scores
+from wikiweave.sections.stages.stored import read_scores
+from wikiweave.sections.stages.user_labels import label_tables, stored_labels
+from wikiweave.workspace.folder import WorkspaceUpdate
+from wikiweave.workspace.pairs import Pair, pair_name
+from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.table import Table, Tally
+
+CODE = ("sections/stages/answers.py", "sections/ranking/scores.py")
+# Only a label is certain.
+MOST_PROBABLE = 0.999
+SCHEMA = pa.schema(
+    {
+        "source_key": pa.string(),
+        "source_title": pa.string(),
+        "source_articles": pa.int64(),
+        "target_title": pa.string(),
+        "probability": pa.float32(),
+        "rank": pa.int32(),
+    }
+)
+
+
+@dataclass(frozen=True)
+class _Shard:
+    pair: Pair
+    titles: Sequence[Table]
+    local: Table
+    revisions: Sequence[Table]
+    labels: Sequence[Table]
+
+
+def write_answers(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
+    """`alignments` for two languages, and `synonyms` for a language with itself."""
+    jobs = []
+    for pair in pairs:
+        titles = [ws.table("titles", lang) for lang in pair]
+        local = ws.table("local_scores", pair_name(*pair))
+        shard = _Shard(pair, titles, local, ws.tables("global_scores"), label_tables(ws))
+        recipe = Recipe.of(CODE, [local, *shard.revisions, *shard.labels])
+        name = ("synonyms", pair[0]) if pair[0] == pair[1] else ("alignments", pair_name(*pair))
+        jobs.append(plan_job(ws, *name, recipe, shard, 1 + local.manifest.rows))
+    engine.run_jobs("Writing the alignments", _answers, SCHEMA, jobs)
+
+
+class _Titles:
+    """A wiki's titles, and after them those that only labels have."""
+
+    def __init__(self, table: Table, labelled: Sequence[str]) -> None:
+        self.rows = table.read(["key", "title", "articles"])
+        keys = pa.array(list(map(title_key, labelled)), pa.string())
+        is_known = pc.is_in(keys, self.rows["key"].combine_chunks()).to_pylist()
+        added: dict[str, str] = {}
+        for title, known in zip(labelled, is_known, strict=True):
+            if not known:
+                added.setdefault(title_key(title), title)
+        more = pa.table(
+            [list(added), list(added.values()), [0] * len(added)], schema=self.rows.schema
+        )
+        self.rows = pa.concat_tables([self.rows, more]).combine_chunks()
+        places = pc.index_in(keys, self.rows["key"].combine_chunks())
+        self.labelled = np.array(places.to_pylist(), np.int64)
+
+
+def _answers(shard: _Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
+    scores = read_scores(shard.local)
+    for table in shard.revisions:
+        scores = scores.revised(read_scores(table, pc.field("pair") == pair_name(*shard.pair)))
+    labels = [label for label in stored_labels(shard.labels) if label.pair == shard.pair]
+    source = _Titles(shard.titles[0], [label.source_title for label in labels])
+    target = _Titles(shard.titles[1], [label.target_title for label in labels])
+    given = Scores(source.labelled, target.labelled, np.ones(len(labels), np.float32))
+    guessed = scores[np.isnan(given.probability_of(scores.source, scores.target))]
+    both = Scores.joined([given, guessed])
+    both.probability[len(given) :] = np.minimum(guessed.probability, MOST_PROBABLE)
+    # A stable sort keeps a title's labels in the order of their file.
+    scores = both[np.argsort(both.source, kind="stable")]
+    aligned = tally["titles"]["aligned"] = int((scores.rank == 1).sum())
+    tally["dropped"]["the title has no candidate"] = len(source.rows) - aligned
+    for start in range(0, len(scores), 8 * ROWS_PER_BATCH):
+        part = slice(start, start + 8 * ROWS_PER_BATCH)
+        columns = [
+            *source.rows.take(scores.source[part]).columns,
+            target.rows["title"].take(scores.target[part]),
+            scores.probability[part],
+            scores.rank[part].astype(np.int32),
+        ]
+        yield from pa.table(columns, schema=SCHEMA).to_batches()

@@ -1,0 +1,194 @@
+"""The stages of `--preset paper`: what sections say and link to, by way of word vectors."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiweave.engine.local import Engine, plan_job
+from wikiweave.engine.sql import Query, plan_query
+from wikiweave.sections.ranking.groups import Floats, aggregates_within, decoded_pairs, pair_codes
+from wikiweave.sections.settings import WORD_VECTORS
+from wikiweave.sections.stages.statistics import VECTOR_SCHEMA
+from wikiweave.sections.stages.stored import title_rows
+from wikiweave.vectors.arrays import Vectors, from_column, to_column, unit_length
+from wikiweave.vectors.word_alignment import align_words, read_rotations
+from wikiweave.vectors.word_vectors import WordVectors
+from wikiweave.workspace.folder import WorkspaceUpdate
+from wikiweave.workspace.pairs import Pair, languages_of, pair_name, unordered
+from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.table import Table, Tally
+
+TABLES = ("section_measures", "title_statistics", "section_vectors", "similarities")
+CODE = ("sections/stages/paper.py", "sections/ranking/groups.py", "vectors/word_vectors.py")
+MEASURES = ("length", "length_share", "links", "link_density", "position", "relative_position")
+STATISTIC_SCHEMA = pa.schema(
+    {f"{name}_{how}": pa.float32() for name in MEASURES for how in ("mean", "median")}
+)
+SECTION_SCHEMA = pa.schema({"concept": pa.string(), "key": pa.string(), "vector": pa.binary()})
+SIMILARITY_SCHEMA = pa.schema(
+    dict.fromkeys(("key_a", "key_b"), pa.string())
+    | dict.fromkeys(("wikidata_cosine", "identical_cosine"), pa.float32())
+    | {
+        f"{name}_{how}": pa.float32()
+        for name in ("content_cosine", "shared_links")
+        for how in ("mean", "median", "sum")
+    }
+)
+
+
+@dataclass(frozen=True)
+class _Wiki:
+    titles: Table
+    measures: Table
+    words: Table
+
+    @classmethod
+    def of(cls, ws: WorkspaceUpdate, lang: str) -> "_Wiki":
+        return cls(*(ws.table(n, lang) for n in ("titles", "section_measures", "word_vectors")))
+
+    def title_vectors(self) -> Vectors:
+        keys = self.titles.read(["key"])["key"].to_pylist()
+        return WordVectors.read(self.words).mean_of_words(keys)
+
+
+@dataclass(frozen=True)
+class _WikiPair:
+    a: _Wiki
+    b: _Wiki
+    rotations: Table
+    sections: Query
+
+
+def measure_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
+    languages = languages_of(pairs)
+    largest = max(languages, key=lambda lang: ws.table("titles", lang).manifest.rows)
+    align_words(ws, engine, [*pairs, *((lang, largest) for lang in languages if lang != largest)])
+    stages = []
+    for lang in languages:
+        views = {name: ws.table(name, lang) for name in ("outlines", "sections", "links")}
+        query = Query("sections/sql/section_measures.sql", views)
+        stages.append(plan_query(ws, "section_measures", lang, query))
+    engine.run_queries("Measuring sections", stages)
+    statistics, sections, titles = [], [], []
+    for lang in languages:
+        wiki = _Wiki.of(ws, lang)
+        recipe, work = (
+            Recipe.of(CODE, [wiki.titles, wiki.measures]),
+            1 + wiki.measures.manifest.rows,
+        )
+        statistics.append(plan_job(ws, "title_statistics", lang, recipe, wiki, work))
+        recipe = Recipe.of(CODE, [wiki.measures, wiki.words])
+        sections.append(plan_job(ws, "section_vectors", lang, recipe, wiki, work))
+        rotations = ws.find("word_alignments", pair_name(*sorted((lang, largest))))
+        inputs = [wiki.titles, wiki.words, *filter(None, [rotations])]
+        recipe = Recipe.of(CODE, inputs, {"encoder": WORD_VECTORS})
+        titles.append(plan_job(ws, "title_vectors", lang, recipe, (wiki, rotations)))
+    engine.run_jobs("Averaging by title", _title_statistics, STATISTIC_SCHEMA, statistics)
+    engine.run_jobs("Giving sections vectors", _section_vectors, SECTION_SCHEMA, sections)
+    engine.run_jobs("Giving titles vectors", _title_vectors, VECTOR_SCHEMA, titles)
+
+
+def compare_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
+    jobs = []
+    for a, b in unordered(pairs):
+        views = {
+            f"{name}_{side}": ws.table(name, lang)
+            for name in ("section_vectors", "title_links")
+            for side, lang in (("a", a), ("b", b))
+        }
+        query = Query("sections/sql/section_pairs.sql", views)
+        rotations = ws.table("word_alignments", pair_name(a, b))
+        shard = _WikiPair(_Wiki.of(ws, a), _Wiki.of(ws, b), rotations, query)
+        inputs = [*views.values(), rotations, shard.a.titles, shard.b.titles]
+        recipe = Recipe.of([*CODE, query.file], inputs)
+        jobs.append(plan_job(ws, "similarities", pair_name(a, b), recipe, shard))
+    engine.run_jobs("Comparing sections", _similarities, SIMILARITY_SCHEMA, jobs)
+
+
+def _title_statistics(wiki: _Wiki, tally: Tally) -> Iterator[pa.RecordBatch]:
+    rows = wiki.measures.read(["key", *MEASURES])
+    groups, titles = title_rows(wiki.titles, rows["key"]), wiki.titles.manifest.rows
+    found = {
+        f"{name}_{how}": values
+        for name in MEASURES
+        for how, values in aggregates_within(groups, rows[name].to_numpy(), titles).items()
+    }
+    yield pa.record_batch([found[name] for name in STATISTIC_SCHEMA.names], schema=STATISTIC_SCHEMA)
+
+
+def _section_vectors(wiki: _Wiki, tally: Tally) -> Iterator[pa.RecordBatch]:
+    """The IDF-weighted mean of each section's words. The first pass only counts them."""
+    words = WordVectors.read(wiki.words)
+    sections_with = np.zeros(len(words.words))
+    for batch in wiki.measures.batches(["text"]):
+        sections_with += words.count_words(batch["text"].to_pylist()).sign().sum(axis=0)
+    idf = np.log((1 + wiki.measures.manifest.rows) / np.maximum(sections_with, 1))
+    weighted = words.vectors * idf[:, None].astype(np.float32)
+    for batch in wiki.measures.batches(["concept", "key", "text"]):
+        kept = batch.filter(pc.is_valid(batch["concept"]))
+        tally["dropped"]["its article has no concept"] += len(batch) - len(kept)
+        vectors = unit_length(words.count_words(kept["text"].to_pylist()) @ weighted)
+        yield pa.record_batch(
+            [kept["concept"], kept["key"], to_column(vectors)], schema=SECTION_SCHEMA
+        )
+
+
+def _title_vectors(shard: tuple[_Wiki, Table | None], tally: Tally) -> Iterator[pa.RecordBatch]:
+    """In the space of the largest language."""
+    wiki, table = shard
+    vectors = wiki.title_vectors()
+    rotations = read_rotations(table, wiki.titles.shard) if table else {}
+    if (rotation := next(iter(rotations.values()), None)) is not None:
+        vectors = vectors @ rotation
+    yield pa.record_batch([to_column(vectors)], schema=VECTOR_SCHEMA)
+
+
+def _similarities(pair: _WikiPair, tally: Tally) -> Iterator[pa.RecordBatch]:
+    rotations = read_rotations(pair.rotations, pair.a.titles.shard)
+    best = next(iter(rotations.values()), None)
+    keys = [wiki.titles.read(["key"])["key"].combine_chunks() for wiki in (pair.a, pair.b)]
+    title_vectors = pair.a.title_vectors(), pair.b.title_vectors()
+    for rows in _whole_title_pairs(Engine(1).stream(pair.sections)):
+        places = (
+            pc.index_in(rows[f"key_{s}"], k).to_numpy() for s, k in zip("ab", keys, strict=True)
+        )
+        codes, groups = np.unique(pair_codes(*places), return_inverse=True)
+        a, b = decoded_pairs(codes)
+        found = {"key_a": keys[0].take(a), "key_b": keys[1].take(b)}
+        for kind in ("wikidata", "identical"):
+            titles = title_vectors[0][a], title_vectors[1][b]
+            found[f"{kind}_cosine"] = _cosines(*titles, rotations.get(kind))
+        measured = {
+            "content_cosine": _cosines(
+                from_column(rows["vector_a"]), from_column(rows["vector_b"]), best
+            ),
+            "shared_links": rows["shared_links"].to_numpy(),
+        }
+        for name, values in measured.items():
+            aggregates = aggregates_within(groups, values, len(codes))
+            found |= {f"{name}_{how}": column for how, column in aggregates.items()}
+        yield pa.record_batch(found, schema=SIMILARITY_SCHEMA)
+
+
+def _whole_title_pairs(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
+    """Cut sorted rows so that no pair of titles is parted, since a median needs all its rows."""
+    held: list[pa.RecordBatch] = []
+    for batch in filter(len, batches):
+        is_last = pc.and_(*(pc.equal(batch[key], batch[key][-1]) for key in ("key_a", "key_b")))
+        if cut := len(batch) - is_last.true_count:
+            yield pa.Table.from_batches([*held, batch[:cut]])
+            held = []
+        held.append(batch[cut:])
+    if held:
+        yield pa.Table.from_batches(held)
+
+
+def _cosines(first: Vectors, second: Vectors, rotation: Vectors | None) -> Floats:
+    """NaN where a text has no known word, or the languages have no anchors."""
+    if rotation is None:
+        return np.full(len(first), np.nan, np.float32)
+    cosines = (unit_length(first @ rotation) * second).sum(axis=1)
+    return np.where(first.any(axis=1) & second.any(axis=1), cosines, np.float32(np.nan))

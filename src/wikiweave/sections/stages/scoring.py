@@ -1,0 +1,147 @@
+"""The stages that give pairs of titles their probabilities: first pass, model, local, global."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiweave.engine.local import Engine, plan_job
+from wikiweave.sections.labels import answers_of
+from wikiweave.sections.ranking.global_model import TitleGraph
+from wikiweave.sections.ranking.lexicon import covering_titles
+from wikiweave.sections.ranking.model import Model, describer
+from wikiweave.sections.ranking.nearest import find_nearest
+from wikiweave.sections.settings import LOCAL, WHOLE_WORKSPACE, Settings
+from wikiweave.sections.stages.stored import SCORE_SCHEMA, StoredWikis, read_model, read_scores
+from wikiweave.sections.stages.user_labels import label_tables, stored_labels
+from wikiweave.sections.training import ENOUGH_ANSWERS, LabelledWikis, fit_model, right_answers
+from wikiweave.workspace.folder import WorkspaceUpdate
+from wikiweave.workspace.pairs import Pair, languages_of, pair_name
+from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.table import Table, Tally
+
+CODE = ("sections/ranking", "sections/stages/scoring.py", "sections/stages/stored.py")
+NEAREST_SCHEMA = pa.schema(
+    dict.fromkeys(("source", "target"), pa.int64())
+    | dict.fromkeys(("cosine", "spread", "score"), pa.float32())
+)
+MODEL_SCHEMA = pa.schema({"json": pa.string()})
+GLOBAL_SCHEMA = SCORE_SCHEMA.append(pa.field("pair", pa.string()))
+
+
+def find_nearest_titles(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
+    jobs = []
+    for pair in pairs:
+        stored = StoredWikis.for_first_pass(ws, pair)
+        recipe, work = Recipe.of(CODE, stored.tables), _work(ws, pair)
+        jobs.append(plan_job(ws, "nearest", pair_name(*pair), recipe, (stored, pair), work))
+    engine.run_jobs("Finding candidates", _nearest, NEAREST_SCHEMA, jobs)
+
+
+def choose_model(
+    ws: WorkspaceUpdate, engine: Engine, settings: Settings, pairs: Sequence[Pair]
+) -> None:
+    """The shipped model, with more trees if the workspace has labels."""
+    labels = label_tables(ws)
+    stored = StoredWikis.for_ranking(ws, settings, pairs) if labels else StoredWikis({})
+    code = [*CODE, "sections/training.py", settings.shipped_model]
+    recipe = Recipe.of(code, [*labels, *stored.tables], asdict(settings))
+    job = plan_job(ws, "model", WHOLE_WORKSPACE, recipe, _Lessons(settings, stored, pairs, labels))
+    engine.run_jobs("Learning from the labels" if labels else "", _model, MODEL_SCHEMA, [job])
+
+
+def score_locally(
+    ws: WorkspaceUpdate, engine: Engine, settings: Settings, pairs: Sequence[Pair]
+) -> None:
+    jobs, model = [], ws.table("model", WHOLE_WORKSPACE)
+    for pair in pairs:
+        stored = StoredWikis.for_ranking(ws, settings, [pair])
+        recipe = Recipe.of(CODE, [model, *stored.tables])
+        shard = _Ranking(settings.preset, stored, pair, model)
+        jobs.append(plan_job(ws, "local_scores", pair_name(*pair), recipe, shard, _work(ws, pair)))
+    engine.run_jobs("Ranking candidates", _local_scores, SCORE_SCHEMA, jobs)
+
+
+def score_globally(
+    ws: WorkspaceUpdate, engine: Engine, settings: Settings, pairs: Sequence[Pair]
+) -> None:
+    shard = _Graph(
+        settings.inference,
+        {pair: ws.table("local_scores", pair_name(*pair)) for pair in pairs},
+        [ws.table("titles", lang) for lang in languages_of(pairs)],
+        ws.table("model", WHOLE_WORKSPACE),
+    )
+    recipe = Recipe.of([*CODE, "psl"], [shard.model, *shard.local.values()])
+    job = plan_job(ws, "global_scores", WHOLE_WORKSPACE, recipe, shard)
+    engine.run_jobs("Inferring all pairs together", _global_scores, GLOBAL_SCHEMA, [job])
+
+
+@dataclass(frozen=True)
+class _Lessons:
+    settings: Settings
+    stored: StoredWikis
+    pairs: Sequence[Pair]
+    labels: Sequence[Table]
+
+
+@dataclass(frozen=True)
+class _Ranking:
+    preset: str
+    stored: StoredWikis
+    pair: Pair
+    model: Table
+
+
+@dataclass(frozen=True)
+class _Graph:
+    inference: str
+    local: Mapping[Pair, Table]
+    titles: Sequence[Table]
+    model: Table
+
+
+def _work(ws: WorkspaceUpdate, pair: Pair) -> int:
+    return 1 + ws.table("titles", pair[0]).manifest.rows
+
+
+def _nearest(shard: tuple[StoredWikis, Pair], tally: Tally) -> Iterator[pa.RecordBatch]:
+    wikis, (source, target) = shard[0].load(), shard[1]
+    counts = wikis.cooccurrence(source, target)
+    for found in find_nearest(wikis.lexicon(source), wikis.lexicon(target), counts):
+        yield pa.record_batch(vars(found), schema=NEAREST_SCHEMA)
+
+
+def _model(shard: _Lessons, tally: Tally) -> Iterator[pa.RecordBatch]:
+    model, inference = Model.shipped(shard.settings), shard.settings.inference
+    if shard.labels:
+        answers = answers_of(stored_labels(shard.labels))
+        labelled = LabelledWikis(shard.stored.load(), shard.settings.preset, shard.pairs, answers)
+        model = fit_model([labelled], start=model)
+        if inference != LOCAL and right_answers([labelled], None) >= ENOUGH_ANSWERS:
+            rules = labelled.graph(model, inference).learned_rules(labelled.truth(None))
+            model = Model(model.translations, model.synonyms, {inference: rules})
+    yield pa.record_batch([[model.to_json()]], schema=MODEL_SCHEMA)
+
+
+def _local_scores(shard: _Ranking, tally: Tally) -> Iterator[pa.RecordBatch]:
+    trees = read_model(shard.model).trees_for(shard.pair)
+    for rows in describer(shard.preset, shard.pair)(shard.stored.load(), shard.pair, None):
+        yield pa.record_batch(list(trees.scores(rows).columns), schema=SCORE_SCHEMA)
+
+
+def _global_scores(shard: _Graph, tally: Tally) -> Iterator[pa.RecordBatch]:
+    rules = read_model(shard.model).rules[shard.inference]
+    is_source = {
+        table.shard: covering_titles(table.read(["articles"])["articles"].to_numpy())
+        for table in shard.titles
+    }
+    # Titles are stored commonest first, so the sources are the first rows.
+    local = {
+        pair: read_scores(table, pc.field("source") < int(np.sum(is_source[pair[0]])))
+        for pair, table in shard.local.items()
+    }
+    for pair, scores in TitleGraph(local, is_source, rules).inferred(rules).items():
+        names = pa.repeat(pair_name(*pair), len(scores))
+        yield pa.record_batch([*scores.columns, names], schema=GLOBAL_SCHEMA)

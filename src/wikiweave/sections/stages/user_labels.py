@@ -1,0 +1,57 @@
+"""The labels that a workspace was given. They stay until others replace them."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from wikiweave.errors import first_few
+from wikiweave.languages import title_key
+from wikiweave.progress import log
+from wikiweave.sections.labels import LABEL_COLUMNS, Label
+from wikiweave.sections.settings import WHOLE_WORKSPACE
+from wikiweave.storage import fingerprint
+from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
+from wikiweave.workspace.pairs import Pair, languages_of
+from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.table import Table, new_tally
+
+SCHEMA = pa.schema(dict.fromkeys(LABEL_COLUMNS, pa.string()))
+
+
+def label_tables(ws: Workspace) -> list[Table]:
+    """One, or none."""
+    return ws.tables("labels")
+
+
+def stored_labels(tables: Sequence[Table]) -> list[Label]:
+    return [Label(**row) for table in tables for row in table.read().to_pylist()]
+
+
+def store_labels(ws: WorkspaceUpdate, labels: Sequence[Label]) -> None:
+    for table in label_tables(ws):
+        ws.forget(table)
+    if labels:
+        # No code is in the recipe, so that no release finds the table out of date.
+        recipe = Recipe.of([], params={"content": fingerprint(labels)})
+        table = ws.plan("labels", WHOLE_WORKSPACE, recipe)
+        if not table.is_complete():
+            batch = pa.record_batch(list(map(list, zip(*labels, strict=True))), schema=SCHEMA)
+            table.write_part(0, SCHEMA, [batch], new_tally())
+            table.finish(recipe)
+
+
+def report_unknown_titles(ws: Workspace, labels: Sequence[Label], pairs: Sequence[Pair]) -> None:
+    aligned = set(pairs)
+    if others := [label for label in labels if label.pair not in aligned]:
+        named = sorted({"-".join(label.pair) for label in others})
+        log.warning("%d labels are for pairs not aligned here: %s", len(others), first_few(named))
+    used = [label for label in labels if label.pair in aligned]
+    for lang in languages_of(label.pair for label in used):
+        known = set(ws.table("titles", lang).read(["key"])["key"].to_pylist())
+        titles = [a.source_title for a in used if a.source_lang == lang]
+        titles += [a.target_title for a in used if a.target_lang == lang]
+        if unknown := {title_key(t): repr(t) for t in titles if title_key(t) not in known}:
+            log.warning(
+                "%d labelled titles are not in the %s corpus, and are kept as typed: %s",
+                *(len(unknown), lang, first_few(list(unknown.values()))),
+            )

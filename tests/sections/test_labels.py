@@ -1,0 +1,74 @@
+import pytest
+
+import wikiweave
+from tests.dumps import write
+from tests.sections.wikis import titles_of, write_labels
+from wikiweave.sections.labels import answers_of, read_labels
+from wikiweave.sections.training import implied_synonyms
+
+APP = "source_lang\tsource_title\tdestination_language\tdestination_title\tuser_session_key\n"
+FILES = {
+    "a spreadsheet's": "\ufeffMine,,,\r\n,,,\r\nSOURCE LANG,Source Title,Target-Lang,target_title"
+    "\r\nenwiki,LIFE,ES,vida\r\n\r\nen, Life ,eswiki,Biografía\r\nen,life,es,Vida\r\n",
+    "the labelling app's": APP
+    + 'en\tLife\tes\t["Vida", "Biograf\\u00eda"]\tk\nen\tPlot\tes\t[]\tk',
+    "the app's, quoted": APP + 'en\tLife\tes\t"[""Vida"", ""Biografía""]"\tk\n',
+}
+
+
+@pytest.mark.parametrize("text", FILES.values(), ids=list(FILES))
+def test_label_files_are_read_as_people_save_them(tmp_path, text):
+    labels = read_labels(write(tmp_path / "labels.txt", text))
+    assert answers_of(labels) == {("en", "es"): {"life": {"vida", "biografía"}}}
+    assert len(labels) == 2
+
+
+def test_bad_label_files_name_their_fault(tmp_path):
+    with pytest.raises(wikiweave.InputError, match="line 2: 'english' is no language code"):
+        read_labels(write_labels(tmp_path, "English;Life;es;Vida"))
+    with pytest.raises(wikiweave.InputError, match="lacks target_lang"):
+        read_labels(write(tmp_path / "a.csv", "source_lang,source_title,target_title\nen,a,b"))
+
+
+def test_a_label_outranks_the_model_and_stays_until_it_is_dropped(cli, own_workspace, tmp_path):
+    rows = "en;history;es;premios", "en;History;es;Anales", "en;Annals;es;Historia", "en;A;fr;B"
+    command = "sections", "align", "-w", own_workspace, "--encoder", "none", "--jobs", 1
+    printed = cli(*command, "--labels", write_labels(tmp_path, *rows))
+    assert [word for word in ("'Anales'", "'Annals'", "en-fr") if word not in printed.err] == []
+    wikiweave.build_corpus(wikiweave.sample_inputs(), own_workspace, replace=True)
+    assert "4 labels given earlier" in cli(*command).err
+    history, annals = wikiweave.lookup_titles(["History", "annals"], "en", "es", own_workspace)
+    assert titles_of(history)[:3] == ["Premios", "Anales", "Historia"]
+    assert [c.probability == 1 for c in history.candidates] == [True, True, False, False, False]
+    assert (titles_of(annals)[0], len(set(titles_of(annals)))) == ("Historia", 5)
+    assert wikiweave.explain_titles("Annals", "en", "es", own_workspace)[0].candidates[0].labelled
+    assert cli(*command, "--labels", "none").status == 0
+    assert (
+        titles_of(wikiweave.lookup_titles("History", "en", "es", own_workspace)[0])[0] == "Historia"
+    )
+
+
+def test_labels_of_one_pair_retrain_the_model_for_all(own_workspace, tmp_path):
+    wikiweave.export_alignments(own_workspace, tmp_path / "all.tsv", top=1)
+    header, *rows = (tmp_path / "all.tsv").read_text(encoding="utf-8").splitlines()
+    agreeing = write(
+        tmp_path / "own.tsv", "\n".join([header, *(r for r in rows if "\tru\t" not in r)])
+    )
+
+    def mean_confidence():
+        titles = [row.split("\t")[1] for row in rows if row.startswith("en\t") and "\tru\t" in row]
+        found = wikiweave.lookup_titles(titles, "en", "ru", own_workspace)
+        return sum(result.candidates[0].probability for result in found) / len(found)
+
+    before = mean_confidence()
+    wikiweave.align_sections(own_workspace, encoder="none", labels=agreeing, jobs=1)
+    assert 1 > mean_confidence() > before + 0.03
+
+
+def test_synonyms_are_implied_by_shared_answers_but_not_by_a_held_out_language():
+    answers = {("en", "es"): {"life": {"vida", "biografía"}, "biography": {"biografía"}}}
+    assert implied_synonyms(answers) == {
+        "en": {"life": {"biography"}, "biography": {"life"}},
+        "es": {"vida": {"biografía"}, "biografía": {"vida"}},
+    }
+    assert implied_synonyms(answers, without="en") == {}
