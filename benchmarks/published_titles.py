@@ -1,0 +1,110 @@
+"""The section paper's published data, in the shapes that ranking works on."""
+
+import csv
+import gzip
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from wikiweave.languages import title_key
+from wikiweave.sections.evaluation.held_out import Rankings, rankings_from
+from wikiweave.sections.evaluation.word_lists import listed_wikis, read_lexicons
+from wikiweave.sections.labels import Answers, Label, answers_of, read_labels
+from wikiweave.sections.ranking.cooccurrence import Cooccurrence
+from wikiweave.sections.ranking.lexicon import Lexicon
+from wikiweave.sections.ranking.model import Model
+from wikiweave.sections.settings import LOCAL
+from wikiweave.sections.training import LabelledWikis, fit_model, with_asked_titles
+from wikiweave.vectors.encoders import Encoder
+from wikiweave.workspace.pairs import Pair
+
+PAIR_COUNTS = "full_wikipedia_counts.tsv.gz"
+
+
+@dataclass(frozen=True)
+class Published:
+    folder: Path
+
+    def rows(self, name: str) -> list[dict[str, str]]:
+        opener = gzip.open if name.endswith(".gz") else open
+        with opener(self.folder / name, "rt", encoding="utf-8", newline="") as lines:
+            return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+    @cached_property
+    def answers(self) -> Answers:
+        return answers_of(read_labels(self.folder / "editor_labels.tsv"))
+
+    @cached_property
+    def queries(self) -> list[Label]:
+        """All of them, with no target title."""
+        rows = self.rows("queries.tsv")
+        return [Label(r["source_lang"], r["source_title"], r["target_lang"], "") for r in rows]
+
+    def scored(self, flag: str) -> list[tuple[Pair, str]]:
+        """A query whose answer was lost is among them, and counts as a miss."""
+        return [
+            (query.pair, title_key(query.source_title))
+            for query, row in zip(self.queries, self.rows("queries.tsv"), strict=True)
+            if row[flag] == row["answers_given"] == "1"
+        ]
+
+    def lexicons(self, encoder: Encoder, *, ranks: bool = True) -> dict[str, Lexicon]:
+        exact = self.folder / "source_title_ranks.tsv" if ranks else None
+        return read_lexicons(self.folder / "lexicon.tsv.gz", encoder, exact)
+
+    def pair_counts(self, lexicons: Mapping[str, Lexicon]) -> dict[Pair, Cooccurrence]:
+        """The file has no totals, so a title's largest count stands in for its total."""
+        counts: dict[Pair, dict[tuple[int, int], int]] = {}
+        for row in self.rows(PAIR_COUNTS):
+            pair = row["source_lang"], row["target_lang"]
+            s = lexicons[pair[0]].index[title_key(row["source_title"])]
+            t = lexicons[pair[1]].index[title_key(row["target_title"])]
+            of_pair = counts.setdefault(pair, {})
+            of_pair[s, t] = max(int(row["cooccurrence_count"]), of_pair.get((s, t), 0))
+        return {pair: _cooccurrence(of_pair) for pair, of_pair in counts.items()}
+
+
+class Study:
+    """One setting, with a model for each language that never saw a label involving it."""
+
+    def __init__(
+        self,
+        published: Published,
+        encoder: Encoder,
+        lexicons: Mapping[str, Lexicon],
+        counts: Mapping[Pair, Cooccurrence] | None = None,
+    ) -> None:
+        self.published, self.encoder, self.lexicons = published, encoder, lexicons
+        self.languages = sorted(lexicons)
+        self._wikis = listed_wikis(lexicons, counts)
+        self.labelled = self._labelled(published.queries, published.answers)
+        self.models: dict[str, Model] = {
+            lang: fit_model([self.labelled], without=lang) for lang in self.languages
+        }
+
+    def rankings(self, inference: str = LOCAL, asked: Sequence[Label] = ()) -> Rankings:
+        """For the published queries, or for others, which teach nothing."""
+        queries = answers_of(asked or self.published.queries)
+        labelled = self._labelled(asked, {}) if asked else self.labelled
+        rankings: Rankings = {}
+        for lang in sorted({source for source, _ in queries}):
+            rankings |= rankings_from(lang, labelled, self.models[lang], inference, queries)
+        return rankings
+
+    def _labelled(self, asked: Sequence[Label], answers: Answers) -> LabelledWikis:
+        wikis = with_asked_titles(self._wikis, asked, self.encoder)
+        return LabelledWikis(wikis, "default", list(product(wikis.sizes, wikis.sizes)), answers)
+
+
+def _cooccurrence(counts: Mapping[tuple[int, int], int]) -> Cooccurrence:
+    source, target = np.array(list(counts), np.int64).T
+    columns = {"articles": np.array(list(counts.values()), np.float32)}
+    for side, rows in (("source", source), ("target", target)):
+        largest = np.zeros(rows.max() + 1, np.float32)
+        np.maximum.at(largest, rows, columns["articles"])
+        columns[f"{side}_articles"] = largest[rows]
+    return Cooccurrence.of(source, target, columns)
