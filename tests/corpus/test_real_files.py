@@ -1,6 +1,8 @@
 """Every published file is read, or gets the right message."""
 
 import bz2
+import gzip
+import json
 from xml.etree import ElementTree
 
 import pytest
@@ -10,6 +12,7 @@ from tests.dumps import page, write_dump
 from wikiweave.corpus.files import one_file
 from wikiweave.corpus.sites.site import site_for
 from wikiweave.corpus.sites.siteinfo import read_siteinfo
+from wikiweave.corpus.wikitext.parser import WikitextParser
 from wikiweave.languages import wiki_code
 
 
@@ -113,5 +116,7 @@ def test_the_shipped_facts_agree_with_every_wikis_own_siteinfo(data):
         shipped = site_for(siteinfo.lang)
         own = siteinfo.applied_to(shipped)
         assert siteinfo.lang == wiki_code(path.name.partition(".")[0])
-        assert own.redirect_words <= shipped.redirect_words, path.name
+        words = json.loads(gzip.decompress(path.read_bytes()))["query"]["magicwords"]
+        for word in next(word["aliases"] for word in words if word["name"] == "redirect"):
+            assert WikitextParser(shipped, {}).redirect_in(f"{word} [[A]]") == "A", word
         assert own.capitalises == shipped.capitalises, path.name

@@ -27,7 +27,8 @@ class WikitextParser:
         self.site = site
         self.templates = TemplateExpander(site, added_rules)
         self._links = LinkReader(site)
-        words = "|".join(map(re.escape, sorted(site.redirect_words)))
+        # Lowering İ leaves a separate dot, which IGNORECASE would not match back.
+        words = "|".join(map(re.escape, sorted(site.redirect_words))).replace("i\u0307", "i")
         self._redirect = re.compile(
             rf"\s*+(?:{words})\s*+:?\s*+\[\[([^\]|\n]++)(?:\|[^\]\n]*+)?\]\]", re.IGNORECASE
         )
