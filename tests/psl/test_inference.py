@@ -11,7 +11,7 @@ from benchmarks.psl import RULES, made_up_titles, pslpython_values
 from wikiweave import InputError
 from wikiweave.psl.grounding import Atoms, ground
 from wikiweave.psl.inference import infer
-from wikiweave.psl.learning import learn_weights
+from wikiweave.psl.learning import error_gradient, learn_weights
 from wikiweave.psl.rules import parse_rules
 
 CONSTANTS = 4
@@ -109,7 +109,27 @@ def test_the_objective_is_pslpythons(hinge):
     assert infer(energy).energy == pytest.approx(energy(theirs), rel=2e-3)
 
 
-def test_learning_trusts_the_witness_that_is_right():
+@pytest.mark.parametrize("seed", range(5))
+def test_the_learning_gradient_agrees_with_finite_differences(seed):
+    random, items = np.random.default_rng(seed), np.arange(20)[:, None]
+    atoms = {name: Atoms.observed(items, random.random(20)) for name in ("Good", "Noise")}
+    atoms |= {name: Atoms.unknown(items) for name in ("Is", "Latent")}
+    rules = ["Good(X) -> Is(X)", "Is(X) -> Latent(X)", "Latent(X) -> Noise(X)", "!Is(X)"]
+    text = "\n".join(f"{random.uniform(0.5, 3)}: {rule} ^2" for rule in rules)
+    energy, known, truth = ground(parse_rules(text), atoms).energy, np.arange(10), random.random(10)
+
+    def solved(change):
+        return infer(energy.with_weights(energy.rule_weights + change), tolerance=0).values
+
+    errors = [
+        [np.sum((solved(s * d)[known] - truth) ** 2) for s in (1, -1)] for d in np.eye(4) / 50
+    ]
+    expected = [25 * (above - below) for above, below in errors]
+    assert error_gradient(energy, solved(0), known, truth) == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("power", ["^2", ""], ids=["squared", "linear"])
+def test_learning_trusts_the_witness_that_is_right(power):
     random, items = np.random.default_rng(0), np.arange(300)[:, None]
     truth = random.integers(2, size=300).astype(float)
     atoms = {
@@ -117,11 +137,11 @@ def test_learning_trusts_the_witness_that_is_right():
         "Good": Atoms.observed(items, np.abs(truth - 0.3 * random.random(300))),
         "Noise": Atoms.observed(items, random.random(300)),
     }
-    rules = "1: Good(X) -> Is(X) ^2\n1: Is(X) -> Good(X) ^2\n"
+    rules = f"1: Good(X) -> Is(X) {power}\n1: Is(X) -> Good(X) {power}\n"
     energy = ground(parse_rules(rules + rules.replace("Good", "Noise")), atoms).energy
     weights = learn_weights(energy, np.arange(150), truth[:150])
     before, after = (infer(e).values[150:] for e in (energy, energy.with_weights(weights)))
-    assert weights[:2].min() > 5 * weights[2:].max()
+    assert weights[:2].min() > (5 if power else 1) * weights[2:].max()
     assert np.square(after - truth[150:]).mean() < np.square(before - truth[150:]).mean() / 2
 
 

@@ -1,20 +1,17 @@
-"""Rule weights under which inference comes closest to known values.
-
-The gradient is found by inferring twice: freely, and with a weak pull towards the truth. A rule
-that the pull makes more broken was holding the values away from it. Unlike the perceptron, which
-is the limit of an infinite pull, this keeps the values usable as probabilities.
-"""
+"""Rule weights under which inference comes closest to known values."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
 
 from wikiweave.psl.energy import Energy, Values
 from wikiweave.psl.inference import infer
 
-PULL = 0.3
 FIRST_STEP = 0.7
 """In natural logarithms of a weight."""
+# A lighter rule changes nothing, and slows inference.
+LIGHTEST_SHARE = 1e-3
 
 
 def learn_weights(
@@ -24,23 +21,54 @@ def learn_weights(
 
     Only the weights' ratios matter, so their sum is kept.
     """
-    rows = np.arange(len(variables))
-    picked = sparse.csr_array(
-        (np.ones(len(rows)), (rows, variables)), shape=(len(rows), energy.variables)
-    )
-    pulled = energy.with_squared_hinges(sparse.vstack([picked, -picked]), np.append(-truth, truth))
+    gradient_of = error_gradient if energy.rule_is_squared.all() else _perceptron_gradient
     weights, total = energy.rule_weights, energy.rule_weights.sum()
     steps, directions = np.full(len(weights), FIRST_STEP), np.zeros(len(weights))
-    best, least_error, free = weights, np.inf, None
+    best, least_error, values = weights, np.inf, None
     for _ in range(rounds):
-        free = infer(energy.with_weights(weights), free).values
-        error = np.square(free[variables] - truth).sum()
+        weighted = energy.with_weights(weights)
+        values = infer(weighted, values).values
+        error = np.square(values[variables] - truth).sum()
         if error < least_error:
             best, least_error = weights, error
-        near = infer(pulled.with_weights([*weights, PULL * weights.mean()]), free).values
         # Rules differ a thousandfold in their groundings, so only the gradient's sign is used.
-        previous, directions = directions, np.sign(energy.penalties(free) - energy.penalties(near))
+        previous, directions = directions, -np.sign(gradient_of(weighted, values, variables, truth))
         steps = np.minimum(steps * np.where(previous * directions < 0, 0.5, 1.1), FIRST_STEP)
         weights = weights * np.exp(steps * directions)
+        weights = np.maximum(weights, LIGHTEST_SHARE * weights.max())
         weights *= total / weights.sum()
     return best
+
+
+def error_gradient(
+    energy: Energy, values: Values, variables: NDArray[np.integer], truth: Values
+) -> Values:
+    """Of the squared error at the minimum `values`, by each rule's weight. For squared hinges.
+
+    At a minimum the broken rules' forces cancel, and differentiating that gives a linear system.
+    """
+    broken = energy.of_rows(energy.distances(values) > 0)
+    movable = (values > 0) & (values < 1)
+    matrix, weights = broken.matrix[:, movable], broken.rule_weights[broken.rule]
+    diagonal = weights @ matrix.power(2)
+    # A variable that no broken rule holds would make the system singular.
+    ridge = 1e-4 * energy.rule_weights.mean()
+    hessian = LinearOperator(
+        (len(diagonal),) * 2, lambda x: (weights * (matrix @ x)) @ matrix + ridge * x, dtype=float
+    )
+    residuals = np.bincount(variables, values[variables] - truth, energy.variables)[movable]
+    scales = sparse.diags_array(1 / (diagonal + ridge))
+    response = cg(hessian, residuals, rtol=1e-4, maxiter=200, M=scales)[0]
+    by_row = -2 * broken.distances(values) * (matrix @ response)
+    return np.asarray(np.bincount(broken.rule, by_row, len(energy.rule_weights)), np.float64)
+
+
+def _perceptron_gradient(
+    energy: Energy, values: Values, variables: NDArray[np.integer], truth: Values
+) -> Values:
+    """Linear hinges move the minimum in jumps, so ask which rules the truth breaks more."""
+    places = np.arange(len(variables)), variables
+    picked = sparse.csr_array((np.ones(len(truth)), places), shape=(len(truth), energy.variables))
+    held = energy.with_squared_hinges(sparse.vstack([picked, -picked]), np.append(-truth, truth))
+    held = held.with_weights([*energy.rule_weights, energy.rule_weights.sum()])
+    return energy.penalties(infer(held, values).values) - energy.penalties(values)
