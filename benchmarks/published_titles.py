@@ -18,7 +18,12 @@ from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.lexicon import Lexicon
 from wikiweave.sections.ranking.model import Model
 from wikiweave.sections.settings import LOCAL
-from wikiweave.sections.training import LabelledWikis, fit_model, with_asked_titles
+from wikiweave.sections.training import (
+    LabelledWikis,
+    fit_model,
+    with_asked_titles,
+    with_learned_rules,
+)
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.pairs import Pair
 
@@ -92,7 +97,8 @@ class Study:
         labelled = self._labelled(asked, {}) if asked else self.labelled
         rankings: Rankings = {}
         for lang in sorted({source for source, _ in queries}):
-            rankings |= rankings_from(lang, labelled, self.models[lang], inference, queries)
+            model = with_learned_rules(self.models[lang], [self.labelled], inference, without=lang)
+            rankings |= rankings_from(lang, labelled, model, inference, queries)
         return rankings
 
     def _labelled(self, asked: Sequence[Label], answers: Answers) -> LabelledWikis:

@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from wikiweave.sections.evaluation.word_lists import listed_wikis, read_lexicons
 from wikiweave.sections.labels import answers_of, read_labels
 from wikiweave.sections.ranking.global_model import STARTING_RULES
 from wikiweave.sections.stages.stored import StoredWikis
-from wikiweave.sections.training import CORPUS_WEIGHT, LabelledWikis, fit_model
+from wikiweave.sections.training import CORPUS_WEIGHT, LabelledWikis, fit_model, with_learned_rules
 from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import LABSE, MINILM
 from wikiweave.workspace.folder import update_workspace
@@ -52,9 +51,10 @@ def main() -> None:
             wikis = listed_wikis(read_lexicons(arguments.lexicon, request.encoder))
             listed = list(product(wikis.sizes, repeat=2))
             sets.append(LabelledWikis(wikis, settings.preset, listed, answers))
-        model, truth = fit_model(sets), sets[0].truth(None)
-        rules = {name: sets[0].graph(model, name).learned_rules(truth) for name in STARTING_RULES}
-        (PACKAGE / settings.shipped_model).write_text(replace(model, rules=rules).to_json())
+        model = fit_model(sets)
+        for inference in STARTING_RULES:
+            model = with_learned_rules(model, sets, inference)
+        (PACKAGE / settings.shipped_model).write_text(model.to_json())
         print(f"Trained {settings.shipped_model}")
 
 

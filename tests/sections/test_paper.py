@@ -51,7 +51,8 @@ def test_content_and_title_vectors_find_what_loaded_word_vectors_say(tmp_path):
     english = ["==Life==\nborn\n==Work==\nbook [[life]] [[born]]"] * 2
     german = ["==Leben==\ngeboren\n==Werk==\nbuch [[leben]] [[geboren]]"] * 2
     divided = {lang: text.split() for lang, text in words.items()}
-    concepts = [f"W{n} {lang} {w}" for lang in words for n, w in enumerate(divided[lang][:4])]
+    # None of these ids is held out, so all four words are anchors.
+    concepts = [f"V{n} {lang} {w}" for lang in words for n, w in enumerate(divided[lang][:4])]
     root = aligned(tmp_path, english, german, concepts)
     rotation = np.linalg.qr(np.random.default_rng(0).normal(size=(6, 6)))[0]
     for lang, vectors in {"en": np.eye(6), "de": rotation}.items():
@@ -73,7 +74,7 @@ def test_transitivity_raises_a_weak_translation():
     local |= {("en", "ru"): edge(0, 0, 0.95), ("ru", "fr"): edge(0, 0, 0.95)}
     joined = graph_of(local).inferred(STARTING_RULES["global"])
     assert alone["en", "fr"].probability[0] == pytest.approx(0.2, abs=0.02)
-    assert joined["en", "fr"].probability[0] > 0.24
+    assert joined["en", "fr"].probability[0] > alone["en", "fr"].probability[0] + 0.02
 
 
 def test_only_the_full_model_lets_a_synonym_vouch_for_a_translation():

@@ -17,6 +17,7 @@ from wikiweave.sections.ranking.model import Model, describer
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.ranking.trees import FeatureRows, Trees
 from wikiweave.sections.ranking.wikis import Wikis
+from wikiweave.sections.settings import LOCAL
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.pairs import Pair
 
@@ -28,9 +29,17 @@ MOST_SYNONYMS = 10
 
 
 class Examples(NamedTuple):
+    pair: Pair
     rows: FeatureRows
     is_right: NDArray[np.bool_]
     weight: float
+
+    def half(self, which: int | None) -> "Examples":
+        """Those of every other title, or all."""
+        if which is None:
+            return self
+        kept = self.rows.source % 2 == which
+        return self._replace(rows=self.rows.where(kept), is_right=self.is_right[kept])
 
 
 @dataclass(frozen=True)
@@ -62,16 +71,14 @@ class LabelledWikis:
                 known = {key: keys for key, keys in synonyms.items() if keys & index.keys()}
                 yield from self._examples((lang, lang), self.rows_of((lang, lang), known), known)
 
-    def truth(self, without: str | None) -> dict[Pair, Scores]:
-        """The labelled titles' candidates, with 1 for an answer and 0 for any other."""
-        return {
-            pair: Scores.joined(
-                Scores(rows.source, rows.target, is_right.astype(np.float32))
-                for rows, is_right, _ in self._examples(pair, self.asked_rows(pair), answers)
-            )
-            for pair, answers in self.answers.items()
-            if pair in self.pairs and without not in pair
-        }
+    def truth(self, without: str | None, half: int) -> dict[Pair, Scores]:
+        """The labelled titles' candidates, with 1 for an answer or synonym and 0 for any other."""
+        found: dict[Pair, list[Scores]] = {}
+        for examples in (*self.translation_examples(without), *self.synonym_examples(without)):
+            pair, rows, is_right, _ = examples.half(half)
+            known = Scores(rows.source, rows.target, is_right.astype(np.float32))
+            found.setdefault(pair, []).append(known)
+        return {pair: Scores.joined(parts) for pair, parts in found.items()}
 
     def graph(self, model: Model, inference: str) -> TitleGraph:
         is_source = {lang: self.wikis.lexicon(lang).is_source for lang, _ in self.pairs}
@@ -97,7 +104,7 @@ class LabelledWikis:
         right = np.array([(source[s], target[t]) for s, t in known], np.int64).reshape(-1, 2)
         for rows in parts:
             is_right = np.isin(pair_codes(rows.source, rows.target), pair_codes(*right.T))
-            yield Examples(rows, is_right, self.weight)
+            yield Examples(pair, rows, is_right, self.weight)
 
 
 def implied_synonyms(
@@ -134,11 +141,15 @@ def right_answers(sets: Sequence[LabelledWikis], without: str | None) -> int:
 
 
 def fit_model(
-    sets: Sequence[LabelledWikis], *, without: str | None = None, start: Model | None = None
+    sets: Sequence[LabelledWikis],
+    *,
+    without: str | None = None,
+    start: Model | None = None,
+    half: int | None = None,
 ) -> Model:
     """From nothing, or by adding trees to `start`. The rules' weights are left as they were."""
-    translations = [examples for s in sets for examples in s.translation_examples(without)]
-    synonyms = [examples for s in sets for examples in s.synonym_examples(without)]
+    translations = [e.half(half) for s in sets for e in s.translation_examples(without)]
+    synonyms = [e.half(half) for s in sets for e in s.synonym_examples(without)]
     if start is None:
         return Model(_fitted(translations, None), _fitted(synonyms, None), STARTING_RULES)
     return replace(
@@ -148,12 +159,36 @@ def fit_model(
     )
 
 
+def with_learned_rules(
+    model: Model,
+    sets: Sequence[LabelledWikis],
+    inference: str,
+    *,
+    without: str | None = None,
+    start: Model | None = None,
+) -> Model:
+    """With the weights that the first set teaches, if it has enough labels.
+
+    Trees are too sure of their own training labels for any rule to help. So the weights are learned
+    on half the titles, from trees that saw only the other half.
+    """
+    if inference == LOCAL or right_answers(sets[:1], without) < ENOUGH_ANSWERS:
+        return model
+    graph = sets[0].graph(fit_model(sets, without=without, start=start, half=0), inference)
+    rules = graph.learned_rules(sets[0].truth(without, half=1))
+    return replace(model, rules={**model.rules, inference: rules})
+
+
 def _fitted(examples: Sequence[Examples], start: Trees | None) -> Trees:
     if not any(e.is_right.any() for e in examples):
         return start or Trees.untrained()
+    starts = np.concatenate([np.diff(e.rows.source, prepend=-1) != 0 for e in examples])
+    source, target = examples[0].pair
     return Trees.fit(
         FeatureRows.joined([e.rows for e in examples]),
         np.concatenate([e.is_right for e in examples]).astype(np.float32),
         np.concatenate([np.full(len(e.is_right), e.weight, np.float32) for e in examples]),
-        start,
+        # An editor gives one translation, but a title has any number of synonyms.
+        queries=None if source == target else starts.cumsum(),
+        start=start,
     )

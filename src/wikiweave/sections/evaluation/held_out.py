@@ -8,7 +8,13 @@ from wikiweave.sections.labels import Answers
 from wikiweave.sections.ranking.model import SHIPPED_LANGUAGES, Model
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.settings import LOCAL, Settings
-from wikiweave.sections.training import ENOUGH_ANSWERS, LabelledWikis, fit_model, right_answers
+from wikiweave.sections.training import (
+    ENOUGH_ANSWERS,
+    LabelledWikis,
+    fit_model,
+    right_answers,
+    with_learned_rules,
+)
 from wikiweave.workspace.pairs import Pair
 
 Rankings = dict[Pair, dict[str, Ranking]]
@@ -19,17 +25,20 @@ def model_without(
     lang: str, sets: Sequence[LabelledWikis], settings: Settings
 ) -> tuple[Model, str]:
     """The model, and how it was made."""
-    answers = right_answers(sets, lang)
+    start = None
     if lang not in SHIPPED_LANGUAGES:
-        tuned = fit_model(sets[:1], without=lang, start=Model.shipped(settings))
-        used = right_answers(sets[:1], lang)
-        return tuned, f"shipped, which never saw {lang}" + f", and tuned on {used:,} answers" * (
-            used > 0
-        )
-    if answers >= ENOUGH_ANSWERS:
-        return fit_model(sets, without=lang), f"trained on {answers:,} answers without {lang}"
-    log.warning("Too few labels without %s to train on. Its scores are not zero-shot.", lang)
-    return Model.shipped(settings), f"shipped, whose training labels include {lang}"
+        sets, start = sets[:1], Model.shipped(settings)
+    answers = right_answers(sets, lang)
+    if start is not None:
+        how = f"shipped, which never saw {lang}"
+        how += f", and tuned on {answers:,} answers" if answers else ""
+    elif answers >= ENOUGH_ANSWERS:
+        how = f"trained on {answers:,} answers without {lang}"
+    else:
+        log.warning("Too few labels without %s to train on. Its scores are not zero-shot.", lang)
+        return Model.shipped(settings), f"shipped, whose training labels include {lang}"
+    model = fit_model(sets, without=lang, start=start)
+    return with_learned_rules(model, sets, settings.inference, without=lang, start=start), how
 
 
 def rankings_from(
@@ -42,10 +51,7 @@ def rankings_from(
         if pair[0] == lang
     }
     if inference != LOCAL:
-        graph, rules = labelled.graph(model, inference), model.rules[inference]
-        if right_answers([labelled], lang) >= ENOUGH_ANSWERS:
-            rules = graph.learned_rules(labelled.truth(lang))
-        inferred = graph.inferred(rules)
+        inferred = labelled.graph(model, inference).inferred(model.rules[inference])
         scores = {pair: local.revised(inferred[pair]) for pair, local in scores.items()}
     rankings: Rankings = {pair: {} for pair in scores}
     for pair, found in scores.items():

@@ -47,6 +47,7 @@ class TitleGraph:
         self, local: Mapping[Pair, Scores], is_source: Mapping[str, NDArray[np.bool_]], rules: str
     ) -> None:
         self._rules = parse_rules(rules)
+        self._inferred = {literal.predicate for rule in self._rules for literal in rule.head}
         sizes = np.cumsum([0, *map(len, is_source.values())])
         self._first_node = dict(zip(is_source, sizes, strict=False))
         self._edges = {
@@ -71,6 +72,8 @@ class TitleGraph:
         """With the weights that come closest to these known probabilities."""
         variables, values = [np.zeros(0, np.int32)], [np.zeros(0, np.float32)]
         for pair, known in truth.items():
+            if _predicate(pair) not in self._inferred:
+                continue
             atoms = self._atoms(pair, known)
             variables.append(self._grounding.columns[_predicate(pair)][atoms[atoms >= 0]])
             values.append(known.probability[atoms >= 0])
@@ -87,14 +90,13 @@ class TitleGraph:
         """Each edge's probability. Only the weights of `rules` may differ from the graph's own."""
         weights: Sequence[float] = [rule.weight for rule in parse_rules(rules)]
         solution = infer(self._grounding.energy.with_weights(weights)).values
-        used = {literal.predicate for rule in self._rules for literal in rule.head}
-        values = {name: self._grounding.values_of(name, solution) for name in used}
+        values = {name: self._grounding.values_of(name, solution) for name in self._inferred}
         return {
             pair: replace(
                 edges, probability=values[name][self._atoms(pair, edges)].astype(np.float32)
             )
             for pair, edges in self._edges.items()
-            if (name := _predicate(pair)) in used
+            if (name := _predicate(pair)) in values
         }
 
     def _nodes(self, pair: Pair, scores: Scores) -> tuple[Indices, Indices]:

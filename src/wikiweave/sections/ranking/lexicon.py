@@ -25,7 +25,7 @@ class Lexicon:
     articles: Floats
     """0 for a title that was asked about, but that the corpus never saw."""
     rank: Floats
-    """By frequency, from 1. Equally common titles share the best of their ranks."""
+    """By frequency, from 1. Equally common titles share the mean of their ranks."""
     position: Floats
     """How far down its articles a title sits, from 0 to 1. NaN where there is no corpus."""
     size: Floats
@@ -101,7 +101,10 @@ def covering_titles(articles: Floats) -> NDArray[np.bool_]:
 
 
 def frequency_ranks(articles: Floats) -> Floats:
-    return 1 + np.searchsorted(np.sort(-articles), -articles).astype(np.float32)
+    """Sharing the best rank would make every title of a tiny wiki look like its commonest."""
+    falling = np.sort(-articles)
+    ends = (np.searchsorted(falling, -articles, side) for side in ("left", "right"))
+    return np.asarray((1 + sum(ends)) / 2, np.float32)
 
 
 def encoder_text(title: str) -> str:

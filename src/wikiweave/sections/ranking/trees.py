@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from wikiweave.errors import InputError
+from wikiweave.sections.ranking.choice import choice_loss, choice_probabilities
 from wikiweave.sections.ranking.groups import Floats, Values
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.ranking.wikis import Wikis
@@ -21,6 +22,8 @@ Measured = TypeVar("Measured")
 STARTING_FEATURE = "first_pass"
 TREES = 200
 TUNING_TREES = 40
+# The mark, in a saved model, that a title's candidates share one probability of 1.
+RIVALS = "rivals"
 SETTINGS = {
     "objective": "binary:logistic",
     "eta": 0.06,
@@ -105,16 +108,27 @@ class Trees:
 
     @classmethod
     def fit(
-        cls, rows: FeatureRows, is_right: Values, weights: Values, start: "Trees | None" = None
+        cls,
+        rows: FeatureRows,
+        is_right: Values,
+        weights: Values,
+        *,
+        queries: Indices | None = None,
+        start: "Trees | None" = None,
     ) -> "Trees":
-        """From nothing, or by adding a few trees to `start`."""
+        """From nothing, or by adding a few trees to `start`.
+
+        Rows with the same number in `queries` compete. Without it, each row is judged alone.
+        """
         import xgboost
 
         settings = SETTINGS | {"monotone_constraints": tuple(rows.directions.values())}
         matrix = _matrix(rows, label=is_right, weight=weights)
-        if start is None:
-            return cls(xgboost.train(settings, matrix, TREES))
-        return cls(xgboost.train(settings, matrix, TUNING_TREES, xgb_model=start._booster))
+        loss = None if queries is None else choice_loss(queries, is_right, weights)
+        count, earlier = (TUNING_TREES, start._booster) if start else (TREES, None)
+        booster = xgboost.train(settings, matrix, count, obj=loss, xgb_model=earlier)
+        booster.set_attr(**{RIVALS: None if queries is None else "1"})
+        return cls(booster)
 
     @classmethod
     def from_json(cls, content: Mapping[str, Any]) -> "Trees":
@@ -128,10 +142,14 @@ class Trees:
         return dict(json.loads(self._booster.save_raw("json")))
 
     def probabilities(self, rows: FeatureRows) -> Floats:
-        if self._trained is None or not len(rows.source):
-            return np.asarray(1 / (1 + np.exp(-rows.starting_odds)), np.float32)
-        predicted = self._booster.inplace_predict(rows.features, base_margin=rows.starting_odds)
-        return np.asarray(predicted, np.float32)
+        """`rows` must hold all of a title's candidates, or none."""
+        log_odds, groups = rows.starting_odds, np.arange(len(rows.source))
+        if self._trained is not None and len(rows.source):
+            log_odds = self._trained.inplace_predict(
+                rows.features, base_margin=log_odds, predict_type="margin"
+            )
+            groups = rows.source if self._trained.attr(RIVALS) else groups
+        return choice_probabilities(groups, log_odds).astype(np.float32)
 
     def scores(self, rows: FeatureRows) -> Scores:
         return Scores.ranked(rows.source, rows.target, self.probabilities(rows))

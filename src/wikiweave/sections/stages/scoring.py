@@ -13,10 +13,10 @@ from wikiweave.sections.ranking.global_model import TitleGraph
 from wikiweave.sections.ranking.lexicon import covering_titles
 from wikiweave.sections.ranking.model import Model, describer
 from wikiweave.sections.ranking.nearest import find_nearest
-from wikiweave.sections.settings import LOCAL, WHOLE_WORKSPACE, Settings
+from wikiweave.sections.settings import WHOLE_WORKSPACE, Settings
 from wikiweave.sections.stages.stored import SCORE_SCHEMA, StoredWikis, read_model, read_scores
 from wikiweave.sections.stages.user_labels import label_tables, stored_labels
-from wikiweave.sections.training import ENOUGH_ANSWERS, LabelledWikis, fit_model, right_answers
+from wikiweave.sections.training import LabelledWikis, fit_model, with_learned_rules
 from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair, languages_of, pair_name
 from wikiweave.workspace.recipe import Recipe
@@ -118,10 +118,8 @@ def _model(shard: _Lessons, tally: Tally) -> Iterator[pa.RecordBatch]:
     if shard.labels:
         answers = answers_of(stored_labels(shard.labels))
         labelled = LabelledWikis(shard.stored.load(), shard.settings.preset, shard.pairs, answers)
-        model = fit_model([labelled], start=model)
-        if inference != LOCAL and right_answers([labelled], None) >= ENOUGH_ANSWERS:
-            rules = labelled.graph(model, inference).learned_rules(labelled.truth(None))
-            model = Model(model.translations, model.synonyms, {inference: rules})
+        tuned = fit_model([labelled], start=model)
+        model = with_learned_rules(tuned, [labelled], inference, start=model)
     yield pa.record_batch([[model.to_json()]], schema=MODEL_SCHEMA)
 
 
