@@ -26,3 +26,8 @@ def test_other_projects_are_no_wikipedias(name):
 
 def test_titles_compare_whatever_their_case_width_and_spacing():
     assert title_key(" Straße\xa0 ＵＮＤ Weg") == title_key("strasse und weg")
+
+
+def test_a_title_may_be_pasted_from_wikitext_or_an_address():
+    assert title_key("== Early life ==") == title_key("Early_life") == "early life"
+    assert title_key("== x") == "== x"

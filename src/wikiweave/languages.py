@@ -60,4 +60,6 @@ def is_wiki_code(code: str) -> bool:
 
 def title_key(title: str) -> str:
     """What two spellings of one section title have in common."""
-    return " ".join(unicodedata.normalize("NFKC", title).casefold().split())
+    key = " ".join(unicodedata.normalize("NFKC", title).casefold().replace("_", " ").split())
+    # People paste titles from wikitext, as `== Early life ==`, and from addresses, as `Early_life`.
+    return key.strip("= ") if key.startswith("==") and key.endswith("==") else key

@@ -79,7 +79,7 @@ def decoded(data: bytes, name: str) -> str:
 
 
 def _not_unicode(name: str) -> InputError:
-    return InputError(f"{name}: is not Unicode text. Save it as UTF-8 and try again.")
+    return InputError(f"{name}: is not Unicode text. Save it as UTF-8 text, such as CSV.")
 
 
 def spreadsheet_safe(cell: str) -> str:

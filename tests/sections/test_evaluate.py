@@ -6,6 +6,7 @@ import wikiweave
 from tests.dumps import write
 from tests.sections.wikis import write_labels
 from wikiweave.sections.evaluation.metrics import Outcome, score
+from wikiweave.sections.evaluation.other_systems import read_rankings
 
 
 def test_scores_follow_their_definitions():
@@ -71,3 +72,9 @@ def test_labels_that_cannot_be_scored_are_refused(cli, sample_workspace, tmp_pat
     labels = write_labels(tmp_path, "fr;Histoire;ja;歴史")
     printed = cli("sections", "evaluate", labels, "-w", sample_workspace)
     assert printed.is_refusal("labels.csv", "not aligned")
+
+
+def test_ranks_that_another_system_leaves_out_are_misses(tmp_path):
+    text = "source_lang,source_title,target_lang,target_title,rank\nen,Life,es,Vida,7"
+    ranking = read_rankings(write(tmp_path / "theirs.csv", text))["en", "es"]["life"]
+    assert Outcome.of(ranking, {"vida"}).rank == 7

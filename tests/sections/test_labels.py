@@ -24,6 +24,10 @@ def test_label_files_are_read_as_people_save_them(tmp_path, text):
 
 
 def test_bad_label_files_name_their_fault(tmp_path):
+    with pytest.raises(wikiweave.InputError, match="line 2: its list of titles is cut off"):
+        read_labels(write(tmp_path / "app.tsv", APP + 'en\tLife\tes\t["Vida\tk'))
+    with pytest.raises(wikiweave.InputError, match="line 2: holds a control character"):
+        read_labels(write_labels(tmp_path, "en;Life;es;\x1b[32mVida"))
     with pytest.raises(wikiweave.InputError, match="line 2: 'english' is no language code"):
         read_labels(write_labels(tmp_path, "English;Life;es;Vida"))
     with pytest.raises(wikiweave.InputError, match="lacks target_lang"):
@@ -32,11 +36,14 @@ def test_bad_label_files_name_their_fault(tmp_path):
 
 def test_a_label_outranks_the_model_and_stays_until_it_is_dropped(cli, own_workspace, tmp_path):
     rows = "en;history;es;premios", "en;History;es;Anales", "en;Annals;es;Historia", "en;A;fr;B"
-    command = "sections", "align", "-w", own_workspace, "--encoder", "none", "--jobs", 1
+    command = "sections", "align", "-w", own_workspace, "--jobs", 1
     printed = cli(*command, "--labels", write_labels(tmp_path, *rows))
-    assert [word for word in ("'Anales'", "'Annals'", "en-fr") if word not in printed.err] == []
+    expected = "'Anales'", "'Annals'", "en-fr", "as before, with --encoder none"
+    assert [word for word in expected if word not in printed.err] == []
     wikiweave.build_corpus(wikiweave.sample_inputs(), own_workspace, replace=True)
-    assert "4 labels given earlier" in cli(*command).err
+    foreign = write_labels(tmp_path, "eng;Diet;deu;Ernährung")
+    assert cli(*command, "--labels", foreign).is_refusal("eng-deu", "de, en, es, ru")
+    assert "4 labels given earlier" in cli(*command, "--encoder", "none").err
     history, annals = wikiweave.lookup_titles(["History", "annals"], "en", "es", own_workspace)
     assert titles_of(history)[:3] == ["Premios", "Anales", "Historia"]
     assert [c.probability == 1 for c in history.candidates] == [True, True, False, False, False]
@@ -63,6 +70,12 @@ def test_labels_of_one_pair_retrain_the_model_for_all(own_workspace, tmp_path):
     before = mean_confidence()
     wikiweave.align_sections(own_workspace, encoder="none", labels=agreeing, jobs=1)
     assert 1 > mean_confidence() > before + 0.03
+
+
+def test_labelling_one_pair_says_what_the_others_lose(cli, own_workspace, tmp_path):
+    labels = write_labels(tmp_path, "en;History;es;Premios")
+    printed = cli("sections", "align", "-w", own_workspace, "--labels", labels, "--pairs", "en-es")
+    assert "Other pairs keep their earlier answers: de-en" in printed.err
 
 
 def test_synonyms_are_implied_by_shared_answers_but_not_by_a_held_out_language():

@@ -1,3 +1,5 @@
+import gzip
+
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
@@ -97,3 +99,12 @@ def test_a_title_is_never_a_formula_in_the_export_nor_markup_in_the_report(tmp_p
     assert "en\t'=1+1\tde\t'=1+1\t" in (tmp_path / "out.tsv").read_text()
     assert "&lt;script&gt;x" in report
     assert "<script" not in report
+
+
+def test_the_export_is_what_its_name_says(sample_workspace, tmp_path):
+    for name in ("a.tsv", "a.tsv.gz"):
+        wikiweave.export_alignments(sample_workspace, tmp_path / name)
+    packed = (tmp_path / "a.tsv.gz").read_bytes()
+    assert gzip.decompress(packed) == (tmp_path / "a.tsv").read_bytes()
+    with pytest.raises(wikiweave.InputError, match="tab-separated"):
+        wikiweave.export_alignments(sample_workspace, tmp_path / "a.csv")

@@ -83,3 +83,9 @@ def test_a_file_that_is_no_word_vectors_is_refused(cli, rotated, tmp_path, name)
     path = write(tmp_path / name, "3 2\na 1 2\nb 1\n")
     assert cli("vectors", "train", "-w", rotated, "--load", f"en={path}").is_refusal(name, ".vec")
     assert cli("vectors", "train", "-w", rotated, "--load", path).is_refusal("en=wiki.en.vec")
+
+
+@pytest.mark.parametrize("text", ["0 10\n", "1 2\na nan 1\n"], ids=["empty", "not a number"])
+def test_a_file_without_usable_vectors_is_refused(cli, rotated, tmp_path, text):
+    path = write(tmp_path / "odd.vec", text)
+    assert cli("vectors", "train", "-w", rotated, "--load", f"en={path}").is_refusal("no vectors")

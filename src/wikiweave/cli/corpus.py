@@ -156,7 +156,7 @@ def print_corpus(corpus: "wikiweave.CorpusInfo", *, reasons: bool = True) -> Non
             },
         )
     if corpus.stale:
-        print("\nStale, until `wikiweave run` or `wikiweave sections align` is repeated:")
+        print("\nStale, until the command that made them is repeated:")
         stages: dict[tuple[str, str], list[str]] = {}
         for key, reason in corpus.stale.items():
             name, _, shard = key.partition("/")

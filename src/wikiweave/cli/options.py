@@ -45,7 +45,7 @@ LabelsFlag = Annotated[
     ),
 ]
 PresetFlag = Annotated[
-    Literal["default", "paper"], Parameter(help="`paper` is the section paper's own method.")
+    Literal["default", "paper"] | None, Parameter(help="`paper` is the section paper's own method.")
 ]
 InferenceFlag = Annotated[
     Literal["local", "global", "global-no-synonyms"] | None,

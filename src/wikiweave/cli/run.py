@@ -36,7 +36,7 @@ def run(
     train_links: str | None = None,
     encoder: EncoderFlag = None,
     labels: LabelsFlag = None,
-    preset: PresetFlag = "default",
+    preset: PresetFlag = None,
     inference: InferenceFlag = None,
     pairs: PairsFlag = None,
     lang: LangFlag = None,

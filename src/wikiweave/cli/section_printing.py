@@ -14,7 +14,9 @@ def print_lookups(results: Iterable["wikiweave.Lookup"], as_json: bool) -> None:
         doubt = "no confident match" if result.candidates else "no candidates"
         print(result.title + ("" if result.confident else f"  ({doubt})"))
         for candidate in result.candidates:
-            print(f"  {candidate.probability:.2f}  {candidate.title}")
+            # Only a label shows as certain.
+            shown = 1 if candidate.probability == 1 else min(candidate.probability, 0.99)
+            print(f"  {shown:.2f}  {candidate.title}")
             # Naming the class would import all that explaining needs.
             if hasattr(candidate, "pivots") and isinstance(candidate, wikiweave.ExplainedCandidate):
                 for line in _evidence(candidate):

@@ -31,7 +31,7 @@ def align(
     workspace: WorkspaceFlag,
     encoder: EncoderFlag = None,
     labels: LabelsFlag = None,
-    preset: PresetFlag = "default",
+    preset: PresetFlag = None,
     inference: InferenceFlag = None,
     pairs: PairsFlag = None,
     jobs: JobsFlag = None,
@@ -78,7 +78,7 @@ def lookup(
     target
         The language to find them in.
     top
-        How many candidates to list, up to 20.
+        How many candidates to list. The best 20 are kept.
     file
         A file with a title on each line.
     explain
@@ -106,7 +106,7 @@ def synonyms(
     lang
         The wiki.
     top
-        How many candidates to list, up to 20.
+        How many candidates to list. The best 20 are kept.
     file
         A file with a title on each line.
     """

@@ -16,7 +16,7 @@ from wikiweave.links.train import inputs_of, train_links
 from wikiweave.pipeline.report import write_report
 from wikiweave.progress import log
 from wikiweave.sections.align import AlignedPair, Request, align_tables
-from wikiweave.sections.settings import Inference, Preset
+from wikiweave.sections.settings import Inference, Preset, Settings
 from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import check_model, model_location
 from wikiweave.workspace.folder import Workspace, update_workspace
@@ -41,7 +41,7 @@ def run(
     contact: str | None = None,
     encoder: str | None = None,
     labels: str | Path | None = None,
-    preset: Preset = "default",
+    preset: Preset | None = None,
     inference: Inference | None = None,
     link_model: str | None = None,
     pairs: Sequence[str] | None = None,
@@ -61,7 +61,8 @@ def run(
     local = find_inputs(named, lang, templates) if named or not wikis else Inputs()
     if templates:
         read_template_rules(templates)
-    request = Request.of(encoder, preset, inference, labels)
+    earlier = Settings.find(Workspace(Path(workspace)))
+    request = Request.of(encoder, preset, inference, labels, earlier)
     named_encoder = request.encoder.name if encoder and request.encoder else None
     _check_new_models(Path(workspace), named_encoder, link_model)
     if pairs:

@@ -9,12 +9,14 @@ from wikiweave.errors import first_few
 from wikiweave.progress import log
 from wikiweave.sections.labels import Label, read_labels
 from wikiweave.sections.ranking.wikis import PIVOTS
+from wikiweave.sections.results import aligned_pairs
 from wikiweave.sections.settings import LOCAL, PAPER, WORD_VECTORS, Inference, Preset, Settings
 from wikiweave.sections.stages import paper, scoring, user_labels
 from wikiweave.sections.stages.answers import write_answers
 from wikiweave.sections.stages.statistics import count_titles, encode_titles
 from wikiweave.sections.stages.stored import first_pass_pairs
 from wikiweave.vectors.encoders import Encoder
+from wikiweave.vectors.models import LABSE
 from wikiweave.workspace.folder import WorkspaceUpdate, update_workspace
 from wikiweave.workspace.pairs import Pair, chosen_pairs, languages_of, pair_name, unordered
 
@@ -42,12 +44,19 @@ class Request:
     def of(
         cls,
         encoder: str | None = None,
-        preset: str = "default",
+        preset: str | None = None,
         inference: str | None = None,
         labels: str | Path | None = None,
+        earlier: Settings | None = None,
     ) -> "Request":
+        """What is not given stays as in the `earlier` settings, unless the preset changes."""
+        preset = preset or (earlier.preset if earlier and not encoder else "default")
         if preset == PAPER and encoder:
             log.warning("The paper's method uses word vectors, so the encoder is not used.")
+        if earlier and earlier.preset == preset:
+            if not (encoder or inference) and earlier.encoder != LABSE:
+                log.info("Aligning as before, with %s.", earlier.flags)
+            encoder, inference = encoder or earlier.encoder, inference or earlier.inference
         chosen = None if preset == PAPER else Encoder(encoder)
         settings = Settings(
             preset=preset,
@@ -66,7 +75,7 @@ def align_sections(
     *,
     encoder: str | None = None,
     labels: str | Path | None = None,
-    preset: Preset = "default",
+    preset: Preset | None = None,
     inference: Inference | None = None,
     pairs: Sequence[str] | None = None,
     jobs: int | None = None,
@@ -74,22 +83,21 @@ def align_sections(
     """Align the level-2 titles of every pair of languages, or of `pairs` such as `en-es`.
 
     `encoder` is a sentence-transformers model or `none`. By default it is LaBSE where the
-    neural extra is installed. The workspace keeps `labels` until others, or `none`, are given.
+    neural extra is installed. The workspace keeps its encoder, preset, inference and labels until
+    others are given. `labels="none"` drops the labels.
     """
     engine = Engine(jobs)
     with update_workspace(workspace) as ws:
         chosen = chosen_pairs(ws, pairs)
-        return align_tables(ws, engine, Request.of(encoder, preset, inference, labels), chosen)
+        request = Request.of(encoder, preset, inference, labels, Settings.find(ws))
+        return align_tables(ws, engine, request, chosen)
 
 
 def align_tables(
     ws: WorkspaceUpdate, engine: Engine, request: Request, pairs: Sequence[Pair]
 ) -> list[AlignedPair]:
     if request.labels is not None:
-        earlier = user_labels.label_tables(ws)
         user_labels.store_labels(ws, request.labels)
-        if user_labels.label_tables(ws) != earlier:
-            _warn_of_other_pairs(ws, pairs)
     settings = gather_evidence(ws, engine, request, pairs)
     _warn_of_unrelated_wikis(ws, pairs, settings)
     if request.labels:
@@ -103,6 +111,7 @@ def align_tables(
     if settings.inference != LOCAL:
         scoring.score_globally(ws, engine, settings, ranked)
     write_answers(ws, engine, ranked)
+    _warn_of_stale_pairs(ws)
     counts = {pair: ws.table("alignments", pair_name(*pair)).manifest.counts for pair in pairs}
     return [AlignedPair(*pair, counts[pair]["titles"].get("aligned", 0)) for pair in pairs]
 
@@ -137,10 +146,13 @@ def _forget(ws: WorkspaceUpdate, *names: str) -> None:
         ws.forget(table)
 
 
-def _warn_of_other_pairs(ws: WorkspaceUpdate, pairs: Sequence[Pair]) -> None:
-    if others := len({t.shard for t in ws.tables("alignments")} - {pair_name(*p) for p in pairs}):
+def _warn_of_stale_pairs(ws: WorkspaceUpdate) -> None:
+    stale = ws.stale_tables()
+    if others := ["-".join(pair) for pair, t in aligned_pairs(ws).items() if t.key in stale]:
         log.warning(
-            "%d other pairs keep their earlier labels until they are aligned again.", others
+            "Other pairs keep their earlier answers: %s. Until they are aligned again they cannot "
+            "explain, rank unseen titles or export vectors.",
+            first_few(others),
         )
 
 

@@ -6,6 +6,9 @@ from typing import Literal, get_args
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from fsspec.core import OpenFile
+from fsspec.implementations.local import LocalFileSystem
+from fsspec.utils import infer_compression
 
 from wikiweave.errors import InputError, require_at_least
 from wikiweave.progress import log, progress
@@ -50,8 +53,20 @@ def write_tsv(
     out: Path, header: Sequence[str], rows: Iterable[Sequence[str]], titles: Sequence[int] = (1, 3)
 ) -> int:
     """`titles` are the columns that hold other people's text."""
+    if out.suffix.lower() in (".csv", ".json", ".parquet", ".xlsx"):
+        raise InputError(f"{out}: the table is tab-separated. Name it {out.stem}.tsv.")
     written = guarded = 0
-    with replacing(out) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with (
+        replacing(out) as scratch,
+        OpenFile(
+            LocalFileSystem(),
+            str(scratch),
+            "wt",
+            compression=infer_compression(out.name),
+            encoding="utf-8",
+            newline="",
+        ) as file,
+    ):
         file.write("\t".join(header) + "\n")
         for row in rows:
             cells = list(row)

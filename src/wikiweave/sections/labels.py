@@ -1,18 +1,20 @@
 """Label files: which target titles people gave for a source title."""
 
 import json
-from collections import Counter
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from wikiweave.corpus.files import one_file
-from wikiweave.errors import InputError
+from wikiweave.errors import InputError, first_few
 from wikiweave.languages import is_wiki_code, title_key, wiki_code
 from wikiweave.progress import log
 from wikiweave.tabular import read_rows
 from wikiweave.workspace.pairs import Pair
 
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
 LABEL_COLUMNS = ("source_lang", "source_title", "target_lang", "target_title")
 # The first two are the labelling app's.
 OTHER_NAMES = {
@@ -53,26 +55,30 @@ def read_title_pairs(
     path: str | Path, optional: Sequence[str] = ()
 ) -> Iterator[tuple[int, Label, list[str]]]:
     """Each pair with its line's number and its cells of the `optional` columns."""
-    dropped: Counter[str] = Counter()
+    dropped: dict[str, list[str]] = defaultdict(list)
     with one_file(path).open() as stream:
         rows = read_rows(stream, str(path), LABEL_COLUMNS, optional, OTHER_NAMES)
         for line, (source_lang, title, target_lang, answers, *more) in rows:
             source, target = wiki_code(source_lang), wiki_code(target_lang)
-            listed = _listed_titles(answers)
+            listed = _listed_titles(answers, f"{path}, line {line}")
+            if any(map(_CONTROL.search, (title, *listed))):
+                raise InputError(f"{path}, line {line}: holds a control character. Remove it.")
             if not (source and title_key(title) and target and listed):
-                dropped["a cell is empty"] += 1
+                dropped["a cell is empty"].append(str(line))
             elif unknown := [code for code in (source, target) if not is_wiki_code(code)]:
                 raise InputError(
                     f"{path}, line {line}: {unknown[0]!r} is no language code. "
                     "Write it as in en or enwiki."
                 )
             elif source == target:
-                dropped["both languages are the same"] += 1
+                dropped["both languages are the same"].append(str(line))
             else:
                 for answer in listed:
                     yield line, Label(source, " ".join(title.split()), target, answer), more
-    for reason, count in dropped.items():
-        log.warning("%s: left out %d rows: %s", path, count, reason)
+    for reason, lines in dropped.items():
+        log.warning(
+            "%s: rows left out (%d), as %s: line %s", path, len(lines), reason, first_few(lines)
+        )
 
 
 def answers_of(labels: Iterable[Label]) -> Answers:
@@ -85,12 +91,16 @@ def answers_of(labels: Iterable[Label]) -> Answers:
     return answers
 
 
-def _listed_titles(cell: str) -> list[str]:
+def _listed_titles(cell: str, where: str) -> list[str]:
     """The labelling app puts a JSON list of titles in one cell."""
     try:
         listed = json.loads(cell)
     except (ValueError, RecursionError):
         listed = None
+    if listed is None and cell.startswith('["'):
+        raise InputError(f"{where}: its list of titles is cut off or misquoted. Mend the cell.")
+    if cell == "null":
+        return []
     is_list = isinstance(listed, list) and all(isinstance(title, str) for title in listed)
     titles = (title.encode(errors="replace").decode() for title in (listed if is_list else [cell]))
     return [" ".join(title.split()) for title in titles if title_key(title)]

@@ -10,6 +10,7 @@ from wikiweave.errors import InputError, require_at_least
 from wikiweave.languages import title_key
 from wikiweave.progress import log
 from wikiweave.sections.results import Lookup, alignment_table, look_up, not_aligned
+from wikiweave.sections.settings import PAPER, Settings
 from wikiweave.workspace.folder import Workspace, open_workspace
 from wikiweave.workspace.pairs import Pair, pair_of
 from wikiweave.workspace.table import Table
@@ -44,6 +45,8 @@ def answers_from(
     # Such a title has at most its labels in the table.
     unranked = [f.title for f in found if all(c.probability == 1 for c in f.candidates)]
     unranked = [title for title in unranked if title_key(title)]
+    if any(not f.candidates for f in found) and Settings.of(ws).preset == PAPER:
+        log.info("The paper's method ranks only common titles, against those that co-occur.")
     if not unranked or not _lacks_any(ws.table("titles", pair[0]), unranked):
         return found
     from wikiweave.sections.on_demand import LiveRanker

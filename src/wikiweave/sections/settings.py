@@ -33,11 +33,20 @@ class Settings:
                 raise InputError(f"No {name} {given!r}. Choose from {', '.join(choices)}.")
 
     @classmethod
-    def of(cls, ws: Workspace) -> "Settings":
+    def find(cls, ws: Workspace) -> "Settings | None":
         table = ws.find("model", WHOLE_WORKSPACE)
-        if table is None:
+        return cls(**table.manifest.recipe.params) if table and table.is_complete() else None
+
+    @classmethod
+    def of(cls, ws: Workspace) -> "Settings":
+        if (settings := cls.find(ws)) is None:
             raise not_aligned(ws, "has no alignments yet")
-        return cls(**table.manifest.recipe.params)
+        return settings
+
+    @property
+    def flags(self) -> str:
+        method = "--preset paper" if self.preset == PAPER else f"--encoder {self.encoder}"
+        return f"{method} --inference {self.inference}"
 
     @property
     def shipped_model(self) -> str:

@@ -94,6 +94,11 @@ def _write_tables(ws: WorkspaceUpdate, params: Mapping[str, dict[str, Any]], job
             continue
         if "file" in settings:
             model = _read_model(Path(settings["file"]))
+            if not model.vectors.size or not np.isfinite(model.vectors).all():
+                raise InputError(
+                    f"{settings['file']}: has no vectors, or a value that is no number. "
+                    "Download or export it again."
+                )
         else:
             model = _train_model(sections, ws.root, jobs, **settings)
         tally = new_tally()
@@ -174,7 +179,7 @@ def _kept_vectors(model: Any, sections: Table) -> WordVectors:
             if word not in spellings and word in model and model[word].any():
                 spellings[word] = word
     vectors = np.array([model[word] for word in spellings.values()], np.float32)
-    vectors = unit_length(np.nan_to_num(vectors.reshape(len(spellings), model.vector_size)))
+    vectors = unit_length(vectors.reshape(len(spellings), model.vector_size))
     # What all words share says nothing of any, and differs between languages.
     centred = vectors - vectors.sum(axis=0) / (len(vectors) + 1)
     return WordVectors(list(spellings), unit_length(centred))

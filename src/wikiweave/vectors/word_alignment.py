@@ -11,12 +11,21 @@ import pyarrow as pa
 
 from wikiweave.engine.local import Engine, plan_job
 from wikiweave.engine.sql import Query, plan_query
+from wikiweave.errors import first_few
+from wikiweave.progress import log
 from wikiweave.vectors.arrays import Vectors, procrustes
 from wikiweave.vectors.fasttext import ensure_word_vectors
 from wikiweave.vectors.word_vectors import WordVectors
 from wikiweave.vectors.words import words_of
 from wikiweave.workspace.folder import Workspace, WorkspaceUpdate, update_workspace
-from wikiweave.workspace.pairs import Pair, chosen_pairs, languages_of, pair_name, unordered
+from wikiweave.workspace.pairs import (
+    Pair,
+    chosen_pairs,
+    languages_of,
+    pair_name,
+    pair_of,
+    unordered,
+)
 from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, Tally
 
@@ -90,6 +99,19 @@ def align_words(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> N
         for name, tables in shards.items()
     ]
     engine.run_jobs("Aligning word vectors", _rotations, SCHEMA, jobs)
+    _warn_of_few_anchors([ws.table("word_alignments", name) for name in shards])
+
+
+def _warn_of_few_anchors(tables: Sequence[Table]) -> None:
+    def is_determined(table: Table) -> bool:
+        return any(row["anchors"] >= len(row["rotation"]) > 0 for row in table.read().to_pylist())
+
+    if weak := ["-".join(pair_of(table.shard)) for table in tables if not is_determined(table)]:
+        log.warning(
+            "%s: fewer anchors than dimensions, so the aligned word vectors are mostly noise. "
+            "More articles and concepts would help.",
+            first_few(weak),
+        )
 
 
 def read_rotations(table: Table, source: str) -> dict[str, Vectors]:

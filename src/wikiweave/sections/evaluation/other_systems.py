@@ -9,6 +9,8 @@ from wikiweave.sections.evaluation.held_out import Rankings
 from wikiweave.sections.labels import read_title_pairs
 from wikiweave.workspace.pairs import Pair
 
+MAX_RANK = 1000
+
 
 def read_rankings(path: str | Path) -> Rankings:
     """A query's rows are ordered by `rank`, else by `probability`, else as in the file."""
@@ -18,10 +20,10 @@ def read_rankings(path: str | Path) -> Rankings:
             rank, probability = (float(cell.replace(",", ".") or "nan") for cell in cells)
         except ValueError:
             rank = probability = math.inf
-        if probability < 0 or probability > 1:
+        if probability < 0 or probability > 1 or abs(rank) > MAX_RANK:
             raise InputError(
-                f"{path}, line {line}: a rank must be a number, and a probability one from 0 to 1. "
-                "Mend the row, or remove the column."
+                f"{path}, line {line}: a rank must be a number up to {MAX_RANK}, and a probability "
+                "one from 0 to 1. Mend the row, or remove the column."
             )
         listed = rows.setdefault(label.pair, {}).setdefault(title_key(label.source_title), [])
         listed.append((rank, probability, title_key(label.target_title)))
@@ -37,4 +39,9 @@ def _ordered(listed: list[tuple[float, float, str]]) -> list[tuple[str, float]]:
     def place(row: tuple[float, float, str]) -> tuple[float, ...]:
         return tuple(math.inf if math.isnan(value) else value for value in (row[0], -row[1]))
 
-    return [(key, probability) for _, probability, key in sorted(listed, key=place)]
+    ranking: list[tuple[str, float]] = []
+    for rank, probability, key in sorted(listed, key=place):
+        # The ranks that a file leaves out are wrong answers.
+        skipped = 0 if math.isnan(rank) else int(rank) - 1 - len(ranking)
+        ranking += [("", math.nan)] * skipped + [(key, probability)]
+    return ranking

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from wikiweave.errors import first_few
+from wikiweave.errors import InputError, first_few
 from wikiweave.languages import title_key
 from wikiweave.progress import log
 from wikiweave.sections.labels import LABEL_COLUMNS, Label
@@ -28,6 +28,12 @@ def stored_labels(tables: Sequence[Table]) -> list[Label]:
 
 
 def store_labels(ws: WorkspaceUpdate, labels: Sequence[Label]) -> None:
+    if labels and not any(set(label.pair) <= set(ws.languages) for label in labels):
+        named = first_few(sorted({"-".join(label.pair) for label in labels}))
+        raise InputError(
+            f"The labels are for {named}, but {ws.root} has {', '.join(ws.languages)}. "
+            "Check the file's language codes."
+        )
     for table in label_tables(ws):
         ws.forget(table)
     if labels:
@@ -44,7 +50,7 @@ def report_unknown_titles(ws: Workspace, labels: Sequence[Label], pairs: Sequenc
     aligned = set(pairs)
     if others := [label for label in labels if label.pair not in aligned]:
         named = sorted({"-".join(label.pair) for label in others})
-        log.warning("%d labels are for pairs not aligned here: %s", len(others), first_few(named))
+        log.warning("Labels for pairs not aligned here (%d): %s", len(others), first_few(named))
     used = [label for label in labels if label.pair in aligned]
     for lang in languages_of(label.pair for label in used):
         known = set(ws.table("titles", lang).read(["key"])["key"].to_pylist())
@@ -52,6 +58,6 @@ def report_unknown_titles(ws: Workspace, labels: Sequence[Label], pairs: Sequenc
         titles += [a.target_title for a in used if a.target_lang == lang]
         if unknown := {title_key(t): repr(t) for t in titles if title_key(t) not in known}:
             log.warning(
-                "%d labelled titles are not in the %s corpus, and are kept as typed: %s",
-                *(len(unknown), lang, first_few(list(unknown.values()))),
+                "Labelled titles that are not in the %s corpus are kept as typed (%d): %s",
+                *(lang, len(unknown), first_few(list(unknown.values()))),
             )
