@@ -11,18 +11,20 @@ from numpy.typing import NDArray
 from wikiweave.languages import title_key
 from wikiweave.sections.labels import Answers, Label
 from wikiweave.sections.ranking.global_model import STARTING_RULES, TitleGraph
-from wikiweave.sections.ranking.groups import pair_codes
+from wikiweave.sections.ranking.groups import Floats, pair_codes
 from wikiweave.sections.ranking.lexicon import encoder_text
 from wikiweave.sections.ranking.model import Model, describer
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.ranking.trees import FeatureRows, Trees
 from wikiweave.sections.ranking.wikis import Wikis
-from wikiweave.sections.settings import LOCAL
+from wikiweave.sections.settings import LOCAL, PAPER
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.pairs import Pair
 
 # Rows with a corpus behind them are few, and alone can teach the corpus features.
 CORPUS_WEIGHT = 2.0
+# A small corpus often lacks the editor's title but has one as good, which is then no wrong answer.
+UNANSWERED_SHARE = 0.1
 ENOUGH_ANSWERS = 50
 # More titles than this with one answer are a catch-all, not synonyms.
 MOST_SYNONYMS = 10
@@ -32,14 +34,14 @@ class Examples(NamedTuple):
     pair: Pair
     rows: FeatureRows
     is_right: NDArray[np.bool_]
-    weight: float
+    weights: Floats
 
     def half(self, which: int | None) -> "Examples":
         """Those of every other title, or all."""
         if which is None:
             return self
         kept = self.rows.source % 2 == which
-        return self._replace(rows=self.rows.where(kept), is_right=self.is_right[kept])
+        return Examples(self.pair, self.rows.where(kept), self.is_right[kept], self.weights[kept])
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,15 @@ class LabelledWikis:
         right = np.array([(source[s], target[t]) for s, t in known], np.int64).reshape(-1, 2)
         for rows in parts:
             is_right = np.isin(pair_codes(rows.source, rows.target), pair_codes(*right.T))
-            yield Examples(pair, rows, is_right, self.weight)
+            weights = np.full(len(is_right), self.weight, np.float32)
+            if self._doubts_missing_answers(pair):
+                weights[~np.isin(rows.source, rows.source[is_right])] *= UNANSWERED_SHARE
+            yield Examples(pair, rows, is_right, weights)
+
+    def _doubts_missing_answers(self, pair: Pair) -> bool:
+        """The paper's blocking often loses every good title, so there "none" is mostly true."""
+        has_corpus = np.isfinite(self.wikis.lexicon(pair[1]).position).any()
+        return bool(has_corpus and pair[0] != pair[1] and self.preset != PAPER)
 
 
 def implied_synonyms(
@@ -187,7 +197,7 @@ def _fitted(examples: Sequence[Examples], start: Trees | None) -> Trees:
     return Trees.fit(
         FeatureRows.joined([e.rows for e in examples]),
         np.concatenate([e.is_right for e in examples]).astype(np.float32),
-        np.concatenate([np.full(len(e.is_right), e.weight, np.float32) for e in examples]),
+        np.concatenate([e.weights for e in examples]),
         # An editor gives one translation, but a title has any number of synonyms.
         queries=None if source == target else starts.cumsum(),
         start=start,
