@@ -24,6 +24,11 @@ from wikiweave.errors import InputError
 
 app = App(name="sections", help="Align section titles across languages.")
 
+TopFlag = Annotated[int, Parameter(help="How many candidates to list. The best 20 are kept.")]
+TitleFileFlag = Annotated[
+    Path | None, Parameter(name="--input", help="A file with a title on each line.")
+]
+
 
 @app.command
 def align(
@@ -62,8 +67,8 @@ def lookup(
     source: Annotated[str, Parameter(name="--from")],
     target: Annotated[str, Parameter(name="--to")],
     workspace: WorkspaceFlag,
-    top: int = 5,
-    file: Annotated[Path | None, Parameter(name="--input")] = None,
+    top: TopFlag = 5,
+    file: TitleFileFlag = None,
     explain: bool = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -77,10 +82,6 @@ def lookup(
         The titles' language.
     target
         The language to find them in.
-    top
-        How many candidates to list. The best 20 are kept.
-    file
-        A file with a title on each line.
     explain
         Show the evidence: shared articles, the strongest features and the pivots.
     """
@@ -93,8 +94,8 @@ def synonyms(
     *titles: str,
     lang: str,
     workspace: WorkspaceFlag,
-    top: int = 5,
-    file: Annotated[Path | None, Parameter(name="--input")] = None,
+    top: TopFlag = 5,
+    file: TitleFileFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show the titles that mean the same in one wiki.
@@ -105,10 +106,6 @@ def synonyms(
         Section titles, in any letter case.
     lang
         The wiki.
-    top
-        How many candidates to list. The best 20 are kept.
-    file
-        A file with a title on each line.
     """
     print_lookups(wikiweave.find_synonyms(_asked(titles, file), lang, workspace, top=top), as_json)
 

@@ -58,17 +58,16 @@ def run(
     engine = Engine(jobs)
     named = [inputs] if isinstance(inputs, str | Path) else list(inputs)
     # Whatever can be refused is refused before hours of downloading and building.
-    local = find_inputs(named, lang, templates) if named or not wikis else Inputs()
+    found = find_inputs(named, lang, templates) if named or not wikis else Inputs()
     if templates:
         read_template_rules(templates)
-    earlier = Settings.find(Workspace(Path(workspace)))
-    request = Request.of(encoder, preset, inference, labels, earlier)
+    earlier = Workspace(Path(workspace))
+    request = Request.of(encoder, preset, inference, labels, Settings.find(earlier))
     named_encoder = request.encoder.name if encoder and request.encoder else None
-    _check_new_models(Path(workspace), named_encoder, link_model)
+    _check_new_models(earlier, named_encoder, link_model)
     if pairs:
-        new = wiki_codes(wikis) + list(local.dumps_by_language())
-        named_pairs(pairs, sorted({*Workspace(Path(workspace)).languages, *new}), Path(workspace))
-    found = local
+        new = wiki_codes(wikis) + list(found.dumps_by_language())
+        named_pairs(pairs, sorted({*earlier.languages, *new}), earlier.root)
     if wikis:
         from wikiweave.corpus.downloads.fetch import fetch_dumps
 
@@ -90,11 +89,11 @@ def run(
     return RunResult(corpus=corpus, pairs=aligned, link_run=link_run, report=report)
 
 
-def _check_new_models(root: Path, encoder: str | None, link_model: str | None) -> None:
+def _check_new_models(ws: Workspace, encoder: str | None, link_model: str | None) -> None:
     """Checking takes seconds, so models that this workspace has already used are trusted."""
-    vectors = [table for table in Workspace(root).tables("title_vectors") if table.is_complete()]
+    vectors = [table for table in ws.tables("title_vectors") if table.is_complete()]
     used = {NO_ENCODER, *(table.manifest.recipe.params["encoder"] for table in vectors)}
-    used |= {run.model for run in _finished_runs(root)}
+    used |= {run.model for run in _finished_runs(ws.root)}
     for model in (encoder, link_model):
         if model is not None and model_location(model) not in used:
             check_model(model)
