@@ -8,9 +8,9 @@ import pytest
 from hypothesis import settings
 
 import wikiweave
+from tests.models import write_model
 from tests.server import serving
 from wikiweave.cli.main import exit_status
-from wikiweave.vectors.models import MINILM
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -81,18 +81,7 @@ def own_workspace(sample_workspace, tmp_path):
 
 @pytest.fixture(scope="session")
 def tiny_model(tmp_path_factory):
-    """A random encoder of three narrow layers, with MiniLM's tokenizer."""
-    import torch
-    from transformers import AutoTokenizer, BertConfig, BertModel
-
-    folder = tmp_path_factory.mktemp("tiny-model")
-    tokenizer = AutoTokenizer.from_pretrained(MINILM)
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
-    torch.manual_seed(0)
-    model = BertModel(BertConfig(vocab_size=len(tokenizer), num_hidden_layers=3, **sizes))
-    model.save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    return str(folder)
+    return write_model(tmp_path_factory.mktemp("tiny-model"))
 
 
 @pytest.fixture
@@ -101,3 +90,9 @@ def server(monkeypatch):
     monkeypatch.setattr("wikiweave.http_client.FIRST_BACKOFF_SECONDS", 0.001)
     with serving() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def link_run(sample_workspace, tiny_model, tmp_path_factory):
+    config = wikiweave.TrainConfig(steps=40, encoder_rate=3e-3, head_rate=1e-2, check_every=25)
+    return wikiweave.train_links(sample_workspace, tiny_model, tmp_path_factory.mktemp("r"), config)

@@ -4,11 +4,12 @@ import csv
 import io
 import json
 import re
+import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from wikiweave.errors import InputError
 
@@ -76,6 +77,15 @@ def decoded(data: bytes, name: str) -> str:
         return data.decode(json.detect_encoding(data))
     except UnicodeError as error:
         raise _not_unicode(name) from error
+
+
+def read_toml(path: str | Path, remedy: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decoded(Path(path).read_bytes(), str(path)))
+    except FileNotFoundError as error:
+        raise InputError(f"{path}: no such file. Check the path.") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: is not TOML ({error}). {remedy}") from error
 
 
 def _not_unicode(name: str) -> InputError:

@@ -1,53 +1,161 @@
 import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
 
 import pytest
 import torch
 from safetensors.torch import load_file
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from transformers import AutoModel, AutoTokenizer
 
 import wikiweave
 from tests.dumps import write_dump
-from wikiweave.links import loop
-from wikiweave.links.examples import Examples
+from tests.models import write_model
+from wikiweave.links.data.batches import Batches
+from wikiweave.links.training import loop
 
-CONFIG = wikiweave.TrainConfig(steps=40, encoder_rate=3e-3, head_rate=1e-2)
+# A few steps of everything that draws random numbers or keeps state.
+BUSY = {
+    "objective": "links+mlm",
+    "head": "replace-cls",
+    "languages": ["en", "ru"],
+    "batch_size": 32,
+    "max_length": 32,
+    "steps": 12,
+    "check_every": 4,
+}
 
 
-@pytest.fixture(scope="module")
-def run(sample_workspace, tiny_model, tmp_path_factory):
-    return wikiweave.train_links(sample_workspace, tiny_model, tmp_path_factory.mktemp("r"), CONFIG)
+@pytest.fixture
+def train(sample_workspace, tiny_model):
+    return lambda out, config: wikiweave.train_links(sample_workspace, tiny_model, out, config)
 
 
-def test_training_lowers_the_loss(run):
-    assert len(run.losses) == 40
-    assert sum(run.losses[-10:]) < 0.95 * sum(run.losses[:10])
+@pytest.fixture
+def fail_at(monkeypatch):
+    """Makes one batch fail once, and gives the list of the batches that are asked for."""
+    monkeypatch.setattr(loop, "MIN_SECONDS_BETWEEN_CHECKPOINTS", 0)
+    monkeypatch.setattr(loop, "MAX_SHARE_SPENT_SAVING", 1e9)
+
+    def install(number, fail):
+        asked, batch_at = [], Batches.batch_at
+
+        def failing_once(batches, index):
+            asked.append(index)
+            if asked == list(range(number + 1)):
+                fail()
+            return batch_at(batches, index)
+
+        monkeypatch.setattr(Batches, "batch_at", failing_once)
+        return asked
+
+    return install
 
 
-def test_an_interrupted_run_resumes_to_the_same_weights(
-    run, sample_workspace, tiny_model, tmp_path, monkeypatch
-):
-    steps, batch_at = [], Examples.batch_at
+def weights_of(run):
+    return load_file(run.checkpoint_file)
 
-    def interrupted_once(examples, step):
-        steps.append(step)
-        if steps == list(range(8)):
-            raise KeyboardInterrupt
-        return batch_at(examples, step)
 
-    monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
-    monkeypatch.setattr(Examples, "batch_at", interrupted_once)
+def scalars(run, name):
+    events = EventAccumulator(str(run.folder / "tensorboard")).Reload()
+    return {event.step: event.value for event in events.Scalars(name)}
+
+
+def test_training_lowers_the_loss_and_logs_it(link_run):
+    assert sum(link_run.losses[-10:]) < 0.95 * sum(link_run.losses[:10])
+    logged = scalars(link_run, "loss/links")
+    assert logged == pytest.approx(dict(enumerate(link_run.losses, 1)), abs=1e-4)
+    assert [check.step for check in link_run.checks] == [0, 25, 40]
+    assert scalars(link_run, "held-out/masked hit@10") == pytest.approx(
+        {check.step: check.links.masked.hit_at_10 for check in link_run.checks}
+    )
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_an_interrupted_run_resumes_to_the_same_weights(preset, train, fail_at, tmp_path):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    config = wikiweave.TrainConfig.from_preset(preset, **BUSY)
+    whole, asked = train(tmp_path / "whole", config), fail_at(7, interrupt)
     with pytest.raises(KeyboardInterrupt):
-        wikiweave.train_links(sample_workspace, tiny_model, tmp_path, CONFIG)
+        train(tmp_path / "run", config)
     for _ in range(2):
-        resumed = wikiweave.train_links(sample_workspace, tiny_model, tmp_path, CONFIG)
-    assert steps == [*range(8), *range(7, 40)]
-    assert (resumed.losses, resumed.held_out) == (run.losses, run.held_out)
-    weights, expected = load_file(resumed.checkpoint_file), load_file(run.checkpoint_file)
-    assert all(torch.equal(weights[name], expected[name]) for name in expected)
+        resumed = train(tmp_path / "run", config)
+    assert asked == [*range(8), *range(6, 12)]
+    assert (resumed.losses, resumed.checks) == (whole.losses, whole.checks)
+    torch.testing.assert_close(weights_of(resumed), weights_of(whole), rtol=0, atol=0)
+    assert scalars(resumed, "loss/mlm") == scalars(whole, "loss/mlm")
 
 
-def test_the_export_loads_and_differs_only_in_the_last_two_layers(run, tiny_model, cli, tmp_path):
-    assert cli("links", "export", run.folder, "--out", tmp_path / "out").status == 0
+def test_two_processes_learn_what_one_does(train, sample_workspace, tiny_model, tmp_path):
+    settings = {**BUSY, "head": "concat-cls", "accumulation": 3, "steps": 4, "batch_size": 5}
+    settings |= {"preset": "authors-code", "dropout": False, "precision": "full"}
+    toml = "".join(f"{name} = {json.dumps(value)}\n" for name, value in settings.items())
+    (tmp_path / "c.toml").write_text(toml + "batch_pieces = 2")
+    launcher = "-m torch.distributed.run --standalone --local-addr 127.0.0.1 --nproc-per-node 2"
+    command = [sys.executable, *launcher.split(), "-m", "wikiweave", "links", "train", "--json"]
+    command += ["-w", sample_workspace, "--model", tiny_model, "--out", tmp_path / "two"]
+    printed = subprocess.run(
+        [*command, "--config", tmp_path / "c.toml"],
+        env={**os.environ, "CUDA_VISIBLE_DEVICES": ""},
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert printed.returncode == 0, printed.stderr
+    one = train(tmp_path / "one", wikiweave.TrainConfig.from_preset(**settings))
+    two = replace(one, folder=tmp_path / "two")
+    assert json.loads(printed.stdout)["losses"] == pytest.approx(one.losses, abs=2e-4)
+    assert scalars(two, "gradient norm") == pytest.approx(scalars(one, "gradient norm"), rel=1e-4)
+    torch.testing.assert_close(weights_of(two), weights_of(one), rtol=0, atol=2e-5)
+
+
+def test_running_out_of_memory_keeps_the_checkpoint(train, fail_at, tmp_path):
+    config, asked = wikiweave.TrainConfig(**BUSY), fail_at(5, lambda: torch.empty(1 << 60))
+    with pytest.raises(wikiweave.InputError, match=r"out of memory.* batch_pieces = 2"):
+        train(tmp_path, config)
+    assert train(tmp_path, replace(config, batch_pieces=2, cache_gb=0)).finished
+    assert asked[6] == 4
+
+
+def test_a_loss_that_is_not_finite_leaves_a_finite_checkpoint(train, fail_at, tmp_path):
+    fail_at(99, None)
+    with pytest.raises(wikiweave.InputError, match=r"not finite at step 2.* checkpoint is intact"):
+        train(tmp_path, wikiweave.TrainConfig(encoder_rate=1e30, schedule="constant", steps=9))
+    kept, start = (load_file(tmp_path / f"{n}.safetensors") for n in ("checkpoint", "untrained"))
+    torch.testing.assert_close(kept, start)
+
+
+def test_a_run_on_masked_words_exports_but_predicts_no_links(
+    train, sample_workspace, cli, tmp_path
+):
+    run = train(tmp_path / "run", wikiweave.TrainConfig(**{**BUSY, "objective": "mlm", "steps": 1}))
+    assert [(check.links, check.words is None) for check in run.checks] == [(None, False)] * 2
+    assert cli("links", "evaluate", run.folder, "-w", sample_workspace).is_refusal("masked words")
+    card = wikiweave.export_encoder(run.folder, tmp_path / "out") / "README.md"
+    assert "| Step | Masked words |" in card.read_text()
+
+
+def test_the_card_has_the_results_and_settings_that_repeat_the_run(
+    link_run, sample_workspace, tmp_path
+):
+    folder = wikiweave.export_encoder(link_run.folder, tmp_path / "out", workspace=sample_workspace)
+    card = (folder / "README.md").read_text()
+    scores = wikiweave.evaluate_links(link_run.folder, sample_workspace).languages["ru"]
+    assert f"| ru | yes | {scores.links} | {scores.visible.hit_at_1:.3f} |" in card
+    assert "CC BY-SA" in card
+    assert link_run.model not in card
+    (tmp_path / "c.toml").write_text(card.partition("```toml")[2].partition("```")[0])
+    assert wikiweave.read_train_config(tmp_path / "c.toml") == link_run.config
+
+
+def test_the_export_loads_and_differs_only_in_the_last_two_layers(
+    link_run, tiny_model, cli, tmp_path
+):
+    assert cli("links", "export", link_run.folder, "--out", tmp_path / "out").status == 0
     base, adapted = (AutoModel.from_pretrained(m) for m in (tiny_model, tmp_path / "out"))
     before = base.state_dict()
     changed = [name for name, w in adapted.state_dict().items() if not torch.equal(w, before[name])]
@@ -57,13 +165,15 @@ def test_the_export_loads_and_differs_only_in_the_last_two_layers(run, tiny_mode
     }
     tokens = AutoTokenizer.from_pretrained(tmp_path / "out")("Otters", return_tensors="pt")
     assert adapted(**tokens).last_hidden_state.shape[-1] == 32
-    assert cli("links", "export", run.folder, "--out", tmp_path).is_refusal("not an empty folder")
+    assert cli("links", "export", link_run.folder, "--out", tmp_path).is_refusal(
+        "not an empty folder"
+    )
 
 
 def test_predictions_are_the_scored_links_and_give_the_figures(
-    run, sample_workspace, cli, tmp_path
+    link_run, sample_workspace, cli, tmp_path
 ):
-    command = "links", "evaluate", run.folder, "-w", sample_workspace, "--languages", "en,ru"
+    command = "links", "evaluate", link_run.folder, "-w", sample_workspace, "--languages", "en,ru"
     scores = cli(*command, "--json", "--predictions", tmp_path / "p.jsonl").json["languages"]
     lines = [json.loads(line) for line in (tmp_path / "p.jsonl").read_text().splitlines()]
     assert list(lines[0]) == ["lang", "article", "anchor", "concept", "visible", "masked"]
@@ -88,14 +198,16 @@ def test_a_time_limit_ends_training_early(sample_workspace, tiny_model, cli, tmp
     assert 0 < len(record["losses"]) < 10**4
 
 
-def test_bad_requests_are_refused(run, sample_workspace, tiny_model, cli, tmp_path):
+def test_bad_requests_are_refused(link_run, sample_workspace, tiny_model, cli, tmp_path):
     def train(*arguments, ws=sample_workspace, model=tiny_model, out=tmp_path / "run"):
         return cli("links", "train", "-w", ws, "--model", model, "--out", out, *arguments)
 
     assert train("--languages", "fr").is_refusal("'fr'")
     assert train("--concepts", 1).is_refusal("concepts is 1")
     assert train(model=tmp_path / "no" / "model").is_refusal("no/model", "Hugging Face name")
-    assert train(out=run.folder).is_refusal("already holds a run with steps 40")
+    assert train(out=link_run.folder).is_refusal("already holds a run with steps = 40")
+    assert train("--languages", 15).is_refusal("lacks bg, da")
+    assert train(model=write_model(tmp_path / "t5", "t5")).is_refusal("BERT's kind")
     assert cli("links", "evaluate", tmp_path, "-w", sample_workspace).is_refusal("no run.json")
     wikiweave.build_corpus(write_dump(tmp_path, {"A": "[[B]]"}), tmp_path / "bare")
     assert train(ws=tmp_path / "bare").is_refusal("concept table")

@@ -3,15 +3,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
-from wikiweave.links.paragraphs import Anchor, Paragraph
-from wikiweave.links.windows import tokenise
+from wikiweave.links.data.paragraphs import Anchor, Paragraph
+from wikiweave.links.data.windows import tokenise
+from wikiweave.vectors.models import MINILM
 
 WORDS = ["otter", "Hippopotamuses", "東京", "the", "Köln", "<mask>"]
 
 
 @pytest.fixture(scope="module")
-def tokenizer(tiny_model):
-    return AutoTokenizer.from_pretrained(tiny_model)
+def tokenizer():
+    return AutoTokenizer.from_pretrained(MINILM)
 
 
 @given(words=st.lists(st.tuples(st.sampled_from(WORDS), st.booleans()), min_size=1, max_size=60))
@@ -21,7 +22,7 @@ def test_every_anchor_is_whole_in_one_window_however_long_the_paragraph(tokenize
         if is_link:
             anchors.append(Anchor(len(text), len(text) + len(word), WORDS.index(word)))
         text += word + " "
-    paragraph = Paragraph("Q1", "prose", text, anchors)
+    paragraph = Paragraph(text, anchors)
     ((_, windows),) = tokenise([paragraph], tokenizer, 24)
     ((_, masked),) = tokenise([paragraph], tokenizer, 24, masked=True)
     found = [(w.tokens[a.start : a.end], a.label) for w in windows for a in w.anchors]

@@ -1,15 +1,25 @@
 """`links …`"""
 
+import os
+import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any
 
-from cyclopts import App
+from cyclopts import App, Parameter
 
 import wikiweave
 from wikiweave.cli.options import JsonFlag, WorkspaceFlag, listed
 from wikiweave.cli.printing import counted, print_json, print_table
-from wikiweave.links.config import TrainConfig
+from wikiweave.links.config import (
+    MIN_PROBABILITY,
+    PAPER_CONCEPTS,
+    Head,
+    Objective,
+    Preset,
+    TrainConfig,
+)
+from wikiweave.progress import log
 
 app = App(name="links", help="Adapt an encoder by predicting hyperlinks.")
 
@@ -20,13 +30,15 @@ def train(
     workspace: WorkspaceFlag,
     model: str,
     out: Path,
-    head: Literal["token"] = "token",
-    objective: Literal["links"] = "links",
+    preset: Preset | None = None,
+    config: Path | None = None,
+    head: Head | None = None,
+    objective: Objective | None = None,
     languages: str | None = None,
-    concepts: int = TrainConfig.concepts,
+    concepts: int | None = None,
     steps: int | None = None,
     max_minutes: float | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Train an encoder's last two layers to predict links. Repeat the command to resume.
@@ -37,30 +49,43 @@ def train(
         A Hugging Face encoder's name or folder.
     out
         The folder for the run.
+    preset
+        `paper` is the hyperlink paper's method, and `authors-code` what its authors' code does.
+    config
+        A TOML file of settings. Flags outrank it, and it outranks the preset.
     head
-        What the concept is predicted from.
+        What the concept is predicted from. By default `token`.
     objective
-        What is predicted.
+        What is predicted: links (the default), masked words, or both in turn.
     languages
-        Train only on these, as in en,de.
+        Train only on these, as in en,de, or on the set 15 or 100.
     concepts
-        Predict this many of the most linked concepts.
+        Predict this many of the most linked concepts. By default 20,000.
     steps
-        By default 400, or five passes over a corpus too small for that many.
+        By default 1,000, or as many as --max-minutes allows, up to five passes.
     max_minutes
         Wind training down within this time.
     seed
-        Fixes the batches, the masks and dropout.
+        Fixes the batches, the masks and dropout. By default 0.
     """
-    config = TrainConfig(
-        languages=tuple(listed(languages)),
-        concepts=concepts,
-        steps=steps,
-        max_minutes=max_minutes,
-        seed=seed,
+    flags = {
+        "preset": preset,
+        "head": head,
+        "objective": objective,
+        "languages": languages,
+        "concepts": concepts,
+        "steps": steps,
+        "max_minutes": max_minutes,
+        "seed": seed,
+    }
+    given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
+    settings = (
+        wikiweave.read_train_config(config, **given) if config else TrainConfig.from_preset(**given)
     )
-    run = wikiweave.train_links(workspace, model, out, config)
-    print_json(run) if as_json else print_run(run)
+    run = wikiweave.train_links(workspace, model, out, settings)
+    # Under a launcher, each process gets here.
+    if os.environ.get("RANK", "0") == "0":
+        print_json(run) if as_json else print_run(run)
 
 
 def print_run(run: "wikiweave.LinkRun") -> None:
@@ -68,8 +93,11 @@ def print_run(run: "wikiweave.LinkRun") -> None:
         f"Trained for {len(run.losses):,} steps on {sum(run.links.values()):,} links "
         f"to {run.concepts:,} concepts: {run.folder}"
     )
+    sample = f"{'validation' if run.config.validation else 'held-out'} sample"
     if run.held_out:
-        _print_scores("held-out sample", run.held_out)
+        _print_scores(sample, run.held_out)
+    if words := [check.words for check in run.checks if check.words is not None]:
+        print(f"Masked words right in the {sample}: {words[0]:.3f} before, {words[-1]:.3f} after")
 
 
 @app.command
@@ -122,8 +150,101 @@ def _print_scores(heading: str, scores: Mapping[str, "wikiweave.LinkScores"]) ->
 
 
 @app.command
-def export(run: Path, /, *, out: Path, as_json: JsonFlag = False) -> None:
-    """Write the adapted encoder as a folder that `AutoModel.from_pretrained` loads.
+def suggest(
+    run: Path,
+    text: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    /,
+    *,
+    workspace: WorkspaceFlag,
+    lang: str,
+    title: str | None = None,
+    min_probability: float = MIN_PROBABILITY,
+    wikitext: bool = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find the words worth linking in plain text or wikitext.
+
+    Parameters
+    ----------
+    run
+        A training run's folder.
+    text
+        The text, a file that holds it, or - for standard input.
+    lang
+        The wiki that it is for.
+    title
+        The article that it is in, so that it does not link to itself.
+    min_probability
+        Raise it for fewer and surer links.
+    wikitext
+        Print the text with the links added.
+    """
+    found = wikiweave.suggest_links(
+        run, _text_of(text), lang, workspace, title=title, min_probability=min_probability
+    )
+    if found.unplaced:
+        log.info("Left out, because markup is in the way: %d", found.unplaced)
+    if as_json:
+        print_json(found)
+    elif wikitext:
+        print(found.wikitext, end="" if found.wikitext.endswith("\n") else "\n")
+    elif found.links:
+        rows = ((k.anchor, k.title or "", k.concept, k.probability) for k in found.links)
+        print_table(("words", "title", "concept", "probability"), rows)
+    else:
+        log.info("No link has a probability of %g. Try a lower --min-probability.", min_probability)
+
+
+def _text_of(argument: str) -> str:
+    from wikiweave.corpus.parsing import read_wikitext
+
+    if argument == "-":
+        return read_wikitext(sys.stdin.buffer)
+    # Unlike Path.is_file, this does not fail on text that is too long to be a name.
+    if not os.path.isfile(argument):  # noqa: PTH113
+        return argument
+    with Path(argument).open("rb") as file:
+        return read_wikitext(file, argument)
+
+
+@app.command
+def stats(
+    *,
+    workspace: WorkspaceFlag,
+    concepts: int = PAPER_CONCEPTS,
+    languages: str | None = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Count each language's training links, and its coverage of the vocabulary.
+
+    Parameters
+    ----------
+    concepts
+        The size of the vocabulary, at most.
+    languages
+        Count only these, as in en,de, or the set 15 or 100.
+    """
+    result = wikiweave.link_statistics(workspace, concepts=concepts, languages=listed(languages))
+    if as_json:
+        print_json(result)
+        return
+    print_table(
+        ("wiki", "articles", "text bytes", "links", "concepts", "linked 10 times", "coverage"),
+        ((lang, *vars(counts).values()) for lang, counts in result.languages.items()),
+    )
+    print(f"\nThe vocabulary has {result.concepts:,} concepts.")
+
+
+@app.command
+def export(
+    run: Path,
+    /,
+    *,
+    out: Path,
+    workspace: Annotated[Path | None, Parameter(name=["--workspace", "-w"])] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write the adapted encoder, with a model card, for `AutoModel.from_pretrained`.
 
     Parameters
     ----------
@@ -131,6 +252,8 @@ def export(run: Path, /, *, out: Path, as_json: JsonFlag = False) -> None:
         A training run's folder.
     out
         A new or empty folder.
+    workspace
+        Also evaluate on this workspace, for the card.
     """
-    folder = wikiweave.export_encoder(run, out)
+    folder = wikiweave.export_encoder(run, out, workspace=workspace)
     print_json({"folder": folder}) if as_json else print(f"Wrote the encoder to {folder}")

@@ -99,12 +99,12 @@ def parse_dump(
     return map_articles(_unchanged, inputs, allow_partial, jobs)
 
 
-def read_wikitext(stream: IO[bytes]) -> str:
+def read_wikitext(stream: IO[bytes], name: str = "Standard input") -> str:
     data = stream.read(MAX_PAGE_BYTES + 1)
     _check_size(len(data))
-    wikitext = decoded(data, "Standard input")
+    wikitext = decoded(data, name)
     if wikitext.lstrip().startswith("<mediawiki"):
-        raise InputError("Standard input: holds a dump, not one page. Name the dump's file.")
+        raise InputError(f"{name}: holds a dump, not one page. Name a dump's file to `parse`.")
     return wikitext
 
 

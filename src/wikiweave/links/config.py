@@ -1,44 +1,174 @@
-"""The settings of a training run."""
+"""The settings of a training run, and the presets."""
 
+import difflib
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from wikiweave.errors import InputError, require_at_least
+from wikiweave.languages import wiki_codes
 
-DEFAULT_STEPS = 400
+DEFAULT_STEPS = 1_000
 MAX_DEFAULT_PASSES = 5
+PAPER_CONCEPTS = 250_000
+MIN_PROBABILITY = 0.4
+"""Of a suggested link."""
+
+Objective = Literal["links", "mlm", "links+mlm"]
+Head = Literal["token", "concat-cls", "replace-cls"]
+Preset = Literal["default", "paper", "authors-code"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainConfig:
-    languages: tuple[str, ...] = ()
-    """To train on. By default, every language of the workspace that has links."""
-    concepts: int = 20_000
-    """The size of the vocabulary, at most."""
-    steps: int | None = None
-    """By default 400, or five passes over a corpus too small for that many."""
-    max_minutes: float | None = None
-    """Ends training early, with the learning rate wound down in time."""
+    """docs/links.md explains each setting."""
+
+    objective: Objective = "links"
     seed: int = 0
+
+    languages: tuple[str, ...] = ()
+    concepts: int = 20_000
+    links: Literal["scored", "all"] = "scored"
+    max_length: int = 64
+    validation: bool = False
+    language_weights: Literal["capped", "square-root"] = "capped"
+    one_language_per_batch: bool = False
+
+    mask_share: float = 0.5
+    random_share: float = 0.0
+    mask_by: Literal["anchor", "window"] = "window"
+    fixed_masks: bool = False
+
+    head: Head = "token"
+    predict_from: Literal["mean", "each-token", "first-token"] = "mean"
+    start: Literal["titles", "random"] = "titles"
+    projection: bool = True
+    softmax: Literal["full", "adaptive"] = "full"
+    tail_divisor: int = 1
+    pad_head: bool = False
+    cls_share: float = 0.1
+    cls_at_prediction: bool = False
+
+    steps: int | None = None
+    max_minutes: float | None = None
     batch_size: int = 16
-    max_length: int = 256
+    accumulation: int = 1
     trained_layers: int = 2
+    dropout: bool = False
     encoder_rate: float = 1e-4
     head_rate: float = 3e-4
-    mask_share: float = 0.5
-    """Of the anchors. Masking most of them would unlearn what their words mean."""
+    schedule: Literal["linear", "constant"] = "linear"
     max_grad_norm: float = 1.0
+    clip_separately: bool = False
+
+    path: Literal["tuned", "plain"] = "tuned"
+    precision: Literal["reduced", "full"] = "reduced"
+
+    cache_gb: float = 1.0
+    batch_pieces: int = 1
+    check_every: int = 500
 
     def __post_init__(self) -> None:
-        require_at_least(0, seed=self.seed, max_minutes=self.max_minutes, steps=self.steps)
-        require_at_least(0, encoder_rate=self.encoder_rate, head_rate=self.head_rate)
-        require_at_least(0, max_grad_norm=self.max_grad_norm)
-        require_at_least(1, batch_size=self.batch_size, trained_layers=self.trained_layers)
+        for name, kind in _KINDS.items():
+            object.__setattr__(self, name, _as_kind(name, getattr(self, name), kind))
+        settings = vars(self)
+        require_at_least(0, **{n: v for n, v in settings.items() if isinstance(v, int | float)})
+        require_at_least(1, **{name: settings[name] for name in _COUNTS})
         require_at_least(2, concepts=self.concepts)
         require_at_least(16, max_length=self.max_length)
-        if not 0 <= self.mask_share <= 1:
-            raise InputError(f"mask_share is {self.mask_share}, but must be from 0 to 1.")
+        if self.max_grad_norm == 0:
+            raise InputError("max_grad_norm is 0, so nothing would be learnt. Raise it.")
+        shares = {"mask_share + random_share": self.mask_share + self.random_share}
+        for name, share in {**shares, "cls_share": self.cls_share}.items():
+            if share > 1:
+                raise InputError(f"{name} is {share:g}, but must be from 0 to 1.")
+        if self.start == "titles" and (self.tail_divisor > 1 or not self.projection):
+            raise InputError(
+                "A head can start from titles only with a projection and a tail_divisor of 1. "
+                'Set start = "random", or restore those.'
+            )
+
+    @classmethod
+    def from_preset(cls, preset: Preset = "default", **settings: Any) -> "TrainConfig":
+        """A preset with some of its settings changed."""
+        for name in settings.keys() - _KINDS.keys():
+            near = difflib.get_close_matches(name, _KINDS, 1)
+            hint = f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(_KINDS)}."
+            raise InputError(f"{name} is no setting. {hint}")
+        return cls(**{**PRESETS[_as_kind("preset", preset, Preset)], **settings})
+
+    @property
+    def has_link_head(self) -> bool:
+        return self.objective != "mlm"
 
     def steps_for(self, examples: int) -> int:
         if self.steps is not None:
             return self.steps
-        return min(DEFAULT_STEPS, 1 + MAX_DEFAULT_PASSES * examples // self.batch_size)
+        enough = 1 + MAX_DEFAULT_PASSES * examples // (self.batch_size * self.accumulation)
+        return min(DEFAULT_STEPS, enough) if self.max_minutes is None else enough
+
+
+_KINDS = get_type_hints(TrainConfig)
+_COUNTS = "batch_size", "accumulation", "trained_layers", "tail_divisor", "batch_pieces"
+FREE_ON_RESUME = "cache_gb", "batch_pieces", "check_every"
+"""They change the memory and time that a run takes, and not what it learns."""
+
+_PAPER = {
+    "concepts": PAPER_CONCEPTS,
+    "links": "all",
+    "max_length": 256,
+    "one_language_per_batch": True,
+    "mask_share": 0.8,
+    "random_share": 0.1,
+    "mask_by": "anchor",
+    "head": "token",
+    "predict_from": "each-token",
+    "start": "random",
+    "softmax": "adaptive",
+    "steps": 300_000,
+    "batch_size": 16,
+    "dropout": True,
+    "encoder_rate": 5e-5,
+    "head_rate": 5e-5,
+    "schedule": "constant",
+    "check_every": 5_000,
+}
+PRESETS: Mapping[str, Mapping[str, Any]] = {
+    "default": {},
+    "paper": _PAPER,
+    "authors-code": {
+        **_PAPER,
+        "language_weights": "square-root",
+        "fixed_masks": True,
+        "predict_from": "first-token",
+        "projection": False,
+        "tail_divisor": 4,
+        "cls_at_prediction": True,
+        "accumulation": 16,
+        "clip_separately": True,
+    },
+}
+
+
+def _as_kind(name: str, value: Any, kind: Any) -> Any:
+    """A setting as its annotation has it, from the ways in which people write it."""
+    allowed = get_args(kind) or (kind,)
+    if get_origin(kind) is Literal:
+        if (choice := str(value).strip().lower().replace("_", "-")) in allowed:
+            return choice
+        wanted = f"one of {', '.join(allowed)}"
+    elif get_origin(kind) is tuple:
+        listed = value if isinstance(value, list | tuple) else [value]
+        if all(type(item) in (str, int) for item in listed):
+            return tuple(sorted(wiki_codes(map(str, listed))))
+        wanted = 'a list such as ["en", "de"]'
+    elif type(value) in (int, float) and math.isfinite(value) and kind is not bool:
+        if float in allowed or value == int(value):
+            return allowed[0](value)
+        wanted = "a whole number"
+    elif type(value) in allowed and not isinstance(value, float):
+        return value
+    else:
+        wanted = "true or false" if kind is bool else "a number"
+    raise InputError(f"{name} is {value!r}, but must be {wanted}.")

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from wikiweave.engine.local import Engine
 from wikiweave.errors import InputError, require_neural_extra
+from wikiweave.links.data.paragraphs import Kind, ParagraphReader, Split
 from wikiweave.links.hits import HitCounter, LinkScores
-from wikiweave.links.paragraphs import Kind, read_paragraphs
 from wikiweave.links.run_folder import open_run
 from wikiweave.links.scoring import Guess, guess_links
 from wikiweave.progress import progress
@@ -40,32 +39,35 @@ def evaluate_links(
     predictions: str | Path | None = None,
     untrained: bool = False,
 ) -> LinkEvaluation:
-    """`predictions` gets a JSON line per scored link. `untrained` scores the run's first state."""
+    """`predictions` gets a JSON line per scored link. `untrained` scores the run's first state.
+
+    A run that was trained with `validation` is scored on the validation articles instead.
+    """
     require_neural_extra("Evaluating a link model")
-    record, ws, engine = open_run(run), open_workspace(workspace), Engine()
-    labels = record.labels()
-    skipped = {lang: Counter[str]() for lang in map(ws.language, languages or ws.languages)}
+    record, ws = open_run(run), open_workspace(workspace)
+    record.require_link_head()
+    reader = ParagraphReader(ws, Split.scoring(record.config.validation), record.labels())
+    skipped = {lang: Counter[str]() for lang in ws.chosen_languages(languages)}
     counters = {kind: {lang: HitCounter() for lang in skipped} for kind in get_args(Kind)}
     total = sum(
         len(paragraph.anchors)
         for lang, reasons in skipped.items()
-        for paragraph in read_paragraphs(ws, engine, lang, labels, reasons, held_out=True)
+        for paragraph in reader.by_kind(lang, reasons)
     )
     if not total:
         raise InputError(
             f"{ws.root}: no held-out article in {', '.join(skipped)} links to a concept that "
             f"{run} knows. Choose other --languages, or the workspace that it was trained on."
         )
-    from wikiweave.links.checkpoints import load_model
+    from wikiweave.links.model.checkpoints import load_model
 
-    model, concepts = load_model(record, untrained=untrained), list(labels)
+    model, concepts = load_model(record, untrained=untrained), list(reader.labels)
     with ExitStack() as stack:
         scratch = stack.enter_context(replacing(Path(predictions))) if predictions else None
         lines = stack.enter_context(scratch.open("w", encoding="utf-8")) if scratch else None
         advance = stack.enter_context(progress("Predicting links", total))
         for lang in skipped:
-            paragraphs = read_paragraphs(ws, engine, lang, labels, Counter(), held_out=True)
-            for guess in guess_links(model, paragraphs, record.config.max_length):
+            for guess in guess_links(model, reader.by_kind(lang, Counter())):
                 counters[guess.kind][lang].add(guess.label, guess.visible, guess.masked)
                 if lines and guess.kind == "prose":
                     lines.write(_prediction_line(lang, guess, concepts))

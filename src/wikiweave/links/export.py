@@ -4,24 +4,33 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from wikiweave.errors import InputError, require_neural_extra
+from wikiweave.links.evaluate import evaluate_links
+from wikiweave.links.model_card import model_card
 from wikiweave.links.run_folder import open_run
 from wikiweave.storage import UNFINISHED
 
 
-def export_encoder(run: str | Path, out: str | Path) -> Path:
-    """Write a folder that `AutoModel.from_pretrained` and `AutoTokenizer` load."""
+def export_encoder(
+    run: str | Path, out: str | Path, *, workspace: str | Path | None = None
+) -> Path:
+    """Write a folder that `AutoModel.from_pretrained` and `AutoTokenizer` load, with a model card.
+
+    With a `workspace`, the card also has the figures of `evaluate_links`.
+    """
     require_neural_extra("Exporting an encoder")
     record, folder = open_run(run), Path(out)
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder}: exists and is not an empty folder. Choose another --out.")
-    from wikiweave.links.checkpoints import load_model
+    from wikiweave.links.model.checkpoints import load_model
 
+    card = model_card(record, evaluate_links(run, workspace) if workspace else None)
     model = load_model(record)
     folder.absolute().parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=UNFINISHED, dir=folder.absolute().parent) as scratch:
         written = Path(scratch) / "model"
         model.encoder.save_pretrained(written)
         model.tokenizer.save_pretrained(written)
+        (written / "README.md").write_text(card, encoding="utf-8")
         # safetensors leaves its files readable by their owner alone.
         for weights in written.glob("*.safetensors"):
             weights.chmod((written / "config.json").stat().st_mode)

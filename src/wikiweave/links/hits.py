@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,29 @@ class LinkScores:
     links: int
     visible: Hits
     masked: Hits
+
+
+@dataclass(frozen=True)
+class Check:
+    """Accuracy after some steps, on a sample of the articles that are not trained on."""
+
+    step: int
+    links: LinkScores | None
+    words: float | None
+    """The share of masked words that MLM gets right."""
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Check":
+        if links := record["links"]:
+            links = LinkScores(links["links"], Hits(**links["visible"]), Hits(**links["masked"]))
+        return cls(record["step"], links, record["words"])
+
+    def figures(self) -> dict[str, float]:
+        figures = {} if self.words is None else {"masked words": self.words}
+        if self.links:
+            figures["visible hit@1"] = self.links.visible.hit_at_1
+            figures["masked hit@10"] = self.links.masked.hit_at_10
+        return figures
 
 
 class HitCounter:

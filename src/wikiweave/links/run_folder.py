@@ -1,14 +1,16 @@
 """A training run on disk. Reading its record needs no PyTorch."""
 
+import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikiweave.errors import InputError
-from wikiweave.links.config import TrainConfig
-from wikiweave.links.hits import Hits, LinkScores
+from wikiweave.errors import InputError, first_few
+from wikiweave.links.config import FREE_ON_RESUME, TrainConfig
+from wikiweave.links.data.vocabulary import labels_of
+from wikiweave.links.hits import Check, LinkScores
 from wikiweave.storage import read_versioned, write_versioned
 
 RUN_FORMAT = 1
@@ -31,9 +33,23 @@ class LinkRun:
     """The training articles' other resolved links, by reason."""
     losses: list[float] = field(default_factory=list)
     """One for each step."""
-    held_out: dict[str, LinkScores] = field(default_factory=dict)
-    """Figures on a sample of the held-out articles, `before` and `after` training."""
+    checks: list[Check] = field(default_factory=list)
+    """From before the first step to after the last."""
+    seconds: float = 0.0
     finished: bool = False
+
+    @property
+    def held_out(self) -> dict[str, LinkScores]:
+        """The links' figures in the first and last check, as `before` and `after`."""
+        scores = [check.links for check in self.checks if check.links]
+        return {"before": scores[0], "after": scores[-1]} if scores else {}
+
+    def require_link_head(self) -> None:
+        if not self.config.has_link_head:
+            raise InputError(
+                f"{self.folder}: was trained on masked words alone, so it predicts no links. "
+                "Give a run whose --objective is links or links+mlm."
+            )
 
     @property
     def checkpoint_file(self) -> Path:
@@ -65,10 +81,6 @@ class LinkRun:
         write_versioned(self.folder / "run.json", RUN_FORMAT, record)
 
 
-def labels_of(vocabulary: pa.Table) -> dict[str, int]:
-    return {concept: row for row, concept in enumerate(vocabulary["concept"].to_pylist())}
-
-
 def damaged(file: Path) -> InputError:
     return InputError(
         f"{file}: is missing or damaged. Restore it, or train again into another folder."
@@ -79,13 +91,30 @@ def find_run(folder: Path) -> LinkRun | None:
     if not (folder / "run.json").is_file():
         return None
     record = read_versioned(folder / "run.json", RUN_FORMAT)
-    config = record.pop("config")
-    config["languages"] = tuple(config["languages"])
-    record["held_out"] = {
-        moment: LinkScores(scores["links"], Hits(**scores["visible"]), Hits(**scores["masked"]))
-        for moment, scores in record["held_out"].items()
-    }
-    return LinkRun(folder=folder, config=TrainConfig(**config), **record)
+    try:
+        record["config"] = TrainConfig(**record["config"])
+        record["checks"] = list(map(Check.from_json, record["checks"]))
+        return LinkRun(folder=folder, **record)
+    except (KeyError, TypeError) as error:
+        raise damaged(folder / "run.json") from error
+
+
+def find_same_run(wanted: LinkRun) -> LinkRun | None:
+    """The run that is in the folder already. Any other than the one wanted is refused."""
+    if (earlier := find_run(wanted.folder)) is None:
+        return None
+    before, now = asdict(earlier.config), asdict(wanted.config)
+    differing = (name for name in now if before[name] != now[name] and name not in FREE_ON_RESUME)
+    changed = [f"{name} = {json.dumps(before[name])}" for name in differing]
+    if earlier.inputs != wanted.inputs:
+        changed.append("another model" if earlier.model != wanted.model else "other input files")
+    if changed:
+        raise InputError(
+            f"{earlier.folder}: already holds a run with {first_few(changed, 4)}. "
+            "Choose another --out, or repeat that run's command to resume it."
+        )
+    earlier.config = wanted.config
+    return earlier
 
 
 def open_run(folder: str | Path) -> LinkRun:

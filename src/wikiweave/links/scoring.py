@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from wikiweave.links.paragraphs import Kind, Paragraph
-from wikiweave.links.windows import tokenise
+from wikiweave.links.data.paragraphs import Kind, Paragraph
+from wikiweave.links.data.windows import tokenise
 
 if TYPE_CHECKING:
-    from wikiweave.links.model import LinkModel
+    from wikiweave.links.model.link_model import LinkModel
 
 GUESSES = 10
 PARAGRAPHS_PER_STEP = 128
@@ -27,12 +27,11 @@ class Guess:
     masked: list[int]
 
 
-def guess_links(
-    model: "LinkModel", paragraphs: Iterable[Paragraph], max_length: int
-) -> Iterator[Guess]:
+def guess_links(model: "LinkModel", paragraphs: Iterable[Paragraph]) -> Iterator[Guess]:
     def best(batch: list[Paragraph], masked: bool) -> list[list[int]]:
-        tokenised = tokenise(batch, model.tokenizer, max_length, masked=masked)
-        return model.best_concepts([w for _, windows in tokenised for w in windows], GUESSES)
+        tokenised = tokenise(batch, model.tokenizer, model.config.max_length, masked=masked)
+        rows = model.log_probabilities([w for _, windows in tokenised for w in windows])
+        return [row.topk(min(GUESSES, len(row))).indices.tolist() for row in rows]
 
     remaining = iter(paragraphs)
     while batch := list(islice(remaining, PARAGRAPHS_PER_STEP)):

@@ -12,7 +12,7 @@ from wikiweave.corpus.wikitext.template_rules import read_template_rules
 from wikiweave.engine.local import Engine
 from wikiweave.languages import wiki_codes
 from wikiweave.links.run_folder import LinkRun, find_run
-from wikiweave.links.train import inputs_of, train_links
+from wikiweave.links.training.train import inputs_of, train_links
 from wikiweave.pipeline.report import write_report
 from wikiweave.progress import log
 from wikiweave.sections.align import AlignedPair, Request, align_tables

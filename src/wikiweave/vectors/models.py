@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from wikiweave.errors import InputError, require_neural_extra
 from wikiweave.storage import fingerprint
@@ -46,6 +47,12 @@ def loading(model: str) -> Iterator[None]:
             f"{model}: cannot be loaded as a model ({cause}). Give a Hugging Face name such as "
             f"{MINILM}, or a model's folder. Its weights must be safetensors."
         ) from error
+
+
+def max_tokens(config: Any) -> int:
+    """RoBERTa's kind keeps two positions for itself."""
+    reserved = 2 if config.model_type.endswith(("roberta", "camembert", "mpnet")) else 0
+    return int(getattr(config, "max_position_embeddings", 1 << 30)) - reserved
 
 
 def check_model(model: str) -> None:

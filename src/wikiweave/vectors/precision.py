@@ -3,10 +3,21 @@
 import torch
 
 
-def fast_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 doubles an encoder's speed where it is native, and slows it elsewhere."""
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
-        return torch.autocast("cuda", torch.bfloat16, enabled=is_native)
-    is_native = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.autocast("cpu", torch.bfloat16, enabled=is_native)
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def has_int8(device: torch.device) -> bool:
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+
+
+def fast_precision(device: torch.device, wanted: bool = True) -> torch.autocast:
+    """bfloat16 doubles an encoder's speed where it is native, and slows it elsewhere."""
+    kind = "cuda" if device.type == "cuda" else "cpu"
+    return torch.autocast(kind, torch.bfloat16, enabled=wanted and has_bfloat16(device))

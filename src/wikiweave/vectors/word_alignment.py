@@ -12,6 +12,7 @@ import pyarrow as pa
 from wikiweave.engine.local import Engine, plan_job
 from wikiweave.engine.sql import Query, plan_query
 from wikiweave.errors import first_few
+from wikiweave.folds import HELD_OUT_FOLD
 from wikiweave.progress import log
 from wikiweave.vectors.arrays import Vectors, procrustes
 from wikiweave.vectors.fasttext import ensure_word_vectors
@@ -30,7 +31,6 @@ from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, Tally
 
 CODE = ("vectors/word_alignment.py", "vectors/word_vectors.py", "vectors/words.py")
-HELD_OUT_FOLD = 0
 SCHEMA = pa.schema(
     {"kind": pa.string(), "anchors": pa.int64(), "rotation": pa.list_(pa.list_(pa.float32()))}
 )

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from wikiweave.errors import InputError
-from wikiweave.languages import wiki_code
+from wikiweave.errors import InputError, first_few
+from wikiweave.languages import wiki_code, wiki_codes
 from wikiweave.storage import read_versioned, remove_unfinished, write_versioned, writer_lock
 from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table
@@ -39,6 +39,16 @@ class Workspace:
                 f"{', '.join(self.languages)}, or add its dump with `wikiweave build`."
             )
         return code
+
+    def chosen_languages(self, names: str | Iterable[str] | None) -> list[str]:
+        """Those named, by code or by set, or else all."""
+        codes = wiki_codes(names or self.languages)
+        if len(missing := [code for code in codes if code not in self.languages]) > 1:
+            raise InputError(
+                f"{self.root}: lacks {first_few(missing)}. Choose from "
+                f"{', '.join(self.languages)}, or add their dumps with `wikiweave build`."
+            )
+        return list(map(self.language, codes))
 
     def find(self, name: str, shard: str) -> Table | None:
         return self._tables.get(f"{name}/{shard}")

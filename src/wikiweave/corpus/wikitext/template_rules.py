@@ -1,14 +1,13 @@
 """The table that says which text a template shows. `templates.toml` explains its notation."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
 from wikiweave.errors import InputError
 from wikiweave.languages import is_wiki_code, wiki_code
-from wikiweave.tabular import decoded
+from wikiweave.tabular import read_toml
 
 Rule = tuple[str, ...]
 """Patterns, of which the first that can be filled is shown."""
@@ -26,14 +25,7 @@ def template_key(name: str) -> str:
 
 
 def read_template_rules(path: str | Path) -> TemplateRules:
-    try:
-        tables = tomllib.loads(decoded(Path(path).read_bytes(), str(path)))
-    except FileNotFoundError as error:
-        raise InputError(f"{path}: no such file. Check the path.") from error
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(
-            f'{path}: is not TOML ({error}). Write rules as "name" = "{{1}}".'
-        ) from error
+    tables = read_toml(path, 'Write rules as "name" = "{1}".')
     rules: dict[str, dict[str, Rule]] = {}
     for wiki, table in tables.items():
         if not isinstance(table, dict) or not is_wiki_code(wiki_code(wiki)):

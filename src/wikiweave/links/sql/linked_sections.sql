@@ -1,11 +1,12 @@
--- One row per section with a resolved link, in the training articles or the held-out ones.
+-- One row per section with a resolved link, in the articles of a split.
 WITH grouped AS (
     SELECT
         article,
         section,
         COLLECT_LIST(STRUCT(start, `end`, target_concept AS concept, in_list)) AS links
     FROM links
-    WHERE target_concept IS NOT NULL AND (fold IS NOT NULL AND fold = :held_out_fold) = :held_out
+    WHERE target_concept IS NOT NULL
+        AND (COALESCE(fold, -1) BETWEEN :first_fold AND :last_fold) = :inside
     GROUP BY article, section
 )
 SELECT sections.concept, sections.text, grouped.links

@@ -2,7 +2,8 @@
 WITH counted AS (
     SELECT target_concept AS concept, COUNT(*) AS links
     FROM links
-    WHERE target_concept IS NOT NULL AND (fold IS NULL OR fold <> :held_out_fold)
+    WHERE target_concept IS NOT NULL
+        AND (COALESCE(fold, -1) BETWEEN :first_fold AND :last_fold) = :inside
     GROUP BY target_concept
     ORDER BY links DESC, concept
     LIMIT :size

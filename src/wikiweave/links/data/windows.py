@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from wikiweave.links.paragraphs import Anchor, Paragraph
+from wikiweave.links.data.paragraphs import Anchor, Paragraph
 
 if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase
@@ -20,12 +20,6 @@ class Window:
     """With the encoder's first and last token."""
     anchors: list[Anchor]
     """In tokens."""
-
-    def masked(self, mask_token: int, anchors: Iterable[Anchor]) -> "Window":
-        tokens = list(self.tokens)
-        for start, end, _ in anchors:
-            tokens[start:end] = [mask_token] * (end - start)
-        return Window(tokens, self.anchors)
 
 
 def tokenise(
@@ -54,8 +48,8 @@ def tokenise(
             if mask in tokens:
                 tokens = [tokenizer.unk_token_id if token == mask else token for token in tokens]
             anchors = _in_tokens(paragraph.anchors, offsets)
-            if masked:
-                tokens = Window(tokens, anchors).masked(mask, anchors).tokens
+            for start, end, _ in anchors if masked else ():
+                tokens[start:end] = [mask] * (end - start)
             yield paragraph, list(_windows(tokens, anchors, max_length - 2, first, last))
 
 

@@ -1,0 +1,67 @@
+"""Train the trees that `links suggest` ships with.
+
+They learn from the validation articles, which the link model and the anchor statistics have not
+seen. Each article counts three times: with all that its wiki knows, as if the wiki had no links,
+and as if nothing were known of the wiki.
+"""
+
+import argparse
+from dataclasses import replace
+
+import numpy as np
+import xgboost
+
+from wikiweave.links.data.articles import linked_articles
+from wikiweave.links.data.paragraphs import Split
+from wikiweave.links.model.checkpoints import load_model
+from wikiweave.links.run_folder import open_run
+from wikiweave.links.suggestions.candidates import Text, Vocabulary, find_spans
+from wikiweave.links.suggestions.features import FEATURES, measure
+from wikiweave.links.suggestions.ranker import RANKER_FILE, matrix
+from wikiweave.links.suggestions.reading import Reading
+from wikiweave.links.suggestions.wiki import Wiki
+from wikiweave.vectors.words import word_spans
+from wikiweave.workspace.folder import open_workspace
+
+TREES = 150
+SETTINGS = {
+    "objective": "binary:logistic",
+    "eta": 0.1,
+    "max_depth": 5,
+    "min_child_weight": 10,
+    "subsample": 0.8,
+    "colsample_bytree": 0.8,
+    "monotone_constraints": FEATURES,
+    "seed": 0,
+    "nthread": 1,
+}
+# Or a few long articles would supply most of the rows.
+MAX_CHARACTERS = 8_000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", help="trained with validation = true")
+    parser.add_argument("workspace")
+    arguments = parser.parse_args()
+    run, ws = open_run(arguments.run), open_workspace(arguments.workspace)
+    if not run.config.validation:
+        parser.error("the run has seen the validation articles")
+    model, vocabulary = load_model(run), Vocabulary.of(run)
+    features, labels = [], list[bool]()
+    for lang in run.examples:
+        known = Wiki.of(ws, lang, Split.training(validation=True))
+        for article in linked_articles(ws, lang, Split.scoring(validation=True), MAX_CHARACTERS):
+            words = word_spans(article.text)
+            text = Text(article.text, words, Reading.of(model, article.text, words))
+            for wiki in known, replace(known, leads=()), Wiki(lang):
+                spans = find_spans(text, wiki, vocabulary)
+                kept = [index for index, s in enumerate(spans) if s.concept != article.concept]
+                features.append(measure(spans, text, wiki, vocabulary)[kept])
+                labels += (article.has_link(spans[i].concept, spans[i].phrase) for i in kept)
+    xgboost.train(SETTINGS, matrix(np.concatenate(features), labels), TREES).save_model(RANKER_FILE)
+    print(f"Trained on {len(labels):,} spans, of which editors linked {sum(labels):,}.")
+
+
+if __name__ == "__main__":
+    main()

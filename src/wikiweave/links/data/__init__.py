@@ -1,0 +1,1 @@
+"""From a corpus to masked batches. Nothing here needs PyTorch."""

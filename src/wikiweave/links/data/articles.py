@@ -1,0 +1,49 @@
+"""Whole articles with their editors' links, against which suggestions are trained and judged."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiweave.links.data.paragraphs import Split
+from wikiweave.workspace.folder import Workspace
+
+
+@dataclass(frozen=True)
+class LinkedArticle:
+    title: str
+    concept: str
+    text: str
+    anchors: dict[str, set[str]]
+    """By concept."""
+
+    def has_link(self, concept: str, anchor: str) -> bool:
+        return anchor in self.anchors.get(concept, ())
+
+
+def linked_articles(
+    ws: Workspace, lang: str, split: Split, max_characters: int
+) -> Iterator[LinkedArticle]:
+    """Those in the split's folds that have a resolved link, cut after a whole paragraph."""
+    in_folds = pc.field("fold").isin(range(split.first, split.last + 1))
+    links = defaultdict(list)
+    resolved = in_folds & pc.field("target_concept").is_valid()
+    for link in ws.table("links", lang).read(where=resolved).to_pylist():
+        links[link["article"], link["section"]].append(link)
+    titles = pa.array({title for title, _ in links}, pa.string())
+    sections = ws.table("sections", lang).read(where=pc.field("article").isin(titles)).to_pylist()
+    for (title, concept), own in groupby(sections, itemgetter("article", "concept")):
+        texts, anchors, room = [], defaultdict(set), max_characters
+        for section in own:
+            text = section["text"]
+            texts.append(text if len(text) <= room else text[: max(room, 0)].rpartition("\n")[0])
+            for link in links[title, section["section"]]:
+                if link["end"] <= len(texts[-1]):
+                    anchors[link["target_concept"]].add(link["anchor"])
+            room -= len(text)
+        if anchors:
+            yield LinkedArticle(title, concept, "\n".join(filter(None, texts)), dict(anchors))

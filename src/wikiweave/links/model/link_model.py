@@ -1,0 +1,127 @@
+"""A pretrained encoder with its heads, of which only the top is trained."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch import Tensor, nn
+
+from wikiweave.links.config import TrainConfig
+from wikiweave.links.data.batches import Batch
+from wikiweave.links.data.windows import Window
+from wikiweave.links.model.frozen import FrozenLayers
+from wikiweave.links.model.head import LinkHead
+from wikiweave.links.model.packed import PACKABLE_MODELS
+from wikiweave.links.model.paths import Request, plain_states, tuned_states
+from wikiweave.links.model.pretrained import layers_of, load_encoder, load_word_head
+from wikiweave.links.model.reduced import reduced_type
+from wikiweave.progress import log
+from wikiweave.vectors.precision import best_device, fast_precision
+
+TOKENS_PER_PREDICTION = {"cpu": 2_048, "cuda": 32_768}
+ROWS_PER_SOFTMAX = 256
+
+
+class LinkModel(nn.Module):
+    def __init__(
+        self, base: str, concepts: int, config: TrainConfig, device: torch.device | None = None
+    ) -> None:
+        super().__init__()
+        # Every process, and every resume, must draw the same starting head.
+        torch.manual_seed(config.seed)
+        self.config, self.device = config, device or best_device()
+        self.tokenizer, self.encoder = load_encoder(base, config)
+        self.encoder.requires_grad_(False)
+        layers = layers_of(self.encoder)
+        self._trained = [layer.requires_grad_(True) for layer in layers[-config.trained_layers :]]
+        if config.has_link_head:
+            self.head = LinkHead(self.encoder.config.hidden_size, concepts, config)
+        if config.objective != "links":
+            self.word_head = load_word_head(base, self.encoder)
+        self.to(self.device)
+        self._frozen: FrozenLayers | None = None
+        if config.path == "tuned" and self.encoder.config.model_type in PACKABLE_MODELS:
+            dtype = reduced_type(self.device) if config.precision == "reduced" else torch.float32
+            count = len(layers) - config.trained_layers
+            self._frozen = FrozenLayers(self.encoder.eval(), count, dtype, config.cache_gb)
+        elif config.path == "tuned":
+            log.info("%s: is not of BERT's or XLM-R's design, so it takes the plain path.", base)
+        self.eval()
+
+    def train(self, mode: bool = True) -> "LinkModel":
+        super().train(mode)
+        self.encoder.train(mode and self.config.dropout and self._frozen is None)
+        for layer in self._trained:
+            layer.train(mode and self.config.dropout)
+        return self
+
+    def trained_weights(self) -> dict[str, nn.Parameter]:
+        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+
+    def trained_state(self) -> dict[str, Tensor]:
+        """All that differs from the base model."""
+        scale = {"head.scale": self.head.scale} if self.config.has_link_head else {}
+        return {name: weight.detach() for name, weight in self.trained_weights().items()} | scale
+
+    def labelled_rows(self, batch: Batch) -> int:
+        """How many terms the batch's loss has."""
+        each = self.config.predict_from == "each-token"
+        return sum(end - start if each else 1 for w in batch.windows for start, end, _ in w.anchors)
+
+    def forward(self, batch: Batch) -> Tensor:
+        """The loss, summed. Heads stay outside autocast, since a softmax needs full precision."""
+        each = self.config.predict_from == "each-token"
+        states, cls, labels = self.anchor_states(batch.windows, each_token=each)
+        if batch.task == "mlm":
+            return nn.functional.cross_entropy(self.word_head(states), labels, reduction="sum")
+        return self.head.softmax.loss(self.head(states, cls), labels)
+
+    def anchor_states(
+        self, windows: Sequence[Window], *, each_token: bool = False
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """A row for each anchor, or each of its tokens: its state, its window's CLS, its label."""
+        requests, members, owners, cls_rows, labels = [], [], list[int](), [], list[int]()
+        offset, most = 0, 1 if self.config.predict_from == "first-token" else None
+        for window in windows:
+            spans = [(range(start, end)[:most], label) for start, end, label in window.anchors]
+            places = sorted({0, *(place for span, _ in spans for place in span)})
+            row_of = {place: row for row, place in enumerate(places, offset)}
+            for span, label in spans:
+                for group in [[place] for place in span] if each_token else [list(span)]:
+                    members += [row_of[place] for place in group]
+                    owners += [len(labels)] * len(group)
+                    cls_rows.append(offset)
+                    labels.append(label)
+            requests.append(Request(window.tokens, places))
+            offset += len(places)
+        states, owner = self._last_layer(requests), torch.tensor(owners, device=self.device)
+        sums = states.new_zeros(len(labels), states.shape[1]).index_add(0, owner, states[members])
+        return sums / owner.bincount()[:, None], states[cls_rows], owner.new_tensor(labels)
+
+    @torch.no_grad()
+    def read_anchors(self, windows: Sequence[Window]) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
+        """`anchor_states` for any number of windows, a part at a time."""
+        longest = max((len(window.tokens) for window in windows), default=1)
+        size = max(TOKENS_PER_PREDICTION[self.device.type] // longest, 1)
+        for first in range(0, len(windows), size):
+            rows = self.anchor_states(windows[first : first + size])
+            yield from zip(*(part.split(ROWS_PER_SOFTMAX) for part in rows), strict=True)
+
+    @torch.no_grad()
+    def log_probabilities(self, windows: Sequence[Window]) -> Iterator[Tensor]:
+        """Of every concept, for each anchor in turn."""
+        for states, cls, _ in self.read_anchors(windows):
+            yield from self.head.log_probabilities(states, cls).cpu()
+
+    @torch.no_grad()
+    def word_accuracy(self, windows: Sequence[Window]) -> float:
+        right = [self.word_head(s).argmax(1) == word for s, _, word in self.read_anchors(windows)]
+        return float(torch.cat(right).float().mean())
+
+    def _last_layer(self, requests: Sequence[Request]) -> Tensor:
+        autocast = fast_precision(self.device, self.config.precision == "reduced")
+        if self._frozen is None:
+            with autocast:
+                return plain_states(self.encoder, requests).float()
+        inputs = self._frozen.outputs([request.tokens for request in requests])
+        with autocast:
+            return tuned_states(self._trained, inputs, requests).float()

@@ -1,0 +1,50 @@
+"""Two ways to the last layer's states at chosen tokens: the plain one and the tuned one."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from wikiweave.links.model.frozen import padded_tokens
+from wikiweave.links.model.packed import attention_for, real_places, through_layer
+
+# A CPU is fastest while a pass's tensors fit its cache.
+TOKENS_PER_CPU_PASS = 1024
+
+
+class Request(NamedTuple):
+    tokens: list[int]
+    places: list[int]
+    """The tokens whose states are wanted."""
+
+
+def plain_states(encoder: Any, requests: Sequence[Request]) -> Tensor:
+    """The library's own forward pass, which suits any encoder."""
+    windows = [request.tokens for request in requests]
+    real = real_places(list(map(len, windows))).to(encoder.device)
+    output = encoder(input_ids=padded_tokens(windows, encoder), attention_mask=real)
+    rows = [row * real.shape[1] + at for row, (_, places) in enumerate(requests) for at in places]
+    states: Tensor = output.last_hidden_state.flatten(0, 1)[rows]
+    return states
+
+
+def tuned_states(
+    trained: Sequence[Any], inputs: list[Tensor], requests: Sequence[Request]
+) -> Tensor:
+    """From the frozen layers' output, with no padding, and the last layer only where wanted."""
+    fitting = max(TOKENS_PER_CPU_PASS * len(inputs) // sum(map(len, inputs)), 1)
+    size = fitting if inputs[0].is_cpu else len(requests)
+    outputs = []
+    for first in range(0, len(requests), size):
+        group, states = requests[first : first + size], torch.cat(inputs[first : first + size])
+        lengths = [len(request.tokens) for request in group]
+        attend = attention_for(lengths, states.device)
+        for layer in trained[:-1]:
+            states = through_layer(layer, attend, states, lengths)
+        starts = accumulate(lengths, initial=0)
+        rows = [start + at for r, start in zip(group, starts, strict=False) for at in r.places]
+        wanted = torch.tensor(rows, device=states.device), [len(r.places) for r in group]
+        outputs.append(through_layer(trained[-1], attend, states, lengths, wanted))
+    return torch.cat(outputs)

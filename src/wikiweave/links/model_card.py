@@ -1,0 +1,54 @@
+"""The README of an exported encoder."""
+
+import json
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+
+import jinja2
+
+from wikiweave.links.evaluate import LinkEvaluation
+from wikiweave.links.run_folder import LinkRun
+
+AIMS = {
+    "links": "the concept that each link leads to",
+    "mlm": "masked words",
+    "links+mlm": "masked words, and the concept that each link leads to",
+}
+
+
+def model_card(run: LinkRun, evaluation: LinkEvaluation | None) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters.update(count="{:,}".format, share="{:.3f}".format)
+    from_hub = not Path(run.model).is_absolute()
+    measured = [check for check in run.checks if check.figures()]
+    return templates.get_template("model_card.md.jinja").render(
+        run=run,
+        # A card gets published, and a path on this machine should not be.
+        base=run.model if from_hub else Path(run.model).name,
+        from_hub=from_hub,
+        licence=_licence_of(run.model),
+        version=version("wikiweave"),
+        aim=AIMS[run.config.objective],
+        split="validation" if run.config.validation else "held-out",
+        checks=measured[:1] + measured[1:][-1:],
+        evaluation=evaluation,
+        settings={n: json.dumps(v) for n, v in asdict(run.config).items() if v is not None},
+    )
+
+
+def _licence_of(model: str) -> str | None:
+    """What the base model's own card says, if it has one that can be reached."""
+    from huggingface_hub.repocard import metadata_load
+    from transformers.utils.hub import cached_file
+
+    try:
+        card = cached_file(model, "README.md")
+    except OSError:
+        return None
+    return (metadata_load(card) or {}).get("license") if card else None

@@ -1,0 +1,120 @@
+"""Spans that could be links: known anchors, titles, and words that the model recognises."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from anyascii import anyascii
+from rapidfuzz import fuzz
+
+from wikiweave.corpus.sites.site import site_for
+from wikiweave.corpus.sites.titles import capitalise
+from wikiweave.links.run_folder import LinkRun
+from wikiweave.links.suggestions.anchor_tables import MAX_WORDS, phrases_from
+from wikiweave.links.suggestions.wiki import Wiki
+
+if TYPE_CHECKING:
+    from wikiweave.links.suggestions.reading import Reading
+
+MAX_MENTIONS = 3
+MAX_CONCEPTS_PER_ANCHOR = 3
+MIN_PROPOSAL_PROBABILITY = 0.1
+MIN_LIKENESS = 0.6
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    words: list[tuple[int, int]]
+    reading: "Reading"
+
+    def between(self, first: int, end: int) -> str:
+        return self.text[self.words[first][0] : self.words[end - 1][1]]
+
+    def range_of(self, span: "Span") -> tuple[int, int]:
+        return self.words[span.first][0], self.words[span.end - 1][1]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    concepts: Sequence[str]
+    titles: Sequence[str]
+    links: Sequence[int]
+    rows: Mapping[str, int]
+
+    @classmethod
+    def of(cls, run: LinkRun) -> "Vocabulary":
+        columns = run.vocabulary().to_pydict()
+        return cls(columns["concept"], columns["title"], columns["links"], run.labels())
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    first: int
+    end: int
+    """In words."""
+    concept: str
+    phrase: str
+    title: str | None
+    """None where the wiki's titles are not known."""
+
+
+def find_spans(text: Text, wiki: Wiki, vocabulary: Vocabulary) -> list[Span]:
+    """In the order of the text. Only a phrase's first few mentions are worth linking."""
+    listed = set(_listed(text, wiki))
+    best = text.reading.best_by_word()
+    guessed = {vocabulary.concepts[row] for row, _ in best}
+    titles = wiki.titles_of(guessed | {concept for _, _, concept in listed})
+    spans, mentions = [], Counter[tuple[str, str]]()
+    for first, end, concept in sorted({*listed, *_proposed(text, best, titles, vocabulary)}):
+        phrase = text.between(first, end)
+        mentions[phrase, concept] += 1
+        exists = concept in titles or not wiki.titles
+        if exists and "\n" not in phrase and mentions[phrase, concept] <= MAX_MENTIONS:
+            spans.append(Span(first, end, concept, phrase, titles.get(concept)))
+    return spans
+
+
+def likeness(phrase: str, title: str) -> float:
+    """Of their spellings, in Latin letters and without the title's qualifier."""
+    return fuzz.ratio(anyascii(phrase).lower(), anyascii(title.partition(" (")[0]).lower()) / 100
+
+
+def _listed(text: Text, wiki: Wiki) -> Iterator[tuple[int, int, str]]:
+    site = site_for(wiki.lang)
+    runs = [
+        (first, end, phrase)
+        for first in range(len(text.words))
+        for end, phrase in enumerate(phrases_from(text.words, first, text.text), first + 1)
+    ]
+    titles = {phrase: capitalise(phrase, site) for _, _, phrase in runs}
+    titled, linked = wiki.concepts_titled(set(titles.values())), wiki.concepts_linked(titles)
+    for first, end, phrase in runs:
+        if concept := titled.get(titles[phrase]):
+            yield first, end, concept
+        if phrase in linked:
+            for concept, _ in Counter(linked[phrase]).most_common(MAX_CONCEPTS_PER_ANCHOR):
+                yield first, end, concept
+
+
+def _proposed(
+    text: Text, best: list[tuple[int, float]], titles: Mapping[str, str], vocabulary: Vocabulary
+) -> Iterator[tuple[int, int, str]]:
+    """Neighbours that point to one concept. This finds inflected forms that no list has."""
+    for row, group in groupby(range(len(best)), lambda word: best[word][0]):
+        run = list(group)
+        surest = max(run, key=lambda word: best[word][1])
+        if best[surest][1] >= math.log(MIN_PROPOSAL_PROBABILITY):
+            concept = vocabulary.concepts[row]
+            title = titles.get(concept, vocabulary.titles[row])
+            around = range(max(surest - MAX_WORDS // 2, 0), surest + 1)
+            options = [
+                (likeness(text.between(first, end), title), first - end, first, end)
+                for first in around
+                for end in range(surest + 1, min(first + MAX_WORDS, len(best)) + 1)
+            ]
+            alike, _, first, end = max(options)
+            yield (first, end, concept) if alike >= MIN_LIKENESS else (surest, surest + 1, concept)

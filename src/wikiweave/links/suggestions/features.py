@@ -1,0 +1,102 @@
+"""What is known of each span. NaN means that the wiki, or the model, cannot tell."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wikiweave.links.suggestions.candidates import Span, Text, Vocabulary, likeness
+from wikiweave.links.suggestions.wiki import Usage, Wiki
+
+# 1 if a feature may only raise the probability, -1 only lower it, and 0 either.
+FEATURES = {
+    "link_rate": 1,
+    "articles_seen": 0,
+    "articles_linked": 1,
+    "commonness": 1,
+    "rarest_word_share": 0,
+    "model_score": 1,
+    "model_margin": 1,
+    "concept_popularity": 0,
+    "title_likeness": 1,
+    "has_title": 0,
+    "words": 0,
+    "capital": 0,
+    "neighbour_capital": 0,
+    "digit": 0,
+    "inside_longer_span": -1,
+    "position": 0,
+    "mentions": 0,
+}
+UNKNOWN = math.nan
+
+
+def measure(
+    spans: Sequence[Span], text: Text, wiki: Wiki, vocabulary: Vocabulary
+) -> NDArray[np.float32]:
+    words = [text.text[start:end] for start, end in text.words]
+    phrases = {span.phrase for span in spans}
+    usage, leads = wiki.usage_of({*phrases, *words}), wiki.concepts_linked(phrases)
+    known = [span for span in spans if span.concept in vocabulary.rows]
+    rows = [vocabulary.rows[span.concept] for span in known]
+    ranges = [(span.first, span.end) for span in known]
+    judged = dict(zip(known, text.reading.judge(ranges, rows), strict=True))
+    inner, mentions = _inner_ranges(spans), Counter(span.concept for span in spans)
+    all_links, unseen = sum(vocabulary.links), Usage(0 if wiki.usage else UNKNOWN, 0, 0)
+    measured = []
+    for span in spans:
+        _, seen, linked = usage.get(span.phrase, unseen)
+        targets, row = leads.get(span.phrase, {}), vocabulary.rows.get(span.concept)
+        score, best = judged.get(span, (UNKNOWN, UNKNOWN))
+        title = span.title or (span.phrase if row is None else vocabulary.titles[row])
+        features = {
+            "link_rate": linked / seen if seen and wiki.leads else UNKNOWN,
+            "articles_seen": seen if wiki.leads else 0,
+            "articles_linked": targets.get(span.concept, 0),
+            "commonness": targets.get(span.concept, 0) / sum(targets.values())
+            if targets
+            else UNKNOWN,
+            "rarest_word_share": min(
+                usage.get(w, unseen).share for w in words[span.first : span.end]
+            ),
+            "model_score": score,
+            "model_margin": score - best,
+            "concept_popularity": UNKNOWN if row is None else vocabulary.links[row] / all_links,
+            "title_likeness": likeness(span.phrase, title),
+            "has_title": span.title is not None,
+            "words": span.end - span.first,
+            "capital": _capital(span.phrase),
+            "neighbour_capital": _has_capital_neighbour(span, text),
+            "digit": any(map(str.isdigit, span.phrase)),
+            "inside_longer_span": (span.first, span.end) in inner,
+            "position": span.first,
+            "mentions": mentions[span.concept],
+        }
+        measured.append([features[name] for name in FEATURES])
+    return np.array(measured, np.float32).reshape(len(spans), len(FEATURES))
+
+
+def _capital(phrase: str) -> float:
+    return float(phrase[0].isupper()) if phrase[0].lower() != phrase[0].upper() else UNKNOWN
+
+
+def _has_capital_neighbour(span: Span, text: Text) -> bool:
+    """As `York` has in `New York Times`."""
+    start, end = text.range_of(span)
+    before_start, before_end = text.words[max(span.first - 1, 0)]
+    joined_before = span.first > 0 and text.text[before_end:start] in (" ", "-")
+    after = text.text[end : end + 2]
+    joined_after = after[:1] in (" ", "-") and after[1:].isupper()
+    return joined_after or (joined_before and text.text[before_start].isupper())
+
+
+def _inner_ranges(spans: Sequence[Span]) -> set[tuple[int, int]]:
+    return {
+        (first, end)
+        for span in spans
+        for first in range(span.first, span.end)
+        for end in range(first + 1, span.end + 1)
+        if end - first < span.end - span.first
+    }

@@ -1,0 +1,84 @@
+"""From spans of an article's running text back to its wikitext."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from wikiweave.corpus.parsing import parse_wikitext
+from wikiweave.corpus.wikitext.sections import Link
+
+Range = tuple[int, int]
+# A noncharacter, so no real title starts with it.
+PROBE = "\ufdd0"
+_ENCLOSING = re.compile(r"\{\{|\}\}|[\[\]]|://[^\s<>\[\]{}|]++|&\w++;")
+_OPENERS = {"}}": "{{", "]": "["}
+
+
+@dataclass(frozen=True)
+class RunningText:
+    """The sections' texts, a line apart, with their links."""
+
+    text: str
+    links: list[Link]
+
+    @classmethod
+    def of(cls, wikitext: str, lang: str) -> "RunningText":
+        texts, links, offset = [], list[Link](), 0
+        for section in parse_wikitext(wikitext, lang).sections:
+            texts.append(section.text)
+            links += (k._replace(start=k.start + offset, end=k.end + offset) for k in section.links)
+            offset += len(section.text) + 1
+        return cls("\n".join(texts), links)
+
+
+def place(spans: Collection[Range], text: str, wikitext: str, lang: str) -> dict[Range, Range]:
+    """Where each span of `text` is written, if a link there would show exactly that span.
+
+    Every spelling of the spans is linked at once, and the parser says which links are the ones.
+    """
+    if not spans:
+        return {}
+    phrases = sorted({text[start:end] for start, end in spans}, key=len, reverse=True)
+    spellings = (unicodedata.normalize(form, p) for p in phrases for form in ("NFC", "NFD"))
+    spaced = (r"(?:[ \xa0]|&nbsp;)++".join(map(re.escape, s.split(" "))) for s in spellings)
+    pattern = re.compile("|".join(dict.fromkeys(spaced)))
+    found = [m.span() for free in _open_ranges(wikitext) for m in pattern.finditer(wikitext, *free)]
+    probes = {f"{PROBE}{index}": span for index, span in enumerate(found)}
+    probed = RunningText.of(with_links(wikitext, [(*at, t) for t, at in probes.items()]), lang)
+    return {
+        (start, end): probes[target]
+        for start, end, target, _ in probed.links
+        if target in probes and (start, end) in spans and probed.text[start:end] == text[start:end]
+    }
+
+
+def with_links(wikitext: str, links: Sequence[tuple[int, int, str]]) -> str:
+    """`links` are in order, each with its start, end and target."""
+    pieces, copied = list[str](), 0
+    for start, end, target in links:
+        words = wikitext[start:end]
+        pieces += (
+            wikitext[copied:start],
+            f"[[{words}]]" if target == words else f"[[{target}|{words}]]",
+        )
+        copied = end
+    return "".join([*pieces, wikitext[copied:]])
+
+
+def _open_ranges(wikitext: str) -> Iterator[Range]:
+    """What lies outside templates, brackets, addresses and entities."""
+    opened: dict[str, list[int]] = {opener: [] for opener in _OPENERS.values()}
+    closed = []
+    for mark in _ENCLOSING.finditer(wikitext):
+        if mark[0] in opened:
+            opened[mark[0]].append(mark.start())
+        elif mark[0] not in _OPENERS:
+            closed += [] if mark[0] == "&nbsp;" else [mark.span()]
+        elif starts := opened[_OPENERS[mark[0]]]:
+            closed.append((starts.pop(), mark.end()))
+    position = 0
+    for start, end in [*sorted(closed), (len(wikitext), len(wikitext))]:
+        if start > position:
+            yield position, start
+        position = max(position, end)

@@ -1,0 +1,110 @@
+"""What a run needs before its first step: a vocabulary, examples and a starting head."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+import torch
+
+from wikiweave.errors import InputError
+from wikiweave.links.data.batches import Batches
+from wikiweave.links.data.examples import Shard, write_shard
+from wikiweave.links.data.masking import Masker
+from wikiweave.links.data.order import Order
+from wikiweave.links.data.paragraphs import ParagraphReader, Split
+from wikiweave.links.data.vocabulary import choose_vocabulary, labels_of
+from wikiweave.links.data.windows import tokenise
+from wikiweave.links.model.checkpoints import History, save_checkpoint
+from wikiweave.links.model.link_model import LinkModel
+from wikiweave.links.model.title_start import start_from_titles, title_rows
+from wikiweave.links.run_folder import LinkRun, damaged
+from wikiweave.progress import log, progress
+from wikiweave.storage import replacing
+from wikiweave.workspace.folder import Workspace
+
+CALIBRATION_WINDOWS = 192
+OTHER_TITLE_LANGUAGES = 3
+
+
+def prepare_run(ws: Workspace, run: LinkRun, device: torch.device) -> LinkModel:
+    """Fill the run's folder. Its record comes last, so that it never looks ready too soon."""
+    split = Split.training(run.config.validation)
+    vocabulary = choose_vocabulary(ws, split, run.config.concepts)
+    run.concepts = len(vocabulary)
+    model = LinkModel(run.model, run.concepts, run.config, device)
+    counts = _write_examples(ParagraphReader(ws, split, labels_of(vocabulary)), run, model)
+    if run.config.has_link_head and run.config.start == "titles":
+        shards = open_shards(run)
+        order = Order(list(map(len, shards)), run.config, "calibration")
+        batches = range(-(-CALIBRATION_WINDOWS // run.config.batch_size))
+        sample = [shards[lang][row] for index in batches for lang, row in order.batch_at(index)]
+        rows = title_rows(model, _titles(ws, run, vocabulary))
+        start_from_titles(model, rows, counts.to(device), sample)
+    with replacing(run.vocabulary_file) as scratch:
+        pq.write_table(vocabulary, scratch)
+    save_checkpoint(run.untrained_file, model, None, History())
+    run.save()
+    return model
+
+
+def open_shards(run: LinkRun) -> list[Shard]:
+    shards = []
+    for path in map(run.examples_file, run.examples):
+        try:
+            shards.append(Shard(path))
+        except (OSError, pa.ArrowInvalid) as error:
+            raise damaged(path) from error
+    return shards
+
+
+def masker_of(model: LinkModel) -> Masker:
+    ordinary = np.setdiff1d(np.arange(len(model.tokenizer)), model.tokenizer.all_special_ids)
+    return Masker(model.tokenizer.mask_token_id, ordinary)
+
+
+def open_batches(run: LinkRun, model: LinkModel) -> Batches:
+    return Batches(open_shards(run), run.config, masker_of(model))
+
+
+def _write_examples(reader: ParagraphReader, run: LinkRun, model: LinkModel) -> torch.Tensor:
+    """Returns how many of the examples' links lead to each concept."""
+    ws, config, unused = reader.ws, run.config, Counter[str]()
+    read = reader.scored if config.links == "scored" else reader.with_all_links
+    languages = ws.chosen_languages(config.languages)
+    work = {lang: ws.table("links", lang).manifest.rows for lang in languages}
+    counts = np.zeros(run.concepts, np.int64)
+    with progress("Tokenising paragraphs", sum(work.values())) as advance:
+        for lang, amount in work.items():
+            tokenised = tokenise(read(lang, unused), model.tokenizer, config.max_length)
+            write_shard(run.examples_file(lang), (w for _, windows in tokenised for w in windows))
+            if shard := Shard(run.examples_file(lang)):
+                own = shard.label_counts(run.concepts)
+                run.examples[lang], run.links[lang] = len(shard), int(own.sum())
+                counts += own
+            advance(amount)
+    run.unused_links = dict(unused)
+    _check_languages(ws, run, work)
+    return torch.from_numpy(counts)
+
+
+def _check_languages(ws: Workspace, run: LinkRun, asked: Mapping[str, int]) -> None:
+    if empty := ", ".join(lang for lang in asked if lang not in run.examples):
+        where = "prose paragraph" if run.config.links == "scored" else "article"
+        cause = f"{ws.root}: no {where} in {empty} links to a concept of the vocabulary"
+        if run.config.languages or not run.examples:
+            raise InputError(f"{cause}. Choose other --languages, or add a fuller concept table.")
+        log.warning("%s. Training on the other languages.", cause)
+
+
+def _titles(ws: Workspace, run: LinkRun, vocabulary: pa.Table) -> list[dict[int, str]]:
+    """The vocabulary's own titles, then those of the languages with most training links."""
+    titles, labels = [dict(enumerate(vocabulary["title"].to_pylist()))], labels_of(vocabulary)
+    others = sorted(run.links.keys() - {"en"}, key=lambda lang: (-run.links[lang], lang))
+    for lang in others[:OTHER_TITLE_LANGUAGES]:
+        known = pc.field("concept").isin(vocabulary["concept"])
+        rows = ws.table("concepts", lang).read(["concept", "title"], known).to_pylist()
+        titles.append({labels[row["concept"]]: row["title"] for row in rows})
+    return titles

@@ -1,0 +1,89 @@
+"""Starting or resuming a run, in one process or in each of several."""
+
+import logging
+from contextlib import ExitStack, closing
+from datetime import timedelta
+
+import torch
+from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
+
+from wikiweave.errors import InputError
+from wikiweave.links.config import TrainConfig
+from wikiweave.links.model.checkpoints import restore_checkpoint, save_checkpoint
+from wikiweave.links.model.link_model import LinkModel
+from wikiweave.links.run_folder import LinkRun, find_same_run
+from wikiweave.links.training.loop import fit
+from wikiweave.links.training.memory import check_memory, memory_errors_explained
+from wikiweave.links.training.monitor import Monitor
+from wikiweave.links.training.preparation import masker_of, open_batches, prepare_run
+from wikiweave.links.training.updates import Updates
+from wikiweave.progress import log
+from wikiweave.storage import remove_unfinished, writer_lock
+from wikiweave.workspace.folder import Workspace
+
+# The others wait while the first process tokenises, which for all Wikipedias takes hours.
+LONGEST_WAIT = timedelta(days=7)
+
+
+def train_run(ws: Workspace, wanted: LinkRun) -> LinkRun:
+    accelerator = start_processes(wanted.config)
+    with memory_errors_explained(wanted), ExitStack() as stack:
+        model = None
+        if accelerator.is_main_process:
+            stack.enter_context(writer_lock(wanted.folder, "training run"))
+            for folder in wanted.folder, wanted.folder / "examples":
+                remove_unfinished(folder)
+            if not find_same_run(wanted):
+                model = prepare_run(ws, wanted, accelerator.device)
+        else:
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.ERROR)
+        accelerator.wait_for_everyone()
+        run = find_same_run(wanted)
+        if run is None:
+            raise InputError(f"{wanted.folder}: is not shared by all the processes. Choose one.")
+        if not run.finished:
+            model = model or LinkModel(run.model, run.concepts, run.config, accelerator.device)
+            _finish(ws, run, model, accelerator)
+        return run
+
+
+def start_processes(config: TrainConfig) -> Accelerator:
+    on_gpu = torch.cuda.is_available()
+    options = [
+        InitProcessGroupKwargs(timeout=LONGEST_WAIT),
+        DistributedDataParallelKwargs(
+            broadcast_buffers=False,
+            gradient_as_bucket_view=True,
+            # A batch reaches one head of the two.
+            find_unused_parameters=config.objective == "links+mlm",
+        ),
+    ]
+    # The model chooses its own precision, to keep the softmax out of it.
+    accelerator = Accelerator(cpu=not on_gpu, mixed_precision="no", kwargs_handlers=options)
+    if accelerator.num_processes > config.batch_size:
+        raise InputError(
+            f"{accelerator.num_processes} processes cannot share a batch of {config.batch_size}. "
+            "Raise batch_size, or start fewer."
+        )
+    return accelerator
+
+
+def _finish(ws: Workspace, run: LinkRun, model: LinkModel, accelerator: Accelerator) -> None:
+    check_memory(run, model, accelerator.num_processes)
+    updates = Updates(model, open_batches(run, model), accelerator)
+    start = run.checkpoint_file if run.checkpoint_file.exists() else run.untrained_file
+    history = restore_checkpoint(start, model, updates.optimizer)
+    if history.losses:
+        log.info("Resuming after step %s", f"{len(history.losses):,}")
+    if accelerator.is_main_process:
+        with closing(Monitor(ws, run, masker_of(model), len(history.losses))) as monitor:
+            fit(run, model, updates, history, monitor, accelerator)
+    else:
+        fit(run, model, updates, history, None, accelerator)
+    run.losses, run.checks, run.seconds = history.losses, history.checks, history.seconds
+    run.finished = True
+    if accelerator.is_main_process:
+        save_checkpoint(run.checkpoint_file, model, None, history)
+        run.save()
+    accelerator.wait_for_everyone()

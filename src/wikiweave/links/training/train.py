@@ -1,0 +1,38 @@
+"""Training a link model, from a workspace into a run folder."""
+
+from pathlib import Path
+
+from wikiweave.errors import require_neural_extra
+from wikiweave.links.config import TrainConfig
+from wikiweave.links.run_folder import LinkRun, find_same_run
+from wikiweave.progress import log
+from wikiweave.storage import fingerprint
+from wikiweave.vectors.models import model_identity, model_location
+from wikiweave.workspace.folder import Workspace, open_workspace
+
+
+def train_links(
+    workspace: str | Path, model: str, out: str | Path, config: TrainConfig | None = None
+) -> LinkRun:
+    """Train `model`, a Hugging Face name or folder, to predict the workspace's links.
+
+    The same call resumes an interrupted run, and returns at once for a finished one. Under
+    `accelerate launch` or `torchrun`, the processes share the work.
+    """
+    require_neural_extra("Training a link model")
+    ws, config = open_workspace(workspace), config or TrainConfig()
+    ws.chosen_languages(config.languages)
+    wanted = LinkRun(
+        folder=Path(out), model=model_location(model), config=config, inputs=inputs_of(ws, model)
+    )
+    if (earlier := find_same_run(wanted)) and earlier.finished:
+        return earlier
+    log.info("Loading %s", wanted.model)
+    from wikiweave.links.training.session import train_run
+
+    return train_run(ws, wanted)
+
+
+def inputs_of(ws: Workspace, model: str) -> str:
+    tables = [table.id for name in ("links", "sections") for table in ws.tables(name)]
+    return fingerprint([model_identity(model), tables])

@@ -1,0 +1,70 @@
+"""One update of the weights, shared among any number of processes."""
+
+from collections import defaultdict
+from contextlib import nullcontext
+
+import torch
+from accelerate import Accelerator
+from torch.nn.utils import clip_grad_norm_
+
+from wikiweave.links.data.batches import Batch, Batches
+from wikiweave.links.model.link_model import LinkModel
+
+
+class Updates:
+    def __init__(self, model: LinkModel, batches: Batches, accelerator: Accelerator) -> None:
+        self._model, self._batches, self._accelerator = model, batches, accelerator
+        self._config = config = model.config
+        self._shared_model = accelerator.prepare_model(model)
+        weights = model.trained_weights()
+
+        def named(prefix: str, wanted: bool) -> list[torch.nn.Parameter]:
+            return [weight for name, weight in weights.items() if name.startswith(prefix) == wanted]
+
+        # The projection acts on every concept at once, so it moves at the encoder's pace.
+        groups = [
+            {"params": named("head.softmax.", False), "peak_lr": config.encoder_rate},
+            {"params": named("head.softmax.", True), "peak_lr": config.head_rate},
+        ]
+        self.optimizer = torch.optim.AdamW(groups, weight_decay=0, fused=config.path == "tuned")
+        parts = [named("head.", True), named("head.", False)]
+        self._clipped = parts if config.clip_separately else [list(weights.values())]
+
+    def find_gradients(self, step: int) -> dict[str, float]:
+        """Returns the mean loss of each task, and the gradient's norm before it was clipped."""
+        config = self._config
+        # Dropout depends on the step alone, so a resume changes nothing.
+        torch.manual_seed(hash((config.seed, step, self._accelerator.process_index)))
+        self._model.train()
+        self.optimizer.zero_grad()
+        losses = defaultdict(list)
+        for turn in range(config.accumulation):
+            batch = self._batches.batch_at(step * config.accumulation + turn)
+            losses[batch.task].append(self._add_batch(batch, turn == config.accumulation - 1))
+        norms = [clip_grad_norm_(part, config.max_grad_norm) for part in self._clipped if part]
+        figures = {"gradient norm": float(torch.stack([n.cpu() for n in norms]).norm())}
+        for task, own in losses.items():
+            figures[f"loss/{task}"] = float(
+                self._accelerator.reduce(torch.stack(own).mean(), "sum")
+            )
+        return figures
+
+    def apply(self, rate_factor: float) -> None:
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["peak_lr"] * rate_factor
+        self.optimizer.step()
+
+    def _add_batch(self, batch: Batch, is_last: bool) -> torch.Tensor:
+        """Processes divide a batch among them, so their number does not change what is learnt."""
+        accelerator, rows = self._accelerator, self._model.labelled_rows(batch)
+        own = batch.windows[accelerator.process_index :: accelerator.num_processes]
+        pieces = min(self._config.batch_pieces, len(own))
+        total = torch.zeros((), device=accelerator.device)
+        for piece in range(pieces):
+            ends_update = is_last and piece == pieces - 1
+            with nullcontext() if ends_update else accelerator.no_sync(self._shared_model):
+                loss = self._shared_model(Batch(batch.task, own[piece::pieces])) / rows
+                # The processes' gradients are averaged, and these parts must add up.
+                accelerator.backward(loss * accelerator.num_processes / self._config.accumulation)
+            total += loss.detach()
+        return total
