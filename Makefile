@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
 MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
-.PHONY: install demo test rankers
+.PHONY: install demo test rankers section-rankers link-ranker
 
 install: .venv/installed
 
@@ -31,6 +31,14 @@ test: install
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest
 
-rankers: install
+rankers: section-rankers link-ranker
+
+section-rankers: install
 	$(BIN)/python scripts/train_rankers.py --corpus $(DATA)/slice --workspace build/rankers \
 		--labels $(DATA)/sections/editor_labels.tsv --lexicon $(DATA)/sections/lexicon.tsv.gz
+
+link-ranker: install
+	$(BIN)/wikiweave build $(DATA)/slice -w build/link-ranker/ws
+	$(BIN)/wikiweave links train -w build/link-ranker/ws --model $(MINILM) \
+		--out build/link-ranker/run --config scripts/link_ranker.toml
+	$(BIN)/python scripts/train_link_ranker.py build/link-ranker/run build/link-ranker/ws

@@ -14,6 +14,13 @@ from wikiweave.errors import InputError, WorkspaceLockedError
 UNFINISHED = ".unfinished-"
 
 
+def cache_folder() -> Path:
+    """For what can be made again, and is worth sharing among workspaces."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("WIKIWEAVE_CACHE") or user_cache_path("wikiweave"))
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch file that takes the place of `path` if the block succeeds."""

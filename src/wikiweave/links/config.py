@@ -1,13 +1,11 @@
 """The settings of a training run, and the presets."""
 
-import difflib
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal
 
 from wikiweave.errors import InputError, require_at_least
-from wikiweave.languages import wiki_codes
+from wikiweave.settings import as_kind, check_kinds, check_names
 
 DEFAULT_STEPS = 1_000
 MAX_DEFAULT_PASSES = 5
@@ -35,7 +33,7 @@ class TrainConfig:
     language_weights: Literal["capped", "square-root"] = "capped"
     one_language_per_batch: bool = False
 
-    mask_share: float = 0.5
+    mask_share: float = 0.6
     random_share: float = 0.0
     mask_by: Literal["anchor", "window"] = "window"
     fixed_masks: bool = False
@@ -56,8 +54,8 @@ class TrainConfig:
     accumulation: int = 1
     trained_layers: int = 2
     dropout: bool = False
-    encoder_rate: float = 1e-4
-    head_rate: float = 3e-4
+    encoder_rate: float = 3e-4
+    head_rate: float = 5e-5
     schedule: Literal["linear", "constant"] = "linear"
     max_grad_norm: float = 1.0
     clip_separately: bool = False
@@ -70,8 +68,7 @@ class TrainConfig:
     check_every: int = 500
 
     def __post_init__(self) -> None:
-        for name, kind in _KINDS.items():
-            object.__setattr__(self, name, _as_kind(name, getattr(self, name), kind))
+        check_kinds(self)
         settings = vars(self)
         require_at_least(0, **{n: v for n, v in settings.items() if isinstance(v, int | float)})
         require_at_least(1, **{name: settings[name] for name in _COUNTS})
@@ -92,11 +89,8 @@ class TrainConfig:
     @classmethod
     def from_preset(cls, preset: Preset = "default", **settings: Any) -> "TrainConfig":
         """A preset with some of its settings changed."""
-        for name in settings.keys() - _KINDS.keys():
-            near = difflib.get_close_matches(name, _KINDS, 1)
-            hint = f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(_KINDS)}."
-            raise InputError(f"{name} is no setting. {hint}")
-        return cls(**{**PRESETS[_as_kind("preset", preset, Preset)], **settings})
+        check_names(settings, cls.__dataclass_fields__)
+        return cls(**{**PRESETS[as_kind("preset", preset, Preset)], **settings})
 
     @property
     def has_link_head(self) -> bool:
@@ -109,7 +103,6 @@ class TrainConfig:
         return min(DEFAULT_STEPS, enough) if self.max_minutes is None else enough
 
 
-_KINDS = get_type_hints(TrainConfig)
 _COUNTS = "batch_size", "accumulation", "trained_layers", "tail_divisor", "batch_pieces"
 FREE_ON_RESUME = "cache_gb", "batch_pieces", "check_every"
 """They change the memory and time that a run takes, and not what it learns."""
@@ -149,26 +142,3 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
         "clip_separately": True,
     },
 }
-
-
-def _as_kind(name: str, value: Any, kind: Any) -> Any:
-    """A setting as its annotation has it, from the ways in which people write it."""
-    allowed = get_args(kind) or (kind,)
-    if get_origin(kind) is Literal:
-        if (choice := str(value).strip().lower().replace("_", "-")) in allowed:
-            return choice
-        wanted = f"one of {', '.join(allowed)}"
-    elif get_origin(kind) is tuple:
-        listed = value if isinstance(value, list | tuple) else [value]
-        if all(type(item) in (str, int) for item in listed):
-            return tuple(sorted(wiki_codes(map(str, listed))))
-        wanted = 'a list such as ["en", "de"]'
-    elif type(value) in (int, float) and math.isfinite(value) and kind is not bool:
-        if float in allowed or value == int(value):
-            return allowed[0](value)
-        wanted = "a whole number"
-    elif type(value) in allowed and not isinstance(value, float):
-        return value
-    else:
-        wanted = "true or false" if kind is bool else "a number"
-    raise InputError(f"{name} is {value!r}, but must be {wanted}.")

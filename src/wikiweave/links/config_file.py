@@ -5,6 +5,7 @@ from typing import Any
 
 from wikiweave.errors import InputError
 from wikiweave.links.config import TrainConfig
+from wikiweave.settings import by_setting_name
 from wikiweave.tabular import read_toml
 
 
@@ -21,7 +22,7 @@ def _flat(table: dict[str, Any]) -> dict[str, Any]:
     """Headings such as `[training]` only group settings."""
     settings: dict[str, Any] = {}
     for key, value in table.items():
-        inner = _flat(value) if isinstance(value, dict) else {key.lower().replace("-", "_"): value}
+        inner = _flat(value) if isinstance(value, dict) else by_setting_name({key: value})
         for name in inner.keys() & settings.keys():
             raise InputError(f"{name} is set twice. Keep one.")
         settings |= inner

@@ -1,19 +1,12 @@
 """Encoded texts, kept per user so that every workspace shares them."""
 
-import os
 import sqlite3
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
-from wikiweave.storage import fingerprint
+from wikiweave.storage import cache_folder, fingerprint
 from wikiweave.vectors.arrays import Vectors
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("WIKIWEAVE_CACHE") or user_cache_path("wikiweave"))
 
 
 class VectorCache:

@@ -12,7 +12,7 @@ from wikiweave.engine.local import Engine
 from wikiweave.engine.sql import Query, SqlStage
 from wikiweave.links.data.paragraphs import Split
 from wikiweave.progress import progress
-from wikiweave.vectors.cache import cache_folder
+from wikiweave.storage import cache_folder
 from wikiweave.vectors.words import word_spans
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.recipe import Recipe

@@ -1,0 +1,168 @@
+"""Link prediction and link suggestion on the slice's held-out articles, beside baselines.
+
+MiniLM learns 5,000 concepts from en, de, it and ja. It never sees Greek.
+"""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import get_args
+
+import wikiweave
+from benchmarks.command import argument_parser
+from wikiweave.cli.printing import print_table
+from wikiweave.links.config import MIN_PROBABILITY, Head
+from wikiweave.links.data.articles import linked_articles
+from wikiweave.links.data.paragraphs import ParagraphReader, Split
+from wikiweave.links.hits import HitCounter, LinkScores
+from wikiweave.links.model.checkpoints import load_model
+from wikiweave.links.scoring import guess_links
+from wikiweave.links.suggestions.anchor_tables import phrases_from
+from wikiweave.links.suggestions.wiki import Wiki
+from wikiweave.vectors.models import MINILM
+from wikiweave.vectors.words import word_spans
+from wikiweave.workspace.folder import Workspace, open_workspace
+
+TRAINED, UNSEEN = ["en", "de", "it", "ja"], "el"
+PARTS = ("prediction", "heads", "suggestion")
+TRAINING, HELD_OUT = Split.training(validation=False), Split.scoring(validation=False)
+ARTICLE_CHARACTERS = 8_000
+BASELINE_LINK_RATE = 0.5
+
+
+def figures(by_language: dict[str, LinkScores]) -> list[float]:
+    """Visible hit@1 and masked hit@10: pooled over the trained languages, then on Greek."""
+    row = []
+    for group in TRAINED, [UNSEEN]:
+        scores = [by_language[lang] for lang in group]
+        links = sum(s.links for s in scores)
+        row.append(sum(s.links * s.visible.hit_at_1 for s in scores) / links)
+        row.append(sum(s.links * s.masked.hit_at_10 for s in scores) / links)
+    return row
+
+
+def evaluated(run: wikiweave.LinkRun, ws: Workspace, untrained: bool = False) -> list[float]:
+    """As `links evaluate`, without the time that it spends on dates and list items."""
+    model, reader = (
+        load_model(run, untrained=untrained),
+        ParagraphReader(ws, HELD_OUT, run.labels()),
+    )
+    counters = {lang: HitCounter() for lang in (*TRAINED, UNSEEN)}
+    for lang, counter in counters.items():
+        for guess in guess_links(model, reader.scored(lang, Counter())):
+            counter.add(guess.label, guess.visible, guess.masked)
+    return figures({lang: counter.scores() for lang, counter in counters.items()})
+
+
+def commonest_target(run: wikiweave.LinkRun, ws: Workspace) -> dict[str, LinkScores]:
+    """From the model's own training links. A masked anchor gets the ten most linked concepts."""
+    labels, by_anchor, overall = run.labels(), defaultdict(Counter), Counter[int]()
+
+    def links(split: Split, lang: str) -> Iterable[tuple[str, int]]:
+        for paragraph in ParagraphReader(ws, split, labels).scored(lang, Counter()):
+            yield from (
+                (paragraph.text[s:e].casefold(), label) for s, e, label in paragraph.anchors
+            )
+
+    for lang in TRAINED:
+        for anchor, label in links(TRAINING, lang):
+            by_anchor[anchor][label] += 1
+            overall[label] += 1
+    top, scores = [label for label, _ in overall.most_common(10)], {}
+    for lang in *TRAINED, UNSEEN:
+        counter = HitCounter()
+        for anchor, label in links(HELD_OUT, lang):
+            counter.add(label, [own for own, _ in by_anchor[anchor].most_common(10)] or top, top)
+        scores[lang] = counter.scores()
+    return scores
+
+
+def by_anchor_statistics(text: str, wiki: Wiki) -> list[tuple[str, str]]:
+    """Each phrase that half the articles with it link, to its commonest concept."""
+    words = word_spans(text)
+    phrases = [phrase for at in range(len(words)) for phrase in phrases_from(words, at, text)]
+    leads, usage = wiki.concepts_linked(set(phrases)), wiki.usage_of(set(phrases))
+    found: dict[str, str] = {}
+    for phrase in phrases:
+        if phrase in leads and usage[phrase].linked >= BASELINE_LINK_RATE * usage[phrase].seen:
+            found.setdefault(max(leads[phrase], key=leads[phrase].__getitem__), phrase)
+    return list(found.items())
+
+
+def print_suggestions(run: wikiweave.LinkRun, ws: Workspace) -> None:
+    """A suggestion is right if the editors link the same words to the same concept."""
+    suggester, rows = wikiweave.LinkSuggester(run.folder, ws.root), []
+    for name, languages in (", ".join(TRAINED), TRAINED), (UNSEEN, [UNSEEN]):
+        offered, right, wanted = Counter[str](), Counter[str](), 0
+        for lang in languages:
+            wiki = Wiki.of(ws, lang, TRAINING)
+            for article in linked_articles(ws, lang, HELD_OUT, ARTICLE_CHARACTERS):
+                paragraphs = article.text.replace("\n", "\n\n")
+                links = suggester.suggest(paragraphs, lang, title=article.title).links
+                systems = {
+                    f"links suggest, at {MIN_PROBABILITY}": [(k.concept, k.anchor) for k in links],
+                    "the same, kept at 0.7": [
+                        (k.concept, k.anchor) for k in links if k.probability >= 0.7
+                    ],
+                    "anchor statistics alone": by_anchor_statistics(article.text, wiki),
+                }
+                wanted += sum(any(map(_has_no_digit, own)) for own in article.anchors.values())
+                for system, found in systems.items():
+                    kept = [(c, a) for c, a in found if _has_no_digit(a) and c != article.concept]
+                    offered[system] += len(kept)
+                    right[system] += sum(article.has_link(*link) for link in kept)
+        for system, count in offered.items():
+            shares = (
+                right[system] / count,
+                right[system] / wanted,
+                2 * right[system] / (count + wanted),
+            )
+            rows.append((name, system, wanted, count, *shares))
+    print_table(("wikis", "system", "editors' links", "offered", "precision", "recall", "F1"), rows)
+
+
+def _has_no_digit(anchor: str) -> bool:
+    return not any(map(str.isdigit, anchor))
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--max-minutes", type=float, default=20)
+    parser.add_argument("--head-steps", type=int, default=400, help="for each of the three heads")
+    parser.add_argument("--work", type=Path, default=Path("build/link_quality"), help="resumable")
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    arguments = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("wikiweave").setLevel(logging.INFO)
+    wikiweave.build_corpus(arguments.data / "slice", arguments.work / "ws")
+    ws = open_workspace(arguments.work / "ws")
+
+    def trained(name: str, **settings: object) -> wikiweave.LinkRun:
+        config = wikiweave.TrainConfig.from_preset(concepts=5000, languages=TRAINED, **settings)
+        return wikiweave.train_links(ws.root, MINILM, arguments.work / name, config)
+
+    def main_run() -> wikiweave.LinkRun:
+        return trained(f"{arguments.max_minutes:g}-minutes", max_minutes=arguments.max_minutes)
+
+    header = "", "visible hit@1", "masked hit@10", "el: visible hit@1", "el: masked hit@10"
+    if "prediction" in arguments.only:
+        run = main_run()
+        baseline = commonest_target(run, ws)
+        print("Scored links:", ", ".join(f"{lang} {s.links:,}" for lang, s in baseline.items()))
+        rows = [
+            (f"trained, {len(run.losses):,} steps", *evaluated(run, ws)),
+            ("untrained head", *evaluated(run, ws, untrained=True)),
+            ("commonest target", *figures(baseline)),
+        ]
+        print_table(header, rows)
+    if "heads" in arguments.only:
+        steps = arguments.head_steps
+        runs = {head: trained(f"{head}-{steps}", head=head, steps=steps) for head in get_args(Head)}
+        print_table(header, [(f"{h}, {steps} steps", *evaluated(r, ws)) for h, r in runs.items()])
+    if "suggestion" in arguments.only:
+        print_suggestions(main_run(), ws)
+
+
+if __name__ == "__main__":
+    main()
