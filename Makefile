@@ -2,6 +2,7 @@ PYTHON ?= python3
 DATA ?= $(or $(WIKIWEAVE_DATA),../shared/data)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
+APT := $(if $(filter 0,$(shell id -u)),,sudo -n) apt-get -qq -y
 MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
 .PHONY: install demo test rankers section-rankers link-ranker
@@ -24,7 +25,11 @@ demo: install
 	@echo
 	@echo "The report is in demo/report.html"
 
-test: install
+# English WSD's inventory. Where it cannot be installed, its tests skip.
+/usr/share/wordnet/index.sense:
+	-$(APT) install wordnet-sense-index || { $(APT) update && $(APT) install wordnet-sense-index; }
+
+test: install /usr/share/wordnet/index.sense
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -1,6 +1,7 @@
 """What every benchmark's command line has."""
 
 import argparse
+import logging
 import os
 from pathlib import Path
 
@@ -14,6 +15,11 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
         help="the real data; by default $WIKIWEAVE_DATA, or ../shared/data",
     )
     return parser
+
+
+def show_progress() -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("wikiweave").setLevel(logging.INFO)
 
 
 def _existing_folder(name: str) -> Path:

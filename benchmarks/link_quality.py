@@ -3,14 +3,13 @@
 MiniLM learns 5,000 concepts from en, de, it and ja. It never sees Greek.
 """
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
 
 import wikiweave
-from benchmarks.command import argument_parser
+from benchmarks.command import argument_parser, show_progress
 from wikiweave.cli.printing import print_table
 from wikiweave.links.config import MIN_PROBABILITY, Head
 from wikiweave.links.data.articles import linked_articles
@@ -133,8 +132,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("build/link_quality"), help="resumable")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     arguments = parser.parse_args()
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("wikiweave").setLevel(logging.INFO)
+    show_progress()
     wikiweave.build_corpus(arguments.data / "slice", arguments.work / "ws")
     ws = open_workspace(arguments.work / "ws")
 

@@ -1,7 +1,9 @@
 """The errors that a caller can act on."""
 
 import importlib.util
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 
 class InputError(Exception):
@@ -42,3 +44,15 @@ def require_at_least(minimum: float, **values: float | None) -> None:
 def first_few(names: Sequence[str], most: int = 10) -> str:
     """A list short enough for a message."""
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
+
+
+@contextmanager
+def memory_errors_explained(remedy: str) -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        # PyTorch has no class for it on a CPU.
+        is_torch = re.search("allocate memory|out of memory", str(error))
+        if not (is_torch or isinstance(error, MemoryError)):
+            raise
+        raise InputError(f"Ran out of memory. {remedy}") from error

@@ -65,9 +65,17 @@ def writer_lock(folder: Path, kind: str, name: str = "lock") -> Iterator[None]:
         lock.release()
 
 
-def write_versioned(path: Path, version: int, content: dict[str, Any]) -> None:
+def damaged(file: Path) -> InputError:
+    return InputError(
+        f"{file}: is missing or damaged. Restore it, or train again into another folder."
+    )
+
+
+def write_versioned(
+    path: Path, version: int, content: dict[str, Any], indent: int | None = 1
+) -> None:
     with replacing(path) as scratch:
-        text = json.dumps({"format": version, **content}, indent=1, ensure_ascii=False)
+        text = json.dumps({"format": version, **content}, indent=indent, ensure_ascii=False)
         scratch.write_text(text + "\n", encoding="utf-8")
 
 

@@ -1,6 +1,10 @@
+import io
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import wikiweave
 from wikiweave.links.suggestions.candidates import Span
 from wikiweave.links.suggestions.placing import RunningText, place, with_links
 from wikiweave.links.suggestions.ranker import choose
@@ -48,3 +52,61 @@ def test_a_concept_is_linked_at_its_first_mention_that_is_free():
         span(8, 9, "York"): 0.7,
     }
     assert list(choose(scored)) == [span(0, 2, "New York"), span(5, 6, "York")]
+
+
+TEXT = (
+    "{{Infobox|country=Germany}}\nOrn is a town in Germany, near the [[Elbe]] and the "
+    "North Sea.<ref>Europe</ref> The Elbe made Germany rich in the Middle Ages.\n"
+)
+
+
+@pytest.fixture(scope="module")
+def suggester(link_run, sample_workspace):
+    return wikiweave.LinkSuggester(link_run.folder, sample_workspace)
+
+
+def test_each_concept_is_offered_once_and_existing_links_are_left_alone(suggester):
+    found = suggester.suggest(TEXT, "en", title="north_Sea", min_probability=0.2)
+    assert [(link.anchor, link.title) for link in found.links] == [
+        ("Germany", "Germany"),
+        ("Middle Ages", "Middle Ages"),
+    ]
+    assert all(TEXT[link.start : link.end] == link.anchor for link in found.links)
+    linked = TEXT.replace("in Germany", "in [[Germany]]").replace("Middle Ages", "[[Middle Ages]]")
+    assert found.wikitext == linked
+    assert not suggester.suggest(linked, "en", title="North Sea", min_probability=0.2).links
+
+
+def test_a_redirect_leads_to_its_article(suggester):
+    found = suggester.suggest("It sank in the Second World War.", "en", min_probability=0.1)
+    assert "[[World War II|Second World War]]" in found.wikitext
+    linked = "[[Second World War]] and World War II"
+    assert suggester.suggest(linked, "en", min_probability=0.1).wikitext == linked
+
+
+def test_a_wiki_with_no_dump_gets_its_titles_from_the_concept_table(link_run, tmp_path):
+    inputs = [path for path in wikiweave.sample_inputs() if path.name[:2] in ("en", "co")]
+    wikiweave.build_corpus(inputs, tmp_path, jobs=1)
+    suggester = wikiweave.LinkSuggester(link_run.folder, tmp_path)
+    links = suggester.suggest("Wien liegt an der Donau.", "de", min_probability=0).links
+    assert ("Donau", "S8", "Donau") in [(link.anchor, link.concept, link.title) for link in links]
+    assert suggester.suggest("Le Danube.", "fr", min_probability=0).wikitext == "Le Danube."
+
+
+def test_the_command_reads_text_a_file_or_standard_input(
+    link_run, sample_workspace, cli, tmp_path, monkeypatch
+):
+    def suggest(text, *flags, lang="EN"):
+        places = "--lang", lang, "-w", sample_workspace
+        return cli("links", "suggest", link_run.folder, text, *places, *flags)
+
+    (tmp_path / "page.txt").write_text(TEXT, encoding="utf-16")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(TEXT.encode())))
+    found = suggest(TEXT, "--json").json
+    assert list(found["links"][0]) == ["start", "end", "anchor", "concept", "title", "probability"]
+    assert suggest(tmp_path / "page.txt", "--json").json == found
+    assert suggest("-", "--wikitext").out == found["wikitext"]
+    assert suggest("…", "--json").json["links"] == []
+    assert suggest("a " * 300_000).is_refusal("500,000")
+    assert suggest("a", lang="xx").is_refusal("'xx'")
+    assert suggest("a", "--min-probability", 40).is_refusal("from 0 to 1")

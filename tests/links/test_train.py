@@ -14,7 +14,8 @@ import wikiweave
 from tests.dumps import write_dump
 from tests.models import write_model
 from wikiweave.links.data.batches import Batches
-from wikiweave.links.training import loop
+from wikiweave.links.training import preparation
+from wikiweave.vectors import weight_files
 
 # A few steps of everything that draws random numbers or keeps state.
 BUSY = {
@@ -36,8 +37,8 @@ def train(sample_workspace, tiny_model):
 @pytest.fixture
 def fail_at(monkeypatch):
     """Makes one batch fail once, and gives the list of the batches that are asked for."""
-    monkeypatch.setattr(loop, "MIN_SECONDS_BETWEEN_CHECKPOINTS", 0)
-    monkeypatch.setattr(loop, "MAX_SHARE_SPENT_SAVING", 1e9)
+    monkeypatch.setattr(weight_files, "MIN_SECONDS_BETWEEN_CHECKPOINTS", 0)
+    monkeypatch.setattr(weight_files, "MAX_SHARE_SPENT_SAVING", 1e9)
 
     def install(number, fail):
         asked, batch_at = [], Batches.batch_at
@@ -88,6 +89,17 @@ def test_an_interrupted_run_resumes_to_the_same_weights(preset, train, fail_at, 
     assert (resumed.losses, resumed.checks) == (whole.losses, whole.checks)
     torch.testing.assert_close(weights_of(resumed), weights_of(whole), rtol=0, atol=0)
     assert scalars(resumed, "loss/mlm") == scalars(whole, "loss/mlm")
+
+
+def test_an_interrupted_preparation_keeps_its_shards(train, link_run, tmp_path, monkeypatch):
+    config = replace(link_run.config, steps=0)
+    with monkeypatch.context() as patch:
+        patch.delattr(preparation, "title_rows")
+        with pytest.raises(NameError):
+            train(tmp_path, config)
+    monkeypatch.delattr(preparation, "write_shard")
+    resumed = train(tmp_path, config)
+    assert (resumed.links, resumed.unused_links) == (link_run.links, link_run.unused_links)
 
 
 def test_two_processes_learn_what_one_does(train, sample_workspace, tiny_model, tmp_path):

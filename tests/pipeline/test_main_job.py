@@ -71,7 +71,7 @@ def test_the_main_job_on_part_of_the_slice(data, tmp_path):
     found = wikiweave.lookup_titles(["Biografía", "Historia", "Economía"], "es", "fr", tmp_path)
     assert [f.candidates[0].title for f in found] == ["Biographie", "Histoire", "Économie"]
 
-    config = wikiweave.TrainConfig(steps=30, concepts=2000, languages=("el",))
+    config = wikiweave.TrainConfig(steps=60, concepts=500, languages=("el",))
     held_out = wikiweave.train_links(tmp_path, MINILM, tmp_path / "run", config).held_out
     assert held_out["before"].visible.hit_at_1 > 0.4
     assert held_out["after"].masked.hit_at_10 > held_out["before"].masked.hit_at_10

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
-from wikiweave.cli import corpus, links, run, sections, vectors
+from wikiweave.cli import corpus, links, run, sections, tasks, vectors
 from wikiweave.errors import InputError
 from wikiweave.progress import log
 
@@ -39,6 +39,7 @@ app.command(corpus.parse, sort_key=3)
 app.command(corpus.info, sort_key=4)
 app.command(sections.app)
 app.command(links.app)
+app.command(tasks.app)
 app.command(vectors.app)
 
 

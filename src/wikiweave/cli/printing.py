@@ -19,12 +19,12 @@ def print_json(result: Any) -> None:
     print(json.dumps(result, ensure_ascii=False, default=plain))
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], digits: int = 3) -> None:
     """Text to the left and numbers to the right."""
     from rich.cells import cell_len
 
     body = list(rows)
-    lines = [list(header), *([_cell(value) for value in row] for row in body)]
+    lines = [list(header), *([_cell(value, digits) for value in row] for row in body)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     is_text = [isinstance(value, str) for value in (body[0] if body else header)]
     for line in lines:
@@ -39,9 +39,9 @@ def counted(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{reason} ({count:,})" for reason, count in counts.items())
 
 
-def _cell(value: object) -> str:
+def _cell(value: object, digits: int) -> str:
     if value is None:
         return ""
     if isinstance(value, float):
-        return f"{value:.3f}"
+        return f"{value:.{digits}f}"
     return f"{value:,}" if isinstance(value, int) else str(value)

@@ -5,10 +5,9 @@ from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
-import jinja2
-
 from wikiweave.links.evaluate import LinkEvaluation
 from wikiweave.links.run_folder import LinkRun
+from wikiweave.templates import render
 
 AIMS = {
     "links": "the concept that each link leads to",
@@ -18,16 +17,11 @@ AIMS = {
 
 
 def model_card(run: LinkRun, evaluation: LinkEvaluation | None) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.filters.update(count="{:,}".format, share="{:.3f}".format)
     from_hub = not Path(run.model).is_absolute()
     measured = [check for check in run.checks if check.figures()]
-    return templates.get_template("model_card.md.jinja").render(
+    return render(
+        "links/model_card.md.jinja",
+        {"share": "{:.3f}".format},
         run=run,
         # A card gets published, and a path on this machine should not be.
         base=run.model if from_hub else Path(run.model).name,

@@ -11,7 +11,7 @@ from wikiweave.errors import InputError, first_few
 from wikiweave.links.config import FREE_ON_RESUME, TrainConfig
 from wikiweave.links.data.vocabulary import labels_of
 from wikiweave.links.hits import Check, LinkScores
-from wikiweave.storage import read_versioned, write_versioned
+from wikiweave.storage import damaged, read_versioned, write_versioned
 
 RUN_FORMAT = 1
 
@@ -79,12 +79,6 @@ class LinkRun:
     def save(self) -> None:
         record = {name: value for name, value in asdict(self).items() if name != "folder"}
         write_versioned(self.folder / "run.json", RUN_FORMAT, record)
-
-
-def damaged(file: Path) -> InputError:
-    return InputError(
-        f"{file}: is missing or damaged. Restore it, or train again into another folder."
-    )
 
 
 def find_run(folder: Path) -> LinkRun | None:

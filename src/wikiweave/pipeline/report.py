@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy as np
 import pyarrow.compute as pc
 
@@ -12,6 +11,7 @@ from wikiweave.corpus.info import CorpusInfo
 from wikiweave.links.run_folder import LinkRun
 from wikiweave.sections.results import CONFIDENT_FROM, Lookup, aligned_pairs, look_up
 from wikiweave.storage import replacing
+from wikiweave.templates import render
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.table import Table
 
@@ -39,15 +39,9 @@ def write_report(ws: Workspace, corpus: CorpusInfo, link_run: LinkRun | None) ->
         if set(pair) <= set(shown)
     }
     vectors = ws.tables("title_vectors")
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("wikiweave.pipeline", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters |= {"count": "{:,}".format, "share": "{:.0%}".format}
-    page = pages.get_template("report.html.jinja").render(
+    page = render(
+        "pipeline/report.html.jinja",
+        {"share": "{:.0%}".format},
         name=ws.root.resolve().name,
         corpus=corpus,
         shown=shown,

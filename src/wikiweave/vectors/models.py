@@ -49,6 +49,19 @@ def loading(model: str) -> Iterator[None]:
         ) from error
 
 
+def load_pretrained(model: str) -> tuple[Any, Any]:
+    """The tokenizer and the encoder."""
+    with loading(model):
+        import torch
+        from transformers import AutoModel, AutoTokenizer
+
+        tokenizer = AutoTokenizer.from_pretrained(model)
+        encoder = AutoModel.from_pretrained(model, use_safetensors=True, dtype=torch.float32)
+    if not len(tokenizer.all_special_ids) < len(tokenizer) <= encoder.config.vocab_size:
+        raise InputError(f"{model}: its tokenizer is missing, or is another model's. Add its own.")
+    return tokenizer, encoder
+
+
 def max_tokens(config: Any) -> int:
     """RoBERTa's kind keeps two positions for itself."""
     reserved = 2 if config.model_type.endswith(("roberta", "camembert", "mpnet")) else 0

@@ -46,8 +46,8 @@ def attend_each(
     windows = zip(query.split(counts), key.split(lengths), value.split(lengths), strict=True)
     mixed = []
     for rows in windows:
-        by_head = (part.transpose(0, 1)[None] for part in rows)
-        mixed.append(scaled_dot_product_attention(*by_head, dropout_p=dropout)[0].transpose(0, 1))
+        q, k, v = (part.transpose(0, 1)[None] for part in rows)
+        mixed.append(scaled_dot_product_attention(q, k, v, dropout_p=dropout)[0].transpose(0, 1))
     return torch.cat(mixed)
 
 
@@ -59,7 +59,7 @@ def attend_together(
     def by_head(rows: Tensor, real: Tensor) -> Tensor:
         padded = rows.new_zeros(real.numel(), *rows.shape[1:])
         padded = padded.index_copy(0, flat_places(real, rows.device), rows)
-        return padded.unflatten(0, real.shape).transpose(1, 2)
+        return padded.view(*real.shape, *rows.shape[1:]).transpose(1, 2)
 
     mask = seen[:, None, None].to(query.device, non_blocking=True)
     parts = by_head(query, asked), by_head(key, seen), by_head(value, seen)

@@ -4,19 +4,17 @@ from typing import Any
 
 import torch
 from torch import nn
-from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
+from transformers import AutoModelForMaskedLM
 
 from wikiweave.errors import InputError
 from wikiweave.links.config import TrainConfig
 from wikiweave.progress import log
-from wikiweave.vectors.models import MINILM, loading, max_tokens
+from wikiweave.vectors.models import MINILM, load_pretrained, loading, max_tokens
 
 
 def load_encoder(base: str, config: TrainConfig) -> tuple[Any, Any]:
     """The tokenizer and the encoder."""
-    with loading(base):
-        tokenizer = AutoTokenizer.from_pretrained(base)
-        encoder = AutoModel.from_pretrained(base, use_safetensors=True, dtype=torch.float32)
+    tokenizer, encoder = load_pretrained(base)
     special = [getattr(tokenizer, f"{name}_token_id") for name in ("mask", "cls", "sep", "pad")]
     depth = len(layers_of(encoder))
     if None in special or encoder.config.is_encoder_decoder or not depth:
@@ -24,8 +22,6 @@ def load_encoder(base: str, config: TrainConfig) -> tuple[Any, Any]:
             f"{base}: is not an encoder with a mask token and a stack of layers. "
             f"Choose a model of BERT's kind, such as {MINILM}."
         )
-    if not len(tokenizer.all_special_ids) < len(tokenizer) <= encoder.config.vocab_size:
-        raise InputError(f"{base}: its tokenizer is missing, or is another model's. Add its own.")
     if config.trained_layers > depth:
         raise InputError(
             f"{base}: has {depth} layers, so {config.trained_layers} cannot be trained. "

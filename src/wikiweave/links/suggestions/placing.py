@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from rapidfuzz.distance import Prefix
+
 from wikiweave.corpus.parsing import parse_wikitext
 from wikiweave.corpus.wikitext.sections import Link
 
@@ -45,11 +47,20 @@ def place(spans: Collection[Range], text: str, wikitext: str, lang: str) -> dict
     pattern = re.compile("|".join(dict.fromkeys(spaced)))
     found = [m.span() for free in _open_ranges(wikitext) for m in pattern.finditer(wikitext, *free)]
     probes = {f"{PROBE}{index}": span for index, span in enumerate(found)}
-    probed = RunningText.of(with_links(wikitext, [(*at, t) for t, at in probes.items()]), lang)
+
+    def probe() -> RunningText:
+        return RunningText.of(with_links(wikitext, [(*at, t) for t, at in probes.items()]), lang)
+
+    probed = probe()
+    # Where links are shown as written, as in <nowiki>, they push the rest of the text along.
+    if shown := set(re.findall(rf"{PROBE}\d+", probed.text)):
+        probes = {target: at for target, at in probes.items() if target not in shown}
+        probed = probe()
+    unmoved = Prefix.similarity(probed.text, text)
     return {
         (start, end): probes[target]
         for start, end, target, _ in probed.links
-        if target in probes and (start, end) in spans and probed.text[start:end] == text[start:end]
+        if target in probes and (start, end) in spans and end <= unmoved
     }
 
 

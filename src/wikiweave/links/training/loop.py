@@ -15,10 +15,9 @@ from wikiweave.links.run_folder import LinkRun
 from wikiweave.links.training.monitor import Monitor
 from wikiweave.links.training.updates import Updates
 from wikiweave.progress import progress
+from wikiweave.vectors import weight_files
 
 WARMUP_SHARE = 0.05
-MIN_SECONDS_BETWEEN_CHECKPOINTS = 30
-MAX_SHARE_SPENT_SAVING = 0.03
 
 
 def fit(
@@ -34,7 +33,7 @@ def fit(
     steps = config.steps_for(sum(run.examples.values()))
     if monitor and not history.checks:
         history.checks.append(monitor.check(model, 0))
-    next_save = history.seconds + MIN_SECONDS_BETWEEN_CHECKPOINTS
+    next_save = history.seconds + weight_files.MIN_SECONDS_BETWEEN_CHECKPOINTS
     done = _share_done(history, steps, config)
     with progress("Training", 1 - done) as advance:
         while done < 1:
@@ -44,7 +43,8 @@ def fit(
                 raise _not_finite(run, step)
             # Saved here, the weights are known to give a finite loss.
             if monitor and history.seconds >= next_save:
-                next_save = history.seconds + _save(run, model, updates, history)
+                wait = save_checkpoint(run.checkpoint_file, model, updates.optimizer, history)
+                next_save = history.seconds + wait
             factor = _rate_factor(done, steps, config)
             updates.apply(factor)
             losses = (value for name, value in figures.items() if name.startswith("loss/"))
@@ -62,14 +62,6 @@ def fit(
         raise _not_finite(run, len(history.losses))
     if monitor and history.checks[-1].step < len(history.losses):
         history.checks.append(monitor.check(model, len(history.losses)))
-
-
-def _save(run: LinkRun, model: LinkModel, updates: Updates, history: History) -> float:
-    """Returns the seconds until the next checkpoint is due."""
-    started = time.monotonic()
-    save_checkpoint(run.checkpoint_file, model, updates.optimizer, history)
-    spent = time.monotonic() - started
-    return max(MIN_SECONDS_BETWEEN_CHECKPOINTS, spent / MAX_SHARE_SPENT_SAVING)
 
 
 def _share_done(history: History, steps: int, config: TrainConfig) -> float:

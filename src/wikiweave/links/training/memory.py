@@ -1,10 +1,6 @@
 """Running out of memory, foreseen or caught."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import psutil
-import torch
 
 from wikiweave.errors import InputError
 from wikiweave.links.model.link_model import LinkModel
@@ -24,17 +20,9 @@ def check_memory(run: LinkRun, model: LinkModel, processes: int) -> None:
         )
 
 
-@contextmanager
-def memory_errors_explained(run: LinkRun) -> Iterator[None]:
-    try:
-        yield
-    except (MemoryError, RuntimeError) as error:
-        # PyTorch has no class for it on a CPU.
-        known = isinstance(error, MemoryError | torch.OutOfMemoryError)
-        if not known and "allocate memory" not in str(error):
-            raise
-        raise InputError(
-            f"{run.folder}: ran out of memory. Any checkpoint is intact. Resume with "
-            f"batch_pieces = {2 * run.config.batch_pieces} and cache_gb = 0 in --config, which "
-            f"learn the same in less memory, or {_SMALLER}."
-        ) from error
+def less_memory(run: LinkRun) -> str:
+    return (
+        f"Any checkpoint in {run.folder} is intact. Resume with batch_pieces = "
+        f"{2 * run.config.batch_pieces} and cache_gb = 0 in --config, which learn the same in "
+        f"less memory, or {_SMALLER}."
+    )

@@ -20,9 +20,9 @@ from wikiweave.links.data.windows import tokenise
 from wikiweave.links.model.checkpoints import History, save_checkpoint
 from wikiweave.links.model.link_model import LinkModel
 from wikiweave.links.model.title_start import start_from_titles, title_rows
-from wikiweave.links.run_folder import LinkRun, damaged
+from wikiweave.links.run_folder import RUN_FORMAT, LinkRun
 from wikiweave.progress import log, progress
-from wikiweave.storage import replacing
+from wikiweave.storage import damaged, fingerprint, read_versioned, replacing, write_versioned
 from wikiweave.workspace.folder import Workspace
 
 CALIBRATION_WINDOWS = 192
@@ -71,15 +71,13 @@ def open_batches(run: LinkRun, model: LinkModel) -> Batches:
 
 def _write_examples(reader: ParagraphReader, run: LinkRun, model: LinkModel) -> torch.Tensor:
     """Returns how many of the examples' links lead to each concept."""
-    ws, config, unused = reader.ws, run.config, Counter[str]()
-    read = reader.scored if config.links == "scored" else reader.with_all_links
-    languages = ws.chosen_languages(config.languages)
+    ws, unused = reader.ws, Counter[str]()
+    languages = ws.chosen_languages(run.config.languages)
     work = {lang: ws.table("links", lang).manifest.rows for lang in languages}
     counts = np.zeros(run.concepts, np.int64)
     with progress("Tokenising paragraphs", sum(work.values())) as advance:
         for lang, amount in work.items():
-            tokenised = tokenise(read(lang, unused), model.tokenizer, config.max_length)
-            write_shard(run.examples_file(lang), (w for _, windows in tokenised for w in windows))
+            unused.update(_write_language(reader, run, model, lang))
             if shard := Shard(run.examples_file(lang)):
                 own = shard.label_counts(run.concepts)
                 run.examples[lang], run.links[lang] = len(shard), int(own.sum())
@@ -88,6 +86,29 @@ def _write_examples(reader: ParagraphReader, run: LinkRun, model: LinkModel) -> 
     run.unused_links = dict(unused)
     _check_languages(ws, run, work)
     return torch.from_numpy(counts)
+
+
+def _write_language(
+    reader: ParagraphReader, run: LinkRun, model: LinkModel, lang: str
+) -> dict[str, int]:
+    """Unless an interrupted run already has. Returns the unused links, by reason."""
+    config, shard = run.config, run.examples_file(lang)
+    stamp = fingerprint(
+        [run.inputs, run.concepts, config.validation, config.links, config.max_length]
+    )
+    note = shard.with_suffix(".json")
+    earlier = read_versioned(note, RUN_FORMAT) if note.is_file() and shard.is_file() else {}
+    if earlier.get("stamp") == stamp:
+        return dict(earlier["unused"])
+    note.unlink(missing_ok=True)
+    read, unused = (
+        reader.scored if config.links == "scored" else reader.with_all_links,
+        Counter[str](),
+    )
+    tokenised = tokenise(read(lang, unused), model.tokenizer, config.max_length)
+    write_shard(shard, (window for _, windows in tokenised for window in windows))
+    write_versioned(note, RUN_FORMAT, {"stamp": stamp, "unused": unused})
+    return unused
 
 
 def _check_languages(ws: Workspace, run: LinkRun, asked: Mapping[str, int]) -> None:

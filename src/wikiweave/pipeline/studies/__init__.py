@@ -1,0 +1,1 @@
+"""Models, tasks and seeds compared in one resumable job."""

@@ -1,0 +1,119 @@
+"""A study's tables as Markdown, LaTeX, JSON and a page."""
+
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from wikiweave.pipeline.studies.plot import difference_plot
+from wikiweave.pipeline.studies.study_file import Study
+from wikiweave.storage import replacing, write_versioned
+from wikiweave.tasks.catalogue import TASKS
+from wikiweave.tasks.comparison import Cell, StudyTable
+from wikiweave.templates import render
+
+STUDY_FORMAT = 1
+SIGNIFICANT = 0.05
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "±": r"$\pm$",
+    "−": "$-$",
+    "\n": " ",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyResult:
+    title: str
+    baseline: str
+    seeds: list[int]
+    recipe: str
+    tables: list[StudyTable]
+    folder: Path
+    """It has `tables.md`, `tables.tex`, `tables.json` and `tables.html`."""
+
+
+class Shown(NamedTuple):
+    """A cell as text."""
+
+    figure: str
+    difference: str = ""
+    is_significant: bool = False
+
+
+class Grid(NamedTuple):
+    table: StudyTable
+    header: list[str]
+    rows: list[tuple[str, list[Shown]]]
+
+
+def write_reports(study: Study, tables: list[StudyTable]) -> StudyResult:
+    result = StudyResult(
+        title=study.title,
+        baseline=study.baseline,
+        seeds=study.seeds,
+        recipe=study.recipe,
+        tables=tables,
+        folder=study.out,
+    )
+    stored = {name: value for name, value in asdict(result).items() if name != "folder"}
+    write_versioned(study.out / "tables.json", STUDY_FORMAT, stored)
+    grids, plot = [grid_of(table) for table in tables if table.rows], difference_plot(tables[0])
+    for suffix in "md", "tex", "html":
+        text = render(
+            f"pipeline/studies/tables.{suffix}.jinja",
+            {"markdown": _markdown, "latex": lambda text: text.translate(str.maketrans(_LATEX))},
+            study=result,
+            grids=grids,
+            plot=plot,
+            method=_method(result),
+        )
+        with replacing(study.out / f"tables.{suffix}") as scratch:
+            scratch.write_text(text, encoding="utf-8")
+    return result
+
+
+def grid_of(table: StudyTable) -> Grid:
+    """Languages go down the page for WSD, as in the paper, and wherever they would not fit."""
+    cells = {m: [_shown(row.get(c)) for c in table.columns] for m, row in table.rows.items()}
+    task = TASKS.get(table.name)
+    if task and (task.kind == "senses" or len(table.columns) > 14):
+        columns = map(list, zip(*cells.values(), strict=True))
+        return Grid(table, list(cells), list(zip(table.columns, columns, strict=True)))
+    return Grid(table, table.columns, list(cells.items()))
+
+
+def _shown(cell: Cell | None) -> Shown:
+    if cell is None:
+        return Shown("absent")
+    figure = f"{cell.value:.1f} ±{max(cell.high - cell.value, cell.value - cell.low):.1f}"
+    if (gain := cell.difference) is None:
+        return Shown(figure)
+    p = (
+        "p<.001"
+        if gain.p < 0.001
+        else f"p={gain.p:.{3 if gain.p < 0.1 else 2}f}".replace("=0.", "=.")
+    )
+    change = f"{gain.value:+.1f} ±{gain.high - gain.value:.1f}".replace("-", "−")
+    return Shown(figure, f"{change}, {p}", gain.p < SIGNIFICANT)
+
+
+def _method(result: StudyResult) -> str:
+    seeds = f"{len(result.seeds)} seeds" if len(result.seeds) > 1 else "one seed"
+    return (
+        f"The {result.recipe} recipe, with {seeds}. Each figure has its 95% interval, over test "
+        f"items and seeds. Beside it is its difference from {result.baseline}, with a paired "
+        f"test that is not corrected for the number of comparisons. Bold marks p < {SIGNIFICANT}."
+    )
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]|#]|<(?=[A-Za-z/!])|&(?=[\w#]+;))", r"\\\1", text).replace("\n", " ")

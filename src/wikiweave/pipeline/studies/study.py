@@ -1,0 +1,157 @@
+"""Running a study, or listing what it would do."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from wikiweave.errors import InputError, require_neural_extra
+from wikiweave.links.config import FREE_ON_RESUME
+from wikiweave.links.run_folder import find_run
+from wikiweave.links.training.train import train_links
+from wikiweave.pipeline.studies.reports import StudyResult, write_reports
+from wikiweave.pipeline.studies.study_file import Study, read_study
+from wikiweave.pipeline.task_runs import model_named
+from wikiweave.progress import log
+from wikiweave.storage import fingerprint, writer_lock
+from wikiweave.tasks.comparison import compare
+from wikiweave.tasks.plans import Plan, Request
+from wikiweave.tasks.results import Record, TaskResult
+from wikiweave.tasks.runs import carry_out, request_for
+from wikiweave.vectors.models import check_model, model_location
+from wikiweave.workspace.folder import open_workspace
+
+TRAINING = "links train"
+
+
+@dataclass(frozen=True)
+class StudyJob:
+    model: str
+    seed: int
+    task: str
+    """Or `links train`."""
+    done: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyPlan:
+    jobs: list[StudyJob]
+    missing: list[str]
+    """What must be there before the study can run."""
+    absent: dict[str, list[str]]
+    """Languages without data, by task. The study runs without them."""
+
+
+def plan_study(
+    file: str | Path,
+    *,
+    data: str | Path | None = None,
+    workspace: str | Path | None = None,
+    out: str | Path | None = None,
+) -> StudyPlan:
+    """A study's jobs and the data that it lacks. Nothing is trained."""
+    study = read_study(file, {"data": data, "workspace": workspace, "out": out})
+    requests = _requests(study, file)
+    absent = {r.task.name: [p.lang for p in r.parts() if not r.data.paths(p)] for r in requests}
+    return StudyPlan(
+        jobs=list(_jobs(study, requests)),
+        missing=list(_missing(study, requests)),
+        absent={task: languages for task, languages in absent.items() if languages},
+    )
+
+
+def run_study(
+    file: str | Path,
+    *,
+    data: str | Path | None = None,
+    workspace: str | Path | None = None,
+    out: str | Path | None = None,
+) -> StudyResult:
+    """Run every model on every task with every seed, and write the tables. It resumes."""
+    require_neural_extra("A study")
+    study = read_study(file, {"data": data, "workspace": workspace, "out": out})
+    requests = _requests(study, file)
+    if missing := list(_missing(study, requests)):
+        raise InputError("\n".join(missing))
+    waiting = {job.model for job in _jobs(study, requests) if not job.done}
+    for model in sorted({study.models[name].model for name in waiting}):
+        if not find_run(Path(model)):
+            check_model(model)
+    runs = {
+        r.task.name: defaultdict[str, list[tuple[TaskResult, dict[str, Record]]]](list)
+        for r in requests
+    }
+    with writer_lock(study.out, "study"):
+        turns = [(name, seed) for seed in study.seeds for name in study.models]
+        for turn, (name, seed) in enumerate(turns, 1):
+            log.info("%s, seed %d (%d of %d)", name, seed, turn, len(turns))
+            if config := study.models[name].config(seed):
+                train_links(
+                    study.workspace, study.models[name].model, _location(study, name, seed), config
+                )
+            for result, records in carry_out(_plans(study, requests, name, seed)):
+                runs[result.task][name].append((result, records))
+        tables = compare({task: own for task, own in runs.items() if own}, study.baseline)
+        return write_reports(study, tables)
+
+
+def _requests(study: Study, file: str | Path) -> list[Request]:
+    requests = []
+    for task, settings in study.tasks.items():
+        changes = dict(settings)
+        try:
+            languages = changes.pop("languages", [])
+            chosen = languages if isinstance(languages, list) else str(languages).split(",")
+            split = changes.pop("split", None)
+            requests.append(
+                request_for(task, study.data, study.recipe, changes, list(map(str, chosen)), split)
+            )
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from error
+    return requests
+
+
+def _location(study: Study, name: str, seed: int) -> str:
+    """The model, or the link run that is trained from it."""
+    entrant = study.models[name]
+    if (config := entrant.config(seed)) is None:
+        return entrant.model
+    settings = {k: value for k, value in asdict(config).items() if k not in FREE_ON_RESUME}
+    key = fingerprint([model_location(entrant.model), settings])[:8]
+    return str(study.out / "runs" / f"{config.objective}-seed-{config.seed}-{key}")
+
+
+def _plans(study: Study, requests: list[Request], name: str, seed: int) -> list[Plan]:
+    model = model_named(_location(study, name, seed))
+    return [Plan(r, model, seed, study.out / "tasks") for r in requests if model.suits(r.task)]
+
+
+def _jobs(study: Study, requests: list[Request]) -> Iterator[StudyJob]:
+    """Each once, although several seeds may share it."""
+    for name, entrant in study.models.items():
+        locations = [_location(study, name, seed) for seed in study.seeds]
+        for index, (seed, location) in enumerate(zip(study.seeds, locations, strict=True)):
+            is_new, config = location not in locations[:index], entrant.config(seed)
+            is_ready = config is None or bool((run := find_run(Path(location))) and run.finished)
+            if config and is_new:
+                yield StudyJob(name, config.seed, TRAINING, is_ready)
+            if config and not is_ready:
+                suited = (r for r in requests if config.has_link_head or r.task.kind != "linking")
+                states = [(request, False) for request in suited]
+            else:
+                states = [(p.request, p.is_done()) for p in _plans(study, requests, name, seed)]
+            for request, is_done in states:
+                if is_new or request.task.is_trained:
+                    yield StudyJob(name, seed, request.task.name, is_done)
+
+
+def _missing(study: Study, requests: list[Request]) -> Iterator[str]:
+    for request in requests:
+        yield from map(str, request.lacks())
+    configs = [config for entrant in study.models.values() if (config := entrant.config(0))]
+    if configs:
+        try:
+            wanted = sorted({lang for config in configs for lang in config.languages})
+            open_workspace(study.workspace).chosen_languages(wanted)
+        except InputError as error:
+            yield str(error)

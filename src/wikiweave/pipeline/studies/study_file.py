@@ -1,0 +1,124 @@
+"""A study as its TOML file describes it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wikiweave.errors import InputError
+from wikiweave.links.config import TrainConfig
+from wikiweave.pipeline.task_runs import task_names
+from wikiweave.settings import as_kind, by_setting_name, check_names
+from wikiweave.tabular import read_toml
+from wikiweave.tasks.catalogue import task_named
+from wikiweave.tasks.recipes import RecipeName
+
+SHIPPED = {"paper": Path(__file__).with_name("paper.toml")}
+KEYS = (
+    "title",
+    "tasks",
+    "seeds",
+    "recipe",
+    "baseline",
+    "data",
+    "workspace",
+    "out",
+    "models",
+    "settings",
+)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    model: str
+    train: dict[str, Any] | None
+    """The settings of a link run to train from it."""
+
+    def config(self, seed: int) -> TrainConfig | None:
+        return (
+            None if self.train is None else TrainConfig.from_preset(**{"seed": seed, **self.train})
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    title: str
+    models: dict[str, Entrant]
+    baseline: str
+    tasks: dict[str, dict[str, Any]]
+    """With their changes to the recipe, and perhaps `languages` and `split`."""
+    seeds: list[int]
+    recipe: str
+    data: Path
+    workspace: Path
+    out: Path
+
+
+def read_study(file: str | Path, places: dict[str, str | Path | None]) -> Study:
+    """`places` outrank the file's `data`, `workspace` and `out`, which are relative to it."""
+    path = Path(file) if Path(file).is_file() else SHIPPED.get(str(file), Path(file))
+    written = by_setting_name(read_toml(path, "docs/tasks.md has an example."))
+    home = Path() if path in SHIPPED.values() else path.parent
+    defaults = {"data": "tasks", "workspace": "ws", "out": f"{path.stem}-results"}
+    try:
+        check_names(written, KEYS)
+        folders = {
+            name: Path(places[name] or home / str(written.get(name, default)))
+            for name, default in defaults.items()
+        }
+        models = {
+            name: _entrant(name, own, home) for name, own in _table(written, "models").items()
+        }
+        if not models:
+            raise InputError('has no models. Add [models.NAME], with model = "…".')
+        if (baseline := str(written.get("baseline", next(iter(models))))) not in models:
+            raise InputError(f"the baseline {baseline!r} is none of {', '.join(models)}.")
+        seeds = [as_kind("a seed", seed, int) for seed in _listed(written.get("seeds", 0))]
+        if not seeds or min(seeds) < 0:
+            raise InputError("seeds must be a list such as [1, 2, 3].")
+        return Study(
+            title=str(written.get("title", path.stem)),
+            models=models,
+            baseline=baseline,
+            tasks=_tasks(written),
+            seeds=list(dict.fromkeys(seeds)),
+            recipe=as_kind("recipe", written.get("recipe", "quick"), RecipeName),
+            **folders,
+        )
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _entrant(name: str, written: Any, home: Path) -> Entrant:
+    table = by_setting_name(written) if isinstance(written, dict) else {"model": written}
+    check_names(table, ("model", "train"))
+    if not isinstance(model := table.get("model"), str):
+        raise InputError(f'the model {name!r} needs model = "…", a name or a folder.')
+    train = by_setting_name(_table(table, "train")) if "train" in table else None
+    entrant = Entrant(str(home / model) if (home / model).is_dir() else model, train)
+    entrant.config(seed=0)
+    return entrant
+
+
+def _tasks(written: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """A setting outside a task's table is for every task."""
+    names, settings = (
+        task_names(list(map(str, _listed(written.get("tasks", []))))),
+        _table(written, "settings"),
+    )
+    own = {
+        task_named(k).name: by_setting_name(v) for k, v in settings.items() if isinstance(v, dict)
+    }
+    shared = by_setting_name({k: v for k, v in settings.items() if not isinstance(v, dict)})
+    for name in own.keys() - set(names):
+        raise InputError(f"has settings for {name}, which is not among its tasks.")
+    return {name: shared | own.get(name, {}) for name in names}
+
+
+def _table(written: dict[str, Any], key: str) -> dict[str, Any]:
+    if not isinstance(table := written.get(key, {}), dict):
+        raise InputError(f"{key} must be a table, as under [{key}].")
+    return table
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

@@ -1,0 +1,87 @@
+"""Running tasks on a Hugging Face encoder or on a link run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from wikiweave.errors import InputError, require_at_least, require_neural_extra
+from wikiweave.links.run_folder import LinkRun, find_run
+from wikiweave.storage import fingerprint, writer_lock
+from wikiweave.tasks.catalogue import XTREME, task_named
+from wikiweave.tasks.job import Linker, Model
+from wikiweave.tasks.plans import Plan
+from wikiweave.tasks.recipes import RecipeName
+from wikiweave.tasks.results import TaskResult
+from wikiweave.tasks.runs import carry_out, request_for
+from wikiweave.vectors.models import load_pretrained, model_identity, model_location
+
+
+def run_tasks(
+    tasks: str | Sequence[str],
+    model: str | Path,
+    data: str | Path,
+    out: str | Path = "task-results",
+    *,
+    recipe: RecipeName = "quick",
+    languages: Sequence[str] | None = None,
+    split: str | None = None,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+) -> list[TaskResult]:
+    """Train on English and score every language. `settings` change fields of the `Recipe`.
+
+    The same call resumes, and returns at once for what is done.
+    """
+    require_neural_extra("Running a task")
+    require_at_least(0, seed=seed)
+    encoder, plans = model_named(str(model)), []
+    for name in task_names(tasks):
+        request = request_for(name, data, recipe, settings or {}, languages, split)
+        for error in request.lacks():
+            raise error
+        if not encoder.suits(request.task):
+            raise InputError(
+                f"{model}: has no link head, which {name} needs. "
+                "Give the --out folder of `wikiweave links train`."
+            )
+        plans.append(Plan(request, encoder, seed, Path(out)))
+    with writer_lock(Path(out), "folder of results"):
+        return [result for result, _ in carry_out(plans)]
+
+
+def task_names(tasks: str | Sequence[str]) -> list[str]:
+    """Each once. `xtreme` stands for its seven."""
+    listed = ",".join([tasks] if isinstance(tasks, str) else tasks).split(",")
+    named = (n for n in map(str.strip, listed) if n)
+    names = [
+        own for n in named for own in (XTREME if n.lower() == "xtreme" else [task_named(n).name])
+    ]
+    if not names:
+        raise InputError("No task is named. `wikiweave tasks list` has them all.")
+    return list(dict.fromkeys(names))
+
+
+def model_named(name: str) -> Model:
+    if (run := find_run(Path(name))) is None:
+        return Model(name, model_identity(name), partial(load_pretrained, model_location(name)))
+    if not run.finished:
+        raise InputError(f"{name}: its training has not finished. Repeat that command first.")
+    identity = fingerprint([run.inputs, asdict(run.config), run.losses])
+    linker = partial(_linker, run) if run.config.has_link_head else None
+    return Model(name, identity, partial(_adapted, run), linker)
+
+
+def _adapted(run: LinkRun) -> tuple[Any, Any]:
+    from wikiweave.links.model.checkpoints import load_model
+
+    model = load_model(run)
+    return model.tokenizer, model.encoder
+
+
+def _linker(run: LinkRun) -> Linker:
+    from wikiweave.links.linking import MentionLinker
+
+    link = MentionLinker(run)
+    return Linker(link.labels, link)

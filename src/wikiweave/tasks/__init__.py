@@ -1,0 +1,1 @@
+"""Downstream tasks: train on English, and score every language."""

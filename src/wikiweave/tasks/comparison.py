@@ -1,0 +1,122 @@
+"""Several models' results as tables shaped like the hyperlink paper's."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikiweave.tasks.catalogue import TASKS, XTREME
+from wikiweave.tasks.estimates import (
+    AVERAGE,
+    Difference,
+    Estimate,
+    Samples,
+    difference,
+    estimate,
+    resampled,
+)
+from wikiweave.tasks.results import Record, TaskResult
+from wikiweave.tasks.task import Task
+
+Runs = Mapping[str, Sequence[tuple[TaskResult, Mapping[str, Record]]]]
+"""By model, one for each seed."""
+Columns = dict[str, dict[str, Samples]]
+"""By column and by model."""
+FIGURE_NAMES = {"f1": "F1", "exact_match": "EM", "accuracy": "accuracy"}
+
+
+@dataclass(frozen=True)
+class Cell(Estimate):
+    difference: Difference | None
+    """From the baseline."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyTable:
+    name: str
+    title: str
+    columns: list[str]
+    rows: dict[str, dict[str, Cell]]
+    """By model and column. What is absent has no cell."""
+    notes: list[str]
+
+
+def compare(tasks: Mapping[str, Runs], baseline: str) -> list[StudyTable]:
+    """Each task's average, then each task by language, then XTREME's seven together."""
+    tables, averages = [], dict[str, dict[str, Columns]]()
+    for name, runs in tasks.items():
+        task, figures = TASKS[name], _figures(TASKS[name], runs)
+        main, first = figures[task.scoring.main], next(iter(runs.values()))[0][0]
+        columns = {
+            lang: main.get(lang, {})
+            for lang in task.all_languages
+            if lang in (*main, *first.absent)
+        }
+        columns |= {AVERAGE: main[AVERAGE]} if AVERAGE in main and len(task.languages) > 1 else {}
+        notes = list(dict.fromkeys(note for own in runs.values() for note in own[0][0].notes))
+        if task.is_trained and all(len(own) == 1 for own in runs.values()):
+            notes.append("With one seed, the intervals leave out the luck of training.")
+        title = f"{task.title}: {FIGURE_NAMES[task.scoring.main]}"
+        tables.append(_table(name, title, columns, baseline, notes))
+        if AVERAGE in main:
+            averages[name] = figures
+    summary = {
+        TASKS[name].title: own[TASKS[name].scoring.main][AVERAGE] for name, own in averages.items()
+    }
+    partial = list(_partial_averages(averages))
+    tables.insert(0, _table("summary", "Each task's average", summary, baseline, partial))
+    if xtreme := {name: averages[name] for name in XTREME if name in averages}:
+        tables.append(_xtreme(xtreme, baseline))
+    return tables
+
+
+def _figures(task: Task, runs: Runs) -> dict[str, Columns]:
+    """Seeds that gave one and the same job count once."""
+    distinct = {model: {r.folder: records for r, records in own} for model, own in runs.items()}
+    tallies = [
+        {k: r.tally for k, r in one.items()} for own in distinct.values() for one in own.values()
+    ]
+    ends = np.cumsum([len(own) for own in distinct.values()])[:-1]
+    figures: dict[str, Columns] = {}
+    for column, by_figure in resampled(task, tallies).items():
+        for name, samples in by_figure.items():
+            figures.setdefault(name, {})[column] = dict(
+                zip(runs, np.split(samples, ends), strict=True)
+            )
+    return figures
+
+
+def _xtreme(averages: Mapping[str, Mapping[str, Columns]], baseline: str) -> StudyTable:
+    """The paper's overall figure counts a QA task as the mean of its F1 and exact match."""
+    columns, by_task = dict[str, dict[str, Samples]](), []
+    for name, figures in averages.items():
+        task = TASKS[name]
+        shown = ["f1", "exact_match"] if task.kind == "questions" else [task.scoring.main]
+        columns |= {f"{task.title} {FIGURE_NAMES[f]}": figures[f][AVERAGE] for f in shown}
+        by_task.append(_mean([figures[f][AVERAGE] for f in shown]))
+    notes = list(_partial_averages(averages))
+    if len(averages) < len(XTREME):
+        notes.insert(0, f"The average is over {len(averages)} of the paper's {len(XTREME)} tasks.")
+    return _table("xtreme", "XTREME", {**columns, AVERAGE: _mean(by_task)}, baseline, notes)
+
+
+def _mean(columns: Sequence[Mapping[str, Samples]]) -> dict[str, Samples]:
+    return {model: np.mean([column[model] for column in columns], axis=0) for model in columns[0]}
+
+
+def _partial_averages(averages: Mapping[str, Mapping[str, Columns]]) -> Iterator[str]:
+    for name, figures in averages.items():
+        task = TASKS[name]
+        count = len(figures[task.scoring.main].keys() & set(task.languages))
+        if count < len(task.languages):
+            yield f"{task.title} is over {count} of its {len(task.languages)} languages."
+
+
+def _table(name: str, title: str, columns: Columns, baseline: str, notes: list[str]) -> StudyTable:
+    rows: dict[str, dict[str, Cell]] = {}
+    for column, models in columns.items():
+        for model, samples in models.items():
+            is_compared = model != baseline and baseline in models
+            gain = difference(samples, models[baseline]) if is_compared else None
+            rows.setdefault(model, {})[column] = Cell(**vars(estimate(samples)), difference=gain)
+    return StudyTable(name=name, title=title, columns=list(columns), rows=rows, notes=notes)

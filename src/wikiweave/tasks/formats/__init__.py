@@ -1,0 +1,1 @@
+"""Each family of tasks: its official files, its predictions and its metric."""

@@ -1,0 +1,146 @@
+"""UD's parts of speech and PAN-X's names, and seqeval's F1 over chunks."""
+
+import tarfile
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+from wikiweave.errors import InputError
+from wikiweave.tabular import decoded
+from wikiweave.tasks.examples import Part, TaggedSentence
+from wikiweave.tasks.formats.lines import (
+    Line,
+    blocks,
+    cells_of,
+    check_count,
+    malformed,
+    numbered,
+    text_of,
+)
+from wikiweave.tasks.formats.scoring import Answers, Scoring, Tally, f1
+
+# Of a multiword token's parts that are as near the root, XTREME takes the first in this order.
+PRECEDENCE = {
+    "": "VERB NOUN PROPN PRON ADJ NUM ADV INTJ AUX ADP DET PART CCONJ SCONJ X PUNCT",
+    "es": "VERB AUX PRON ADP DET",
+    "fr": "VERB AUX PRON NOUN ADJ ADV ADP DET PART SCONJ",
+    "it": "VERB AUX ADV PRON ADP DET INTJ",
+}
+
+
+def read_udpos(paths: Sequence[Path], part: Part) -> list[TaggedSentence]:
+    """A language's treebanks, one after the other."""
+    sentences: list[TaggedSentence] = []
+    for path in paths:
+        for block in blocks(numbered(text_of(path))):
+            rows = [cells_of(path, line, 10) for line in block if not line[1].startswith("#")]
+            try:
+                tagged = list(_tagged_words(rows, part))
+            except (ValueError, KeyError) as error:
+                cause = "the sentence that starts here has a broken id or head"
+                raise malformed(path, block[0][0], cause) from error
+            words = [word.replace(" ", "").replace("\u200c", "") for word, _ in tagged]
+            # Some treebanks come without their text, which has another licence.
+            if words.count("_") < max(len(words) - 1, 1) and words:
+                sentences.append(TaggedSentence(str(len(sentences)), words, [t for _, t in tagged]))
+    return sentences
+
+
+def _tagged_words(rows: list[list[str]], part: Part) -> Iterator[tuple[str, str]]:
+    words = {row[0]: row for row in rows}
+    order = PRECEDENCE.get(part.lang, PRECEDENCE[""]).split()
+
+    def importance(row: list[str]) -> tuple[int, int]:
+        depth, above = 0, row
+        while above[6] != "0" and depth <= len(rows):
+            depth, above = depth + 1, words[above[6]]
+        return depth, order.index(row[3]) if row[3] in order else len(order)
+
+    fused_until = 0
+    for row in rows:
+        first, is_range, last = row[0].partition("-")
+        if is_range and part.fused:
+            fused_until = int(last)
+            parts = (words[str(number)] for number in range(int(first), fused_until + 1))
+            yield row[1], min(parts, key=importance)[3]
+        elif not is_range and "." not in first and int(first) > fused_until:
+            yield row[1], row[3]
+
+
+def read_panx(paths: Sequence[Path], part: Part) -> list[TaggedSentence]:
+    """From a language's archive, or from a member that was unpacked."""
+    (path,) = paths
+    name, text = (
+        _member(path, part.split)
+        if path.is_file() and tarfile.is_tarfile(path)
+        else (str(path), text_of(path))
+    )
+    sentences = []
+    for index, block in enumerate(blocks(numbered(text))):
+        words, tags = zip(*(cells_of(name, line, 2) for line in block), strict=True)
+        bare = [word.partition(":")[2] for word in words]
+        sentences.append(TaggedSentence(str(index), bare, list(tags)))
+    return sentences
+
+
+def _member(path: Path, split: str) -> tuple[str, str]:
+    name = f"{path} ({split})"
+    try:
+        with tarfile.open(path) as archive:
+            for member in archive:
+                if PurePosixPath(member.name).name == split and (
+                    file := archive.extractfile(member)
+                ):
+                    return name, decoded(file.read(), name)
+    except (tarfile.TarError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: is damaged ({error}). Download it again.") from error
+    return name, ""
+
+
+def chunks(tags: Sequence[str]) -> set[tuple[str, int, int]]:
+    """As seqeval 1.2.2 finds them. It reads NOUN as the prefix N and the type OUN."""
+    found, start, before, kind_before = set(), 0, "O", ""
+    for place, tag in enumerate([*tags, "O"]):
+        prefix, kind = tag[0], tag[1:].split("-", 1)[-1] or "_"
+        changes = kind != kind_before
+        if before in "SE" or (before in "BI" and prefix in "BSO") or (before != "O" and changes):
+            found.add((kind_before, start, place - 1))
+        if prefix in "BS" or (prefix in "IE" and before in "SEO") or (prefix != "O" and changes):
+            start = place
+        before, kind_before = prefix, kind
+    return found
+
+
+def _tally(gold: Answers, predicted: Answers, lang: str) -> Tally:
+    """Sentences are joined, because seqeval lets a chunk's start carry over from the last one."""
+    owners = [key for key, tags in gold.items() for _ in range(len(tags) + 1)]
+    offered, wanted = (
+        chunks([tag for key in gold for tag in (*answers[key], "O")])
+        for answers in (predicted, gold)
+    )
+    tally: Tally = {key: [0, 0, 0] for key in gold}
+    for column, found in enumerate((offered & wanted, offered, wanted)):
+        for _, _, end in found:
+            tally[owners[end]][column] += 1
+    return tally
+
+
+def _read(path: Path, gold: Answers) -> Answers:
+    """A word may stand before its tag."""
+    sentences: list[list[Line]] = list(blocks(numbered(text_of(path))))
+    for block, tags in zip(sentences, gold.values(), strict=False):
+        if len(block) != len(tags):
+            raise InputError(
+                f"{path}, line {block[0][0]}: this sentence has {len(block)} tags, and the gold "
+                f"one {len(tags)} words. Check the language, the split and --unfused."
+            )
+    check_count(path, [block[0][0] for block in sentences], len(gold), "sentences")
+    tagged = ([line.split()[-1].upper() for _, line in block] for block in sentences)
+    return dict(zip(gold, tagged, strict=True))
+
+
+def _write(predicted: Answers, examples: Sequence[TaggedSentence]) -> str:
+    return "".join("\n".join(predicted[example.id]) + "\n\n" for example in examples)
+
+
+TAG_LINES = Scoring(read=_read, write=_write, tally=_tally, figures=f1, main="f1")

@@ -1,0 +1,61 @@
+"""What a solver is given, and what it gives back. Nothing here needs PyTorch."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wikiweave.tasks.data_folder import TaskData
+from wikiweave.tasks.examples import Part, Span
+from wikiweave.tasks.formats.scoring import Answers
+from wikiweave.tasks.recipes import Recipe
+from wikiweave.tasks.task import Task
+
+
+class Linker(NamedTuple):
+    concepts: Collection[str]
+    link: Callable[[Sequence[tuple[str, Sequence[Span]]]], list[tuple[str, float]]]
+    """From texts with their mentions to each mention's best concept, and its probability."""
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    identity: str
+    """Changes when the weights do."""
+    load: Callable[[], tuple[Any, Any]]
+    """A fresh tokenizer and encoder."""
+    load_linker: Callable[[], Linker] | None = None
+
+    def suits(self, task: Task) -> bool:
+        return task.kind != "linking" or self.load_linker is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    data: TaskData
+    model: Model
+    recipe: Recipe
+    seed: int
+    training: Sequence[Any] = ()
+    selection: Sequence[Any] = ()
+    """English examples on which the best epoch is chosen."""
+    scratch: Path
+    """For checkpoints. Jobs that train alike share it."""
+
+    @property
+    def task(self) -> Task:
+        return self.data.task
+
+
+@dataclass(frozen=True)
+class Predicted:
+    answers: Answers
+    counts: Counter[str] = field(default_factory=Counter)
+    """Of whatever was cut, lost or guessed, by what happened."""
+    figures: dict[str, float] = field(default_factory=dict)
+    """Beside the official ones."""
+
+
+Predictor = Callable[[Part, Sequence[Any]], Predicted]

@@ -1,0 +1,153 @@
+"""What a task will read and where it will write, worked out before anything is trained."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from wikiweave.errors import InputError
+from wikiweave.storage import fingerprint
+from wikiweave.tasks.data_folder import TaskData
+from wikiweave.tasks.examples import Part
+from wikiweave.tasks.job import Job, Model
+from wikiweave.tasks.recipes import Recipe
+from wikiweave.tasks.results import Record
+from wikiweave.tasks.task import Task
+
+Example = TypeVar("Example")
+TRAINING, SELECTION = Part("en", "train"), Part("en", "dev")
+SELECTION_SHARE = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """A task as it is asked for, whatever the model."""
+
+    data: TaskData
+    recipe: Recipe
+    languages: Sequence[str]
+    asked_split: str | None = None
+
+    @property
+    def task(self) -> Task:
+        return self.data.task
+
+    @property
+    def split(self) -> str:
+        """Dev is scored only when it is asked for, or when no language has a test set."""
+        if self.asked_split:
+            return self.asked_split
+        is_there = {
+            s: any(self.data.paths(Part(k, s)) for k in self.languages) for s in ("test", "dev")
+        }
+        # Elsewhere dev includes the English set on which epochs are chosen.
+        can_fall_back = self.task.kind in ("questions", "mining")
+        return "dev" if can_fall_back and is_there["dev"] and not is_there["test"] else "test"
+
+    def parts(self) -> list[Part]:
+        split = self.split
+        return [Part(lang, split) for lang in self.languages]
+
+    def training_parts(self) -> list[Part]:
+        """No QA task has an English dev set apart from its test sets."""
+        if not self.task.is_trained:
+            return []
+        parts = [TRAINING] if self.task.kind == "questions" else [TRAINING, SELECTION]
+        return [*parts, Part("en", "inventory")] if self.task.kind == "senses" else parts
+
+    def companions(self, part: Part) -> list[Part]:
+        """What else scoring a language reads."""
+        split = {"senses": "inventory", "mining": "dev"}.get(self.task.kind)
+        return [part._replace(split=split)] if split else []
+
+    def lacks(self) -> list[InputError]:
+        """What it cannot do without. One language of the scored split is enough."""
+        present = [part for part in self.parts() if self.data.paths(part)]
+        needed = self.training_parts() + [c for part in present for c in self.companions(part)]
+        needed += [] if present else self.parts()[:1]
+        errors = (self.data.lack(part) for part in needed if not self.data.paths(part))
+        return list({str(error): error for error in errors}.values())
+
+    def examples(self, part: Part) -> Sequence[Any]:
+        examples = self.data.examples(part)
+        if self.task.kind != "mining":
+            return examples[: self.recipe.max_test]
+        # The sample's other half sets the threshold.
+        return [e for e in examples if part.split == "test" or zlib.crc32(e.id.encode()) % 2]
+
+
+@dataclass(frozen=True)
+class Plan:
+    request: Request
+    model: Model
+    seed: int
+    out: Path
+
+    @property
+    def folder(self) -> Path:
+        name = re.sub(r"[^\w.-]", "_", Path(self.model.name).name)
+        key = fingerprint([self._training_key, self.request.recipe.max_test, self.request.split])
+        return self.out / self.request.task.name / f"{name}-{key[:8]}"
+
+    @property
+    def scratch(self) -> Path:
+        """XQuAD and MLQA train alike, so they share it."""
+        return self.out / "checkpoints" / self._training_key
+
+    @property
+    def _training_key(self) -> str:
+        request = self.request
+        files = [request.data.stamp(part) for part in request.training_parts()]
+        recipe = {**asdict(request.recipe), "max_test": None}
+        return fingerprint([self.model.identity, recipe, files, self.seed if files else None])
+
+    def record(self, part: Part) -> Record | None:
+        return Record.find(self._record_file(part), self._stamp(part))
+
+    def is_done(self) -> bool:
+        records = {part: self.record(part) for part in self.request.parts()}
+        waiting = (part for part, record in records.items() if not record)
+        return any(records.values()) and not any(map(self.request.examples, waiting))
+
+    def save(self, part: Part, record: Record) -> None:
+        record.save(self._record_file(part), self._stamp(part))
+
+    def job(self) -> Job:
+        data, recipe = self.request.data, self.request.recipe
+        training = selection = list[Any]()
+        if parts := self.request.training_parts():
+            training = list(data.required(TRAINING))
+            if SELECTION in parts:
+                selection = list(data.required(SELECTION))
+            elif len(training) < 2:
+                raise InputError(f"{data.paths(TRAINING)[0]}: has one example. Give more.")
+            else:
+                cut = max(round(len(training) * SELECTION_SHARE), 1)
+                training, selection = training[:-cut], training[-cut:]
+        return Job(
+            data=data,
+            model=self.model,
+            recipe=recipe,
+            seed=self.seed,
+            training=_sample(training, recipe.max_train),
+            selection=_sample(selection, recipe.max_dev),
+            scratch=self.scratch,
+        )
+
+    def _record_file(self, part: Part) -> Path:
+        return self.folder / "records" / f"{part.lang}.json"
+
+    def _stamp(self, part: Part) -> str:
+        return fingerprint(
+            [self.request.data.stamp(p) for p in (part, *self.request.companions(part))]
+        )
+
+
+def _sample(examples: list[Example], most: int | None) -> list[Example]:
+    """The same for every model and seed, and in order."""
+    chosen = np.random.default_rng(0).permutation(len(examples))[:most]
+    return [examples[index] for index in sorted(chosen)]

@@ -1,0 +1,60 @@
+"""What running a task gives, and how it is stored."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wikiweave.storage import read_versioned, write_versioned
+from wikiweave.tasks.estimates import Estimate
+from wikiweave.tasks.formats.scoring import Tally
+from wikiweave.tasks.recipes import Recipe
+
+RESULT_FORMAT = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class LanguageResult:
+    examples: int
+    scores: dict[str, float]
+    """From 0 to 100."""
+    baseline: float | None
+    """The main figure of a system with no model."""
+    counts: dict[str, int]
+    """Of whatever was cut, lost or left unanswered."""
+    predictions: str
+    """A file in the result's folder."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskResult:
+    task: str
+    model: str
+    recipe: Recipe
+    seed: int
+    split: str
+    metric: str
+    baseline: str | None
+    languages: dict[str, LanguageResult]
+    absent: list[str]
+    estimates: dict[str, Estimate]
+    """The metric with its interval over test items, by language and as `average`."""
+    notes: list[str]
+    folder: Path
+
+
+class Record(NamedTuple):
+    """One language of one job. It is written last, so it marks the language as done."""
+
+    result: LanguageResult
+    tally: Tally
+
+    def save(self, path: Path, stamp: str) -> None:
+        content = {"stamp": stamp, "result": asdict(self.result), "tally": self.tally}
+        write_versioned(path, RESULT_FORMAT, content, indent=None)
+
+    @classmethod
+    def find(cls, path: Path, stamp: str) -> "Record | None":
+        stored: dict[str, Any] = read_versioned(path, RESULT_FORMAT) if path.is_file() else {}
+        if stored.get("stamp") != stamp:
+            return None
+        return cls(LanguageResult(**stored["result"]), stored["tally"])

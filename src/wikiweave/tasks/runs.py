@@ -1,0 +1,147 @@
+"""Carrying out plans: train on English, then predict and score each language that is not done."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from wikiweave.errors import first_few, memory_errors_explained
+from wikiweave.progress import log
+from wikiweave.settings import as_kind, check_names
+from wikiweave.storage import replacing, write_versioned
+from wikiweave.tasks import baselines
+from wikiweave.tasks.catalogue import task_named
+from wikiweave.tasks.data_folder import TaskData
+from wikiweave.tasks.estimates import estimate, resampled
+from wikiweave.tasks.examples import Part
+from wikiweave.tasks.formats.scoring import gold_of
+from wikiweave.tasks.job import Job, Predicted
+from wikiweave.tasks.plans import Plan, Request
+from wikiweave.tasks.recipes import Recipe, RecipeName
+from wikiweave.tasks.results import RESULT_FORMAT, LanguageResult, Record, TaskResult
+from wikiweave.tasks.score import language_of
+
+
+def request_for(
+    name: str,
+    data: str | Path,
+    recipe: str,
+    settings: Mapping[str, Any],
+    languages: Sequence[str] | None = None,
+    split: str | None = None,
+) -> Request:
+    task = task_named(name)
+    check_names(settings, Recipe.__dataclass_fields__)
+    start = task.quick if as_kind("recipe", recipe, RecipeName) == "quick" else task.published
+    chosen = dict.fromkeys(language_of(task, lang) for lang in languages or task.all_languages)
+    return Request(
+        data=TaskData(task, data),
+        recipe=replace(start, **settings),
+        languages=list(chosen),
+        asked_split=split and as_kind("split", split, Literal["dev", "test"]),
+    )
+
+
+def carry_out(plans: Sequence[Plan]) -> list[tuple[TaskResult, dict[str, Record]]]:
+    done = []
+    for index, plan in enumerate(plans):
+        records = _records(plan)
+        done.append((_result(plan, records), records))
+        # A fine-tuned encoder is large, and its predictions are what was wanted.
+        if all(later.scratch != plan.scratch for later in plans[index + 1 :]):
+            shutil.rmtree(plan.scratch, ignore_errors=True)
+    return done
+
+
+def _records(plan: Plan) -> dict[str, Record]:
+    request = plan.request
+    records = {part: plan.record(part) for part in request.parts()}
+    # A malformed file is found now, and not after hours of training.
+    waiting = {p: own for p, done in records.items() if not done and (own := request.examples(p))}
+    if waiting:
+        job = plan.job()
+        log.info("%s with %s", request.task.title, plan.model.name)
+        from wikiweave.tasks.solvers.choice import SOLVERS
+
+        with memory_errors_explained("Lower --batch-size or --max-length."):
+            predict = SOLVERS[request.task.kind](job)
+            for part, examples in waiting.items():
+                records[part] = record = _scored(plan, job, part, examples, predict(part, examples))
+                plan.save(part, record)
+    if not any(records.values()):
+        raise request.data.lack(request.parts()[0])
+    return {part.lang: record for part, record in records.items() if record}
+
+
+def _scored(
+    plan: Plan, job: Job, part: Part, examples: Sequence[Any], predicted: Predicted
+) -> Record:
+    scoring, gold = job.task.scoring, gold_of(examples)
+    tally, name = scoring.tally(gold, predicted.answers, part.lang), f"{part.split}-{part.lang}"
+    files = {name + scoring.suffix: predicted.answers}
+    if job.task.kind == "mining" and part.split == "dev":
+        files[f"{name}.gold"] = gold
+    for file, answers in files.items():
+        with replacing(plan.folder / file) as scratch:
+            scratch.write_text(scoring.write(answers, examples), encoding="utf-8", newline="")
+    trivial = baselines.predict(job, part, examples)
+    result = LanguageResult(
+        examples=len(examples),
+        scores=scoring.score(tally) | predicted.figures,
+        baseline=scoring.score(scoring.tally(gold, trivial, part.lang))[scoring.main]
+        if trivial
+        else None,
+        counts=dict(+predicted.counts),
+        predictions=name + scoring.suffix,
+    )
+    return Record(result, tally)
+
+
+def _result(plan: Plan, records: Mapping[str, Record]) -> TaskResult:
+    request, task = plan.request, plan.request.task
+    samples = resampled(task, [{lang: record.tally for lang, record in records.items()}])
+    result = TaskResult(
+        task=task.name,
+        model=plan.model.name,
+        recipe=request.recipe,
+        seed=plan.seed,
+        split=request.split,
+        metric=task.scoring.main,
+        baseline=baselines.NAMES.get(task.kind),
+        languages={lang: record.result for lang, record in records.items()},
+        absent=[lang for lang in request.languages if lang not in records],
+        estimates={name: estimate(own[task.scoring.main]) for name, own in samples.items()},
+        notes=list(_notes(request, records)),
+        folder=plan.folder,
+    )
+    stored = {name: value for name, value in asdict(result).items() if name != "folder"}
+    write_versioned(plan.folder / "result.json", RESULT_FORMAT, stored)
+    return result
+
+
+def _notes(request: Request, records: Mapping[str, Record]) -> Iterator[str]:
+    task = request.task
+    averaged = [lang for lang in task.languages if lang in records]
+    if averaged and (lacking := [lang for lang in task.languages if lang not in records]):
+        yield (
+            f"The average is over {len(averaged)} of the official {len(task.languages)} "
+            f"languages, without {first_few(lacking)}."
+        )
+    if averaged and (others := [lang for lang in records if lang not in averaged]):
+        yield f"Not in the official average: {', '.join(others)}."
+    if request.split == "dev":
+        is_mined = task.kind == "mining"
+        what = (
+            "half of the sample, with a threshold from the other half"
+            if is_mined
+            else "the dev sets"
+        )
+        yield f"Scored on {what}{'' if request.asked_split else ', since no test set is there'}."
+    if (most := request.recipe.max_test) and task.kind != "mining":
+        yield f"Scored on at most the first {most:,} examples of each language."
+    for cause, count in sum(
+        (Counter(r.result.counts) for r in records.values()), Counter()
+    ).items():
+        yield f"{cause[0].upper()}{cause[1:]}: {count:,}."

@@ -1,0 +1,84 @@
+"""Scoring a file of predictions, and describing the tasks. Neither needs PyTorch."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wikiweave.errors import InputError
+from wikiweave.languages import wiki_code
+from wikiweave.tasks.catalogue import TASKS, task_named
+from wikiweave.tasks.examples import Part
+from wikiweave.tasks.formats.scoring import gold_of
+from wikiweave.tasks.recipes import Recipe
+from wikiweave.tasks.task import Task
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskInfo:
+    name: str
+    title: str
+    credit: str
+    source: str
+    licence: str
+    languages: list[str]
+    """Those of the official average."""
+    other_languages: list[str]
+    metric: str
+    layout: dict[str, list[str]]
+    """The ends of the files' paths, by split."""
+    names: dict[str, str]
+    """What `{name}` is in those paths, where it is not the language."""
+    recipes: dict[str, Recipe]
+
+
+def list_tasks(*names: str) -> list[TaskInfo]:
+    """Those named, or all."""
+    return [
+        TaskInfo(
+            name=task.name,
+            title=task.title,
+            credit=task.credit,
+            source=task.source,
+            licence=task.licence,
+            languages=list(task.languages),
+            other_languages=list(task.other_languages),
+            metric=task.scoring.main,
+            layout={split: list(patterns) for split, patterns in task.files.items()},
+            names=dict(task.names),
+            recipes={"quick": task.quick, "published": task.published},
+        )
+        for task in map(task_named, names or TASKS)
+    ]
+
+
+def language_of(task: Task, name: str) -> str:
+    """By its code, or by what the task's files call it."""
+    codes = {spelling.lower(): lang for lang, spelling in task.names.items()}
+    codes |= {lang: lang for lang in task.all_languages}
+    if lang := codes.get(name.strip().lower()) or codes.get(wiki_code(name)):
+        return lang
+    raise InputError(
+        f"{task.name} has no language {name!r}. Choose from {', '.join(task.all_languages)}."
+    )
+
+
+def score_task(
+    task: str,
+    lang: str,
+    gold: str | Path,
+    predictions: str | Path,
+    *,
+    split: str = "test",
+    unfused: bool = False,
+) -> dict[str, float]:
+    """The official figures, from 0 to 100. `split` picks a member of a PAN-X archive."""
+    chosen, file = task_named(task), Path(gold)
+    part = Part(language_of(chosen, lang), split, fused=not unfused)
+    answers = (
+        chosen.read_gold(file, part) if chosen.read_gold else gold_of(chosen.read([file], part))
+    )
+    if not answers:
+        raise InputError(
+            f"{file}: has no {split} examples in {part.lang}. Check --lang and --split."
+        )
+    predicted = chosen.scoring.read(Path(predictions), answers)
+    return chosen.scoring.score(chosen.scoring.tally(answers, predicted, part.lang))

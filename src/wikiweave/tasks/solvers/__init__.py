@@ -1,0 +1,1 @@
+"""From an encoder and English examples to predictions in any language."""

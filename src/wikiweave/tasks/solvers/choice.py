@@ -1,0 +1,20 @@
+"""Which solver a task gets."""
+
+from collections.abc import Callable
+from functools import partial
+
+from wikiweave.tasks.job import Job, Predictor
+from wikiweave.tasks.solvers import answer_spans, classifiers, linking, retrieval, senses
+from wikiweave.tasks.solvers.fine_tuning import fine_tuned
+from wikiweave.tasks.task import Kind
+
+SOLVERS: dict[Kind, Callable[[Job], Predictor]] = {
+    "senses": senses.senses,
+    "word pairs": partial(fine_tuned, classifiers.word_pairs),
+    "text pairs": partial(fine_tuned, classifiers.text_pairs),
+    "tagging": partial(fine_tuned, classifiers.tagging),
+    "questions": partial(fine_tuned, answer_spans.questions),
+    "retrieval": retrieval.retrieval,
+    "mining": retrieval.mining,
+    "linking": linking.linking,
+}

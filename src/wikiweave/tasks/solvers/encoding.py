@@ -1,0 +1,145 @@
+"""Texts as an encoder's input, and its states at chosen tokens."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from wikiweave.errors import InputError
+from wikiweave.progress import progress
+from wikiweave.tasks.examples import Span
+from wikiweave.tasks.job import Model
+from wikiweave.vectors.models import max_tokens
+from wikiweave.vectors.precision import best_device, fast_precision
+
+TOKENS_PER_PASS = {"cpu": 1_024, "cuda": 16_384}
+
+
+class Subwords(NamedTuple):
+    tokens: list[int]
+    offsets: list[Span]
+
+    def within(self, spans: Sequence[Span]) -> list[int]:
+        """The places of the tokens that overlap these characters."""
+        return [
+            place
+            for place, (start, end) in enumerate(self.offsets)
+            if any(start < last and end > first for first, last in spans)
+        ]
+
+
+@dataclass
+class Item:
+    """One input. Each group of places gives one vector, the mean of their states."""
+
+    tokens: list[int]
+    types: list[int]
+    groups: list[list[int]]
+    labels: list[int] = field(default_factory=list)
+
+
+class Encoder(nn.Module):
+    def __init__(self, model: Model, max_length: int) -> None:
+        super().__init__()
+        self.tokenizer, self.network = model.load()
+        self.device, self.width = best_device(), self.network.config.hidden_size
+        self.network.to(self.device).eval()
+        if self.network.config.is_encoder_decoder or not self.tokenizer.is_fast:
+            raise InputError(f"{model.name}: is not an encoder with a fast tokenizer. Choose one.")
+        self._max_length = min(max_length, max_tokens(self.network.config))
+        self._frames = {1: self.tokenizer("a"), 2: self.tokenizer("a", "a")}
+
+    def room(self, texts: int) -> int:
+        """How many tokens that many texts may have between them."""
+        return int(self._max_length - self._frames[texts].sequence_ids().count(None))
+
+    def subwords(self, texts: Sequence[str]) -> list[Subwords]:
+        encoded = self.tokenizer(
+            list(texts), add_special_tokens=False, return_offsets_mapping=True, verbose=False
+        )
+        return list(map(Subwords, encoded["input_ids"], encoded["offset_mapping"]))
+
+    def framed(self, *texts: list[int]) -> tuple[Item, list[int]]:
+        """With the special tokens that this model wants, and the place where each text starts."""
+        frame, item, starts = self._frames[len(texts)], Item([], [], []), list[int]()
+        types = frame.get("token_type_ids") or [0] * len(frame["input_ids"])
+        for token, kind, text in zip(frame["input_ids"], types, frame.sequence_ids(), strict=True):
+            added = [token] if text is None else texts[text] if text == len(starts) else []
+            starts += [len(item.tokens)] if text == len(starts) else []
+            item.tokens += added
+            item.types += [kind] * len(added)
+        return item, starts
+
+    def word_items(self, sentences: Sequence[Sequence[str]], joiner: str = " ") -> list[list[Item]]:
+        """A group for each word. A long sentence is split between words, so that none is lost."""
+        distinct = list(dict.fromkeys(word for sentence in sentences for word in sentence))
+        room, unknown = self.room(1), [self.tokenizer.unk_token_id or 0]
+        split = self.subwords([joiner + word for word in distinct]) if distinct else []
+        pieces = {w: own.tokens[:room] or unknown for w, own in zip(distinct, split, strict=True)}
+        return [list(self._parts([pieces[w] for w in sentence], room)) for sentence in sentences]
+
+    def _parts(self, words: list[list[int]], room: int) -> Iterator[Item]:
+        while words:
+            ends = [end for end in accumulate(map(len, words[:room])) if end <= room]
+            item, (start,) = self.framed([token for word in words[: len(ends)] for token in word])
+            item.groups = [list(range(start + a, start + b)) for a, b in pairwise([0, *ends])]
+            words = words[len(ends) :]
+            yield item
+
+    def forward(self, items: Sequence[Item], layers: Sequence[int] = (-1,)) -> list[Tensor]:
+        """For each item, a vector for each group, from the sum of these layers."""
+        vectors: dict[int, Tensor] = {}
+        for chosen in self.passes(items):
+            states = self._states([items[index] for index in chosen], layers)
+            for index, own in zip(chosen, states, strict=True):
+                vectors[index] = _group_means(own, items[index].groups)
+        return [vectors[index] for index in range(len(items))]
+
+    def passes(self, items: Sequence[Item]) -> Iterator[list[int]]:
+        """Items of like length go together, to spend little on padding."""
+        order, done = sorted(range(len(items)), key=lambda at: -len(items[at].tokens)), 0
+        while done < len(order):
+            longest = len(items[order[done]].tokens)
+            fitting = order[done : done + max(TOKENS_PER_PASS[self.device.type] // longest, 1)]
+            if self.device.type == "cpu":
+                fitting = [at for at in fitting if len(items[at].tokens) >= 0.7 * longest - 4]
+            done += len(fitting)
+            yield fitting
+
+    def _states(self, items: Sequence[Item], layers: Sequence[int]) -> Tensor:
+        def padded(rows: list[list[int]], padding: int = 0) -> Tensor:
+            tensors = [torch.tensor(row) for row in rows]
+            return nn.utils.rnn.pad_sequence(tensors, True, padding).to(self.device)
+
+        inputs = {
+            "input_ids": padded([item.tokens for item in items], self.tokenizer.pad_token_id or 0),
+            "attention_mask": padded([[1] * len(item.tokens) for item in items]),
+        }
+        if "token_type_ids" in self._frames[2]:
+            inputs["token_type_ids"] = padded([item.types for item in items])
+        last_only = tuple(layers) == (-1,)
+        with fast_precision(self.device):
+            output = self.network(**inputs, output_hidden_states=not last_only)
+        states = [output.last_hidden_state] if last_only else output.hidden_states
+        return torch.stack([states[layer].float() for layer in layers]).sum(0)
+
+    @torch.no_grad()
+    def read(
+        self, items: Sequence[Item], description: str, layers: Sequence[int] = (-1,)
+    ) -> Iterator[tuple[int, Tensor]]:
+        """Each item's index and vectors, in no order."""
+        self.eval()
+        with progress(description, sum(len(item.tokens) for item in items)) as advance:
+            for chosen in self.passes(items):
+                yield from zip(chosen, self([items[at] for at in chosen], layers), strict=True)
+                advance(sum(len(items[at].tokens) for at in chosen))
+
+
+def _group_means(states: Tensor, groups: list[list[int]]) -> Tensor:
+    weights = torch.zeros(len(groups), len(states))
+    rows = [row for row, group in enumerate(groups) for _ in group]
+    weights[rows, [place for group in groups for place in group]] = 1
+    return (weights / weights.sum(1, keepdim=True)).to(states.device) @ states

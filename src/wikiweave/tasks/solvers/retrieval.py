@@ -1,0 +1,90 @@
+"""Tatoeba and BUCC: the mean of one layer's states stands for a sentence."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from wikiweave.errors import InputError
+from wikiweave.tasks.examples import MinedSentence, Part, TextPair
+from wikiweave.tasks.job import Job, Predicted, Predictor
+from wikiweave.tasks.mining import best_threshold, mine
+from wikiweave.tasks.solvers.encoding import Encoder
+from wikiweave.vectors.arrays import Vectors, unit_length
+
+
+class SentenceEncoder:
+    def __init__(self, job: Job) -> None:
+        self._encoder, self._task = Encoder(job.model, job.recipe.max_length), job.task.name
+        self._layer = -1 if job.recipe.layer is None else job.recipe.layer
+        depth = self._encoder.network.config.num_hidden_layers
+        if not -depth - 1 <= self._layer <= depth:
+            raise InputError(
+                f"{job.model.name}: has no layer {self._layer}. Give a --layer from 0, the "
+                f"embeddings, to {depth}."
+            )
+
+    def vectors(self, texts: Sequence[str], part: Part, counts: Counter[str]) -> Vectors:
+        """Special tokens count in the mean, as in XTREME."""
+        encoder, items = self._encoder, []
+        for tokens, _ in encoder.subwords(texts):
+            counts["sentences shortened to fit"] += len(tokens) > encoder.room(1)
+            items.append(encoder.framed(tokens[: encoder.room(1)])[0])
+            items[-1].groups = [list(range(len(items[-1].tokens)))]
+        vectors = np.zeros((len(texts), encoder.width), np.float32)
+        for row, own in encoder.read(items, f"{self._task}, {part.lang}", [self._layer]):
+            vectors[row] = own[0].cpu().numpy()
+        return unit_length(vectors)
+
+
+def retrieval(job: Job) -> Predictor:
+    encoder = SentenceEncoder(job)
+
+    def predict(part: Part, pairs: Sequence[TextPair]) -> Predicted:
+        counts, texts = Counter[str](), [p.first for p in pairs] + [p.second for p in pairs]
+        english, others = np.split(encoder.vectors(texts, part, counts), 2)
+        nearest = (english @ others.T).argmax(1)
+        return Predicted(
+            {p.id: pairs[row].id for p, row in zip(pairs, nearest, strict=True)}, counts
+        )
+
+    return predict
+
+
+def mining(job: Job) -> Predictor:
+    encoder = SentenceEncoder(job)
+
+    def mined(
+        part: Part, sentences: Sequence[MinedSentence], counts: Counter[str]
+    ) -> list[tuple[float, MinedSentence, str]]:
+        """Equal texts are mined as one, and a pair with such a text is then dropped."""
+        copies = Counter((sentence.is_english, sentence.text) for sentence in sentences)
+        distinct = {(sentence.is_english, sentence.text): sentence for sentence in sentences}
+        others, english = (
+            [s for s in distinct.values() if s.is_english == e] for e in (False, True)
+        )
+        vectors = encoder.vectors([sentence.text for sentence in others + english], part, counts)
+        return [
+            (margin, others[row], english[column].id)
+            for margin, row, column in mine(vectors[: len(others)], vectors[len(others) :])
+            if copies[False, others[row].text] == copies[True, english[column].text] == 1
+        ]
+
+    def predict(part: Part, scored: Sequence[MinedSentence]) -> Predicted:
+        """`scored` is the test set, or half the sample, whose other half sets the threshold."""
+        counts, sample_part = Counter[str](), part._replace(split="dev")
+        sample = job.data.required(sample_part)
+        found = mined(sample_part, sample, counts)
+        ids = {sentence.id for sentence in scored} if part.split == "dev" else set()
+        tuning = [pair for pair in found if pair[1].id not in ids]
+        threshold = best_threshold(
+            [margin for margin, _, _ in tuning],
+            [english in sentence.gold for _, sentence, english in tuning],
+            sum(len(sentence.gold) for sentence in sample if sentence.id not in ids),
+        )
+        tested = (
+            [pair for pair in found if pair[1].id in ids] if ids else mined(part, scored, counts)
+        )
+        return Predicted({s.id: [e] for margin, s, e in tested if margin >= threshold}, counts)
+
+    return predict

@@ -1,0 +1,166 @@
+"""Word sense disambiguation: a head over synsets, on a frozen encoder."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from wikiweave.tasks.examples import Part, SenseInstance
+from wikiweave.tasks.formats.scoring import Answers, gold_of
+from wikiweave.tasks.formats.senses import Inventory
+from wikiweave.tasks.job import Job, Predicted, Predictor
+from wikiweave.tasks.solvers.epochs import fit
+from wikiweave.tasks.solvers.sense_features import SenseFeatures
+from wikiweave.vectors.precision import best_device
+
+BACKOFF_MARGINS = (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4)
+ROWS_PER_PREDICTION = 256
+
+
+class SenseHead(nn.Module):
+    """XL-WSD's head, or for the quick recipe its last layer alone, which starts from zero."""
+
+    def __init__(self, training: Tensor, synsets: int, is_published: bool) -> None:
+        super().__init__()
+        width = training.shape[1]
+        self._norm = nn.BatchNorm1d(width, affine=False).eval()
+        self._norm.running_var, self._norm.running_mean = torch.var_mean(training, 0, correction=0)
+        # The authors' code optimises only the last layer, and leaves this one random.
+        hidden = nn.Sequential(nn.Linear(width, width), nn.SiLU()).requires_grad_(False)
+        self._hidden = hidden if is_published else nn.Identity()
+        self.output = nn.Linear(width, synsets, bias=False)
+        if not is_published:
+            nn.init.zeros_(self.output.weight)
+
+    def forward(self, features: Tensor, candidates: Tensor | None = None) -> Tensor:
+        """A candidate of -1 is padding."""
+        hidden = self._hidden(self._norm(features))
+        if candidates is None:
+            return torch.as_tensor(self.output(hidden))
+        scores: Tensor = (self.output.weight[candidates] * hidden[:, None]).sum(2)
+        return scores.masked_fill(candidates < 0, -torch.inf)
+
+
+class Disambiguator:
+    def __init__(self, job: Job) -> None:
+        self._job, self._features, self._device = job, SenseFeatures(job), best_device()
+        self._inventory = job.data.inventory
+        english, is_published = self._inventory("en"), job.recipe.sense_head == "all-synsets"
+        self._seen = {english.synset(instance.gold[0]) for instance in job.training}
+        entries = english.senses if is_published else {one.entry for one in job.training}
+        listed = {english.synset(s) for entry in entries for s in english.senses.get(entry, ())}
+        # Row 0 stands for every synset that has none of its own.
+        self._rows = {synset: row for row, synset in enumerate(sorted(listed | self._seen), 1)}
+        features = torch.from_numpy(self._features.of(job.training, "training examples"))
+        torch.manual_seed(job.seed)
+        self._head = SenseHead(features, 1 + len(self._rows), is_published).to(self._device)
+        self._train(features, is_published)
+        scores = self._scores(job.selection, "en")
+        self._margin = max(
+            BACKOFF_MARGINS,
+            key=lambda m: self._f1(job.selection, self._answers(job.selection, scores, "en", m)),
+        )
+
+    def predict(self, part: Part, instances: Sequence[SenseInstance]) -> Predicted:
+        scores, inventory = self._scores(instances, part.lang), self._inventory(part.lang)
+        alone, backed = (
+            self._answers(instances, scores, part.lang, m) for m in (None, self._margin)
+        )
+        figures = {
+            "f1_without_backoff": self._f1(instances, alone),
+            "f1_with_backoff": self._f1(instances, backed),
+        }
+        answers = backed if self._job.recipe.first_sense_backoff else alone
+        counts = Counter(
+            "with no sense seen in training"
+            if one.entry in inventory.senses
+            else "not in the inventory"
+            for one in instances
+            if not answers[one.id]
+        )
+        return Predicted(
+            answers, Counter({f"unanswered, {c}": n for c, n in counts.items()}), figures
+        )
+
+    def _train(self, features: Tensor, is_published: bool) -> None:
+        job, english = self._job, self._inventory("en")
+
+        def loss(instances: Sequence[SenseInstance], own: Tensor) -> Tensor:
+            gold = [self._rows.get(english.synset(one.gold[0]), 0) for one in instances]
+            if is_published:
+                scores, labels = self._head(own.to(self._device)), torch.tensor(gold)
+            else:
+                pairs = zip(gold, self._candidates(instances, english), strict=True)
+                rivals = [[row, *(r for r in rows if r != row)] for row, rows in pairs]
+                scores, labels = (
+                    self._head(own.to(self._device), self._padded(rivals)),
+                    torch.zeros(len(gold), dtype=torch.long),
+                )
+            return nn.functional.cross_entropy(scores, labels.to(self._device))
+
+        selection = torch.from_numpy(self._features.of(job.selection, "selection examples"))
+
+        @torch.no_grad()
+        def score() -> float:
+            if is_published:
+                return -float(loss(job.selection, selection))
+            scores = self._scores(job.selection, "en")
+            return self._f1(job.selection, self._answers(job.selection, scores, "en", 0))
+
+        def loss_of(rows: Sequence[int]) -> Tensor:
+            return loss([job.training[row] for row in rows], features[rows])
+
+        fit(job, {"output": self._head.output.weight}, len(job.training), loss_of, score)
+
+    def _candidates(
+        self, instances: Sequence[SenseInstance], inventory: Inventory
+    ) -> list[list[int]]:
+        senses = (inventory.senses.get(instance.entry, ()) for instance in instances)
+        return [[self._rows.get(inventory.synset(sense), 0) for sense in own] for own in senses]
+
+    def _padded(self, candidates: list[list[int]]) -> Tensor:
+        rows = [torch.tensor(own or [-1]) for own in candidates]
+        return nn.utils.rnn.pad_sequence(rows, True, -1).to(self._device)
+
+    @torch.no_grad()
+    def _scores(self, instances: Sequence[SenseInstance], lang: str) -> list[list[float]]:
+        features = torch.from_numpy(self._features.of(instances, f"{self._job.task.name}, {lang}"))
+        candidates, scores = self._candidates(instances, self._inventory(lang)), []
+        for start in range(0, len(instances), ROWS_PER_PREDICTION):
+            part = slice(start, start + ROWS_PER_PREDICTION)
+            scores += self._head(
+                features[part].to(self._device), self._padded(candidates[part])
+            ).tolist()
+        return [own[: len(rows)] for own, rows in zip(scores, candidates, strict=True)]
+
+    def _answers(
+        self,
+        instances: Sequence[SenseInstance],
+        scores: list[list[float]],
+        lang: str,
+        margin: float | None,
+    ) -> Answers:
+        """With a `margin`, the first sense is answered unless another leads it by that much."""
+        inventory, answers = self._inventory(lang), {}
+        guesses = self._job.recipe.sense_head == "all-synsets"
+        for instance, own in zip(instances, scores, strict=True):
+            senses = inventory.senses.get(instance.entry, [])
+            is_known = any(inventory.synset(sense) in self._seen for sense in senses)
+            best = int(np.argmax(own)) if own else 0
+            if margin is not None:
+                best = best if is_known and own[best] - own[0] > margin else 0
+            elif not (is_known or guesses or len(senses) == 1):
+                # Their scores tie, and taking the first would be backing off in secret.
+                senses = []
+            answers[instance.id] = senses[best : best + 1]
+        return answers
+
+    def _f1(self, instances: Sequence[SenseInstance], answers: Answers) -> float:
+        scoring = self._job.task.scoring
+        return scoring.score(scoring.tally(gold_of(instances), answers, "en"))["f1"]
+
+
+def senses(job: Job) -> Predictor:
+    return Disambiguator(job).predict

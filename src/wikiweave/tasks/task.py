@@ -1,0 +1,59 @@
+"""What a task is: data, a reader and a metric."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from wikiweave.tasks.examples import Part
+from wikiweave.tasks.formats.scoring import Answers, Scoring
+from wikiweave.tasks.recipes import Recipe
+
+Kind = Literal[
+    "senses", "word pairs", "text pairs", "tagging", "questions", "retrieval", "mining", "linking"
+]
+UNTRAINED_KINDS = ("retrieval", "mining", "linking")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    name: str
+    title: str
+    kind: Kind
+    credit: str
+    source: str
+    licence: str
+    archives: Sequence[str]
+    """Patterns for the names that it is downloaded under."""
+    languages: Sequence[str]
+    """Those of the official average."""
+    other_languages: Sequence[str] = ()
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What `{name}` is in a path, by language."""
+    files: Mapping[str, Sequence[str]]
+    """The ends of the reader's paths, by split or by `split:lang`. `|` parts alternatives."""
+    joins_files: bool = False
+    """Whether to read every file that matches, and not only one."""
+    read: Callable[[Sequence[Path], Part], Sequence[Any]]
+    read_gold: Callable[[Path, Part], Answers] | None = None
+    """For a task whose answers are in a file of their own."""
+    scoring: Scoring
+    pools_languages: bool = False
+    """Whether the average is over all examples, and not over languages."""
+    is_parallel: bool = False
+    """Whether the languages' examples are translations of each other, with the same ids."""
+    published: Recipe
+    quick: Recipe
+
+    @property
+    def all_languages(self) -> list[str]:
+        return [*self.languages, *self.other_languages]
+
+    @property
+    def is_trained(self) -> bool:
+        return self.kind not in UNTRAINED_KINDS
+
+    def patterns(self, part: Part) -> list[str]:
+        own = self.files.get(f"{part.split}:{part.lang}", self.files.get(part.split, ()))
+        name = self.names.get(part.lang, part.lang)
+        return [pattern.format(lang=part.lang, name=name) for pattern in own]
