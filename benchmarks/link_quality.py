@@ -11,13 +11,14 @@ from typing import get_args
 import wikiweave
 from benchmarks.command import argument_parser, show_progress
 from wikiweave.cli.printing import print_table
-from wikiweave.links.config import MIN_PROBABILITY, Head
+from wikiweave.links.config import Head
 from wikiweave.links.data.articles import linked_articles
 from wikiweave.links.data.paragraphs import ParagraphReader, Split
 from wikiweave.links.hits import HitCounter, LinkScores
 from wikiweave.links.model.checkpoints import load_model
 from wikiweave.links.scoring import guess_links
 from wikiweave.links.suggestions.anchor_tables import phrases_from
+from wikiweave.links.suggestions.suggest import MIN_PROBABILITY
 from wikiweave.links.suggestions.wiki import Wiki
 from wikiweave.vectors.models import MINILM
 from wikiweave.vectors.words import word_spans
@@ -128,7 +129,7 @@ def _has_no_digit(anchor: str) -> bool:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--max-minutes", type=float, default=20)
-    parser.add_argument("--head-steps", type=int, default=400, help="for each of the three heads")
+    parser.add_argument("--head-steps", type=int, default=300, help="for each of the three heads")
     parser.add_argument("--work", type=Path, default=Path("build/link_quality"), help="resumable")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     arguments = parser.parse_args()

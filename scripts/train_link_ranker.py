@@ -54,7 +54,9 @@ def main() -> None:
         for article in linked_articles(ws, lang, Split.scoring(validation=True), MAX_CHARACTERS):
             words = word_spans(article.text)
             text = Text(article.text, words, Reading.of(model, article.text, words))
-            for wiki in known, replace(known, leads=()), Wiki(lang):
+            # The vocabulary's own titles are English, so that wiki is never quite unknown.
+            unknown = [] if lang == "en" else [Wiki(lang)]
+            for wiki in known, replace(known, leads=()), *unknown:
                 spans = find_spans(text, wiki, vocabulary)
                 kept = [index for index, s in enumerate(spans) if s.concept != article.concept]
                 features.append(measure(spans, text, wiki, vocabulary)[kept])

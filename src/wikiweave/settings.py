@@ -18,8 +18,8 @@ def check_kinds(settings: Any) -> None:
 def check_names(given: Iterable[str], known: Iterable[str]) -> None:
     names = list(known)
     for name in sorted(set(given) - set(names)):
-        near = difflib.get_close_matches(name, names, 1)
-        hint = f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(names)}."
+        near = " or ".join(difflib.get_close_matches(name, names, 2, 0.55))
+        hint = f"Did you mean {near}?" if near else f"The settings are {', '.join(names)}."
         raise InputError(f"{name} is no setting. {hint}")
 
 
@@ -48,4 +48,5 @@ def as_kind(name: str, value: Any, kind: Any) -> Any:
         return value
     else:
         wanted = "true or false" if kind is bool else "a number"
+        wanted += ", without quotes" if isinstance(value, str) else ""
     raise InputError(f"{name} is {value!r}, but must be {wanted}.")

@@ -17,6 +17,8 @@ NO_PLACE_FOR_A_LINK = [
     '<ref name="otter"/>',
     "<!-- otter -->",
     "<nowiki>otter</nowiki>",
+    "<CODE class=a>otter</code>",
+    "'''otter'''",
     "[[River otter]]",
     "[[File:otter.jpg|thumb|An otter]]",
     "[https://example.org/otter An otter]",
@@ -55,7 +57,8 @@ def test_a_concept_is_linked_at_its_first_mention_that_is_free():
 
 
 TEXT = (
-    "{{Infobox|country=Germany}}\nOrn is a town in Germany, near the [[Elbe]] and the "
+    "{{Infobox|country=Germany|a=[[France]]}}\n<code>Germany</code> '''Berlin''' is in Germany, "
+    "not France. Berlin is near the [[Elbe]] and the "
     "North Sea.<ref>Europe</ref> The Elbe made Germany rich in the Middle Ages.\n"
 )
 
@@ -75,6 +78,11 @@ def test_each_concept_is_offered_once_and_existing_links_are_left_alone(suggeste
     linked = TEXT.replace("in Germany", "in [[Germany]]").replace("Middle Ages", "[[Middle Ages]]")
     assert found.wikitext == linked
     assert not suggester.suggest(linked, "en", title="North Sea", min_probability=0.2).links
+
+
+def test_a_word_that_the_wiki_links_only_as_a_name_is_not_linked_in_lower_case(suggester):
+    assert suggester.suggest("They sailed to Germany.", "en", min_probability=0.1).links
+    assert not suggester.suggest("They sailed to germany.", "en", min_probability=0.1).links
 
 
 def test_a_redirect_leads_to_its_article(suggester):
@@ -108,5 +116,6 @@ def test_the_command_reads_text_a_file_or_standard_input(
     assert suggest("-", "--wikitext").out == found["wikitext"]
     assert suggest("…", "--json").json["links"] == []
     assert suggest("a " * 300_000).is_refusal("500,000")
+    assert suggest("drafts/page.wiki").is_refusal("no such file")
     assert suggest("a", lang="xx").is_refusal("'xx'")
     assert suggest("a", "--min-probability", 40).is_refusal("from 0 to 1")

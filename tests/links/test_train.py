@@ -147,7 +147,10 @@ def test_a_run_on_masked_words_exports_but_predicts_no_links(
     run = train(tmp_path / "run", wikiweave.TrainConfig(**{**BUSY, "objective": "mlm", "steps": 1}))
     assert [(check.links, check.words is None) for check in run.checks] == [(None, False)] * 2
     assert cli("links", "evaluate", run.folder, "-w", sample_workspace).is_refusal("masked words")
-    card = wikiweave.export_encoder(run.folder, tmp_path / "out") / "README.md"
+    card = (
+        wikiweave.export_encoder(run.folder, tmp_path / "out", workspace=sample_workspace)
+        / "README.md"
+    )
     assert "| Step | Masked words |" in card.read_text()
 
 
@@ -158,6 +161,7 @@ def test_the_card_has_the_results_and_settings_that_repeat_the_run(
     card = (folder / "README.md").read_text()
     scores = wikiweave.evaluate_links(link_run.folder, sample_workspace).languages["ru"]
     assert f"| ru | yes | {scores.links} | {scores.visible.hit_at_1:.3f} |" in card
+    assert "| ru | ruwiki-sample-pages-articles.xml |" in card
     assert "CC BY-SA" in card
     assert link_run.model not in card
     (tmp_path / "c.toml").write_text(card.partition("```toml")[2].partition("```")[0])

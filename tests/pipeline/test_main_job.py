@@ -65,7 +65,7 @@ def test_the_report_is_complete_and_self_contained(own_workspace, tiny_model):
 def test_the_main_job_on_part_of_the_slice(data, tmp_path):
     inputs = [*(data / "slice").glob("e[ls]wiki*"), *(data / "slice").glob("frwiki*")]
     inputs.append(data / "slice" / "concepts.tsv.gz")
-    result = wikiweave.run(inputs, tmp_path, encoder=MINILM)
+    result = wikiweave.run(inputs, tmp_path, encoder=MINILM, pairs=["es-fr"])
     articles = {lang: info.articles for lang, info in result.corpus.languages.items()}
     assert articles == {"el": 524, "es": 647, "fr": 688}
     found = wikiweave.lookup_titles(["Biografía", "Historia", "Economía"], "es", "fr", tmp_path)

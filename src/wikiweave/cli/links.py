@@ -1,6 +1,7 @@
 """`links …`"""
 
 import os
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,8 +12,8 @@ from cyclopts import App, Parameter
 import wikiweave
 from wikiweave.cli.options import JsonFlag, WorkspaceFlag, listed
 from wikiweave.cli.printing import counted, print_json, print_table
+from wikiweave.errors import InputError
 from wikiweave.links.config import (
-    MIN_PROBABILITY,
     PAPER_CONCEPTS,
     Head,
     Objective,
@@ -89,10 +90,9 @@ def train(
 
 
 def print_run(run: "wikiweave.LinkRun") -> None:
-    print(
-        f"Trained for {len(run.losses):,} steps on {sum(run.links.values()):,} links "
-        f"to {run.concepts:,} concepts: {run.folder}"
-    )
+    links = f"{sum(run.links.values()):,} links to {run.concepts:,} concepts"
+    data = links if run.config.has_link_head else f"{sum(run.examples.values()):,} windows of text"
+    print(f"Trained for {len(run.losses):,} steps on {data}: {run.folder}")
     sample = f"{'validation' if run.config.validation else 'held-out'} sample"
     if run.held_out:
         _print_scores(sample, run.held_out)
@@ -158,7 +158,7 @@ def suggest(
     workspace: WorkspaceFlag,
     lang: str,
     title: str | None = None,
-    min_probability: float = MIN_PROBABILITY,
+    min_probability: float | None = None,
     wikitext: bool = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -175,7 +175,7 @@ def suggest(
     title
         The article that it is in, so that it does not link to itself.
     min_probability
-        Raise it for fewer and surer links.
+        By default 0.4. Raise it for fewer and surer links.
     wikitext
         Print the text with the links added.
     """
@@ -187,12 +187,12 @@ def suggest(
     if as_json:
         print_json(found)
     elif wikitext:
-        print(found.wikitext, end="" if found.wikitext.endswith("\n") else "\n")
+        print(found.wikitext, end="\n" if sys.stdout.isatty() else "")
     elif found.links:
         rows = ((k.anchor, k.title or "", k.concept, k.probability) for k in found.links)
         print_table(("words", "title", "concept", "probability"), rows)
     else:
-        log.info("No link has a probability of %g. Try a lower --min-probability.", min_probability)
+        log.info("No link is likely enough. A lower --min-probability gives more.")
 
 
 def _text_of(argument: str) -> str:
@@ -202,6 +202,8 @@ def _text_of(argument: str) -> str:
         return read_wikitext(sys.stdin.buffer)
     # Unlike Path.is_file, this does not fail on text that is too long to be a name.
     if not os.path.isfile(argument):  # noqa: PTH113
+        if re.fullmatch(r"[\w./~-]+\.(txt|md|wiki|wikitext)", argument):
+            raise InputError(f"{argument}: no such file. Check the path.")
         return argument
     with Path(argument).open("rb") as file:
         return read_wikitext(file, argument)
@@ -232,7 +234,9 @@ def stats(
         ("wiki", "articles", "text bytes", "links", "concepts", "linked 10 times", "coverage"),
         ((lang, *vars(counts).values()) for lang, counts in result.languages.items()),
     )
-    print(f"\nThe vocabulary has {result.concepts:,} concepts.")
+    print(
+        f"\nThe vocabulary has {result.concepts:,} concepts. Coverage is the share linked 10 times."
+    )
 
 
 @app.command

@@ -1,7 +1,7 @@
 """What a workspace's corpus holds, and what was left out of it."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from wikiweave.corpus.dumps.pages import RARER_TEMPLATES
 from wikiweave.corpus.page_table import page_tables
@@ -67,3 +67,9 @@ def describe_language(ws: Workspace, lang: str) -> LanguageInfo:
         dropped=dict((+tally["dropped"]).most_common()),
         dropped_templates=dict(tally["templates"].most_common(TEMPLATES_LISTED)),
     )
+
+
+def dump_names(ws: Workspace, lang: str) -> list[str]:
+    """The files that a language was built from, without their folders."""
+    stamps = (table.manifest.recipe.params["file"] for table in page_tables(ws, lang))
+    return [PurePath(location).name for location, *_ in stamps]

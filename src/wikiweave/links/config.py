@@ -10,8 +10,6 @@ from wikiweave.settings import as_kind, check_kinds, check_names
 DEFAULT_STEPS = 1_000
 MAX_DEFAULT_PASSES = 5
 PAPER_CONCEPTS = 250_000
-MIN_PROBABILITY = 0.4
-"""Of a suggested link."""
 
 Objective = Literal["links", "mlm", "links+mlm"]
 Head = Literal["token", "concat-cls", "replace-cls"]

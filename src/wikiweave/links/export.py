@@ -23,7 +23,8 @@ def export_encoder(
         raise InputError(f"{folder}: exists and is not an empty folder. Choose another --out.")
     from wikiweave.links.model.checkpoints import load_model
 
-    card = model_card(record, evaluate_links(run, workspace) if workspace else None)
+    scored = evaluate_links(run, workspace) if workspace and record.config.has_link_head else None
+    card = model_card(record, scored)
     model = load_model(record)
     folder.absolute().parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=UNFINISHED, dir=folder.absolute().parent) as scratch:

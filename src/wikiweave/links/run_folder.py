@@ -29,6 +29,8 @@ class LinkRun:
     """Training windows, by language."""
     links: dict[str, int] = field(default_factory=dict)
     """Training links, by language."""
+    dumps: dict[str, list[str]] = field(default_factory=dict)
+    """The names of the files that each language was built from."""
     unused_links: dict[str, int] = field(default_factory=dict)
     """The training articles' other resolved links, by reason."""
     losses: list[float] = field(default_factory=list)

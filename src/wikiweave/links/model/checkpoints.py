@@ -40,7 +40,10 @@ def load_model(run: LinkRun, *, untrained: bool = False) -> LinkModel:
     weights = run.untrained_file if untrained else run.checkpoint_file
     if not run.finished and not untrained:
         if not weights.exists():
-            raise InputError(f"{run.folder}: has no weights yet. Repeat its training command.")
+            raise InputError(
+                f"{run.folder}: its training stopped before the first checkpoint. "
+                "Resume it, or mend what stopped it."
+            )
         log.warning("%s: training has not finished. Using its last checkpoint.", run.folder)
     model = LinkModel(run.model, run.concepts, replace(run.config, precision="full", cache_gb=0))
     restore_checkpoint(weights, model)

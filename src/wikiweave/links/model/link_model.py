@@ -36,7 +36,7 @@ class LinkModel(nn.Module):
         if config.has_link_head:
             self.head = LinkHead(self.encoder.config.hidden_size, concepts, config)
         if config.objective != "links":
-            self.word_head = load_word_head(base, self.encoder)
+            self.word_head, self.word_head_is_new = load_word_head(base, self.encoder)
         self.to(self.device)
         self._frozen: FrozenLayers | None = None
         if config.path == "tuned" and self.encoder.config.model_type in PACKABLE_MODELS:

@@ -8,7 +8,6 @@ from transformers import AutoModelForMaskedLM
 
 from wikiweave.errors import InputError
 from wikiweave.links.config import TrainConfig
-from wikiweave.progress import log
 from wikiweave.vectors.models import MINILM, load_pretrained, loading, max_tokens
 
 
@@ -40,8 +39,8 @@ def layers_of(encoder: Any) -> list[nn.Module]:
     return next((list(layers) for layers in lists if len(layers) == depth), [])
 
 
-def load_word_head(base: str, encoder: Any) -> nn.Module:
-    """The model's own MLM head. Its output matrix is the word embeddings, and stays frozen."""
+def load_word_head(base: str, encoder: Any) -> tuple[nn.Module, bool]:
+    """The MLM head, and whether it is new. Its output matrix, the word embeddings, stays frozen."""
     with loading(base):
         whole, report = AutoModelForMaskedLM.from_pretrained(
             base, use_safetensors=True, dtype=torch.float32, output_loading_info=True
@@ -53,10 +52,8 @@ def load_word_head(base: str, encoder: Any) -> nn.Module:
             f"{base}: its MLM head is not one module, as BERT's and XLM-R's are. "
             "Choose such a model, or --objective links."
         )
-    if report["missing_keys"]:
-        log.warning("%s: has no MLM head of its own, so that starts untrained.", base)
     output = whole.get_output_embeddings()
     if output.weight is whole.get_input_embeddings().weight:
         output.weight = encoder.get_input_embeddings().weight
     output.weight.requires_grad_(False)
-    return head
+    return head, bool(report["missing_keys"])

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -78,6 +79,7 @@ def find_spans(text: Text, wiki: Wiki, vocabulary: Vocabulary) -> list[Span]:
     return spans
 
 
+@lru_cache(maxsize=1 << 16)
 def likeness(phrase: str, title: str) -> float:
     """Of their spellings, in Latin letters and without the title's qualifier."""
     return fuzz.ratio(anyascii(phrase).lower(), anyascii(title.partition(" (")[0]).lower()) / 100
@@ -117,4 +119,8 @@ def _proposed(
                 for end in range(surest + 1, min(first + MAX_WORDS, len(best)) + 1)
             ]
             alike, _, first, end = max(options)
-            yield (first, end, concept) if alike >= MIN_LIKENESS else (surest, surest + 1, concept)
+            if alike >= MIN_LIKENESS:
+                yield first, end, concept
+            else:
+                yield surest, surest + 1, concept
+                yield from [(run[0], run[-1] + 1, concept)] if len(run) <= MAX_WORDS else []

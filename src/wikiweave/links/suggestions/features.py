@@ -1,6 +1,7 @@
 """What is known of each span. NaN means that the wiki, or the model, cannot tell."""
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ FEATURES = {
     "articles_seen": 0,
     "articles_linked": 1,
     "commonness": 1,
+    "linked_only_as_a_name": -1,
     "rarest_word_share": 0,
     "model_score": 1,
     "model_margin": 1,
@@ -25,6 +27,7 @@ FEATURES = {
     "words": 0,
     "capital": 0,
     "neighbour_capital": 0,
+    "cuts_a_compound": -1,
     "digit": 0,
     "inside_longer_span": -1,
     "position": 0,
@@ -38,7 +41,8 @@ def measure(
 ) -> NDArray[np.float32]:
     words = [text.text[start:end] for start, end in text.words]
     phrases = {span.phrase for span in spans}
-    usage, leads = wiki.usage_of({*phrases, *words}), wiki.concepts_linked(phrases)
+    usage = wiki.usage_of({*phrases, *words})
+    leads = wiki.concepts_linked({*phrases, *map(_as_name, phrases)})
     known = [span for span in spans if span.concept in vocabulary.rows]
     rows = [vocabulary.rows[span.concept] for span in known]
     ranges = [(span.first, span.end) for span in known]
@@ -51,7 +55,13 @@ def measure(
         targets, row = leads.get(span.phrase, {}), vocabulary.rows.get(span.concept)
         score, best = judged.get(span, (UNKNOWN, UNKNOWN))
         title = span.title or (span.phrase if row is None else vocabulary.titles[row])
+        as_name = leads.get(_as_name(span.phrase), {}).get(span.concept, 0)
         features = {
+            # As Turkey is, and so `turkey` is something else.
+            "linked_only_as_a_name": 0 if span.concept in targets else as_name,
+            "cuts_a_compound": sum(
+                _is_inside_compound(text.text, at) for at in text.range_of(span)
+            ),
             "link_rate": linked / seen if seen and wiki.leads else UNKNOWN,
             "articles_seen": seen if wiki.leads else 0,
             "articles_linked": targets.get(span.concept, 0),
@@ -76,6 +86,19 @@ def measure(
         }
         measured.append([features[name] for name in FEATURES])
     return np.array(measured, np.float32).reshape(len(spans), len(FEATURES))
+
+
+def _as_name(phrase: str) -> str:
+    return phrase[0].upper() + phrase[1:]
+
+
+def _is_inside_compound(text: str, place: int) -> bool:
+    """Between two letters of one script, as in 明治|大学. ICU finds words there."""
+    around = text[max(place - 1, 0) : place + 1]
+    scripts = {
+        unicodedata.name(letter, "").replace("-", " ").partition(" ")[0] for letter in around
+    }
+    return len(around) == 2 and around.isalpha() and len(scripts) == 1
 
 
 def _capital(phrase: str) -> float:

@@ -13,8 +13,16 @@ from wikiweave.corpus.wikitext.sections import Link
 Range = tuple[int, int]
 # A noncharacter, so no real title starts with it.
 PROBE = "\ufdd0"
-_ENCLOSING = re.compile(r"\{\{|\}\}|[\[\]]|://[^\s<>\[\]{}|]++|&\w++;")
-_OPENERS = {"}}": "{{", "]": "["}
+_CODE_TAGS = "code", "kbd", "samp", "tt", "var"
+_OPENERS = {"}}": "{{", "]": "[", "}-": "-{"} | {f"</{tag}>": f"<{tag}" for tag in _CODE_TAGS}
+_PAIRED = re.compile(
+    r"\{\{|\}\}|[\[\]]|-\{(?!\{)|\}-|<(?:NAMES)\b|</(?:NAMES)>".replace(
+        "NAMES", "|".join(_CODE_TAGS)
+    ),
+    re.IGNORECASE,
+)
+_BOLD = "'{3}([^'\\n]++)'{3}"
+_UNBROKEN = re.compile(rf"://[^\s<>\[\]{{}}|]++|&(?!nbsp)\w++;|{_BOLD}")
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,12 @@ class RunningText:
             links += (k._replace(start=k.start + offset, end=k.end + offset) for k in section.links)
             offset += len(section.text) + 1
         return cls("\n".join(texts), links)
+
+
+def named_titles(wikitext: str) -> list[str]:
+    """The targets of its links, wherever they are, and its subject, which a lead puts in bold."""
+    subject = re.search(_BOLD, wikitext.partition("\n==")[0])
+    return re.findall(r"\[\[:?([^\[\]|#\n]++)", wikitext) + ([subject[1]] if subject else [])
 
 
 def place(spans: Collection[Range], text: str, wikitext: str, lang: str) -> dict[Range, Range]:
@@ -78,15 +92,13 @@ def with_links(wikitext: str, links: Sequence[tuple[int, int, str]]) -> str:
 
 
 def _open_ranges(wikitext: str) -> Iterator[Range]:
-    """What lies outside templates, brackets, addresses and entities."""
+    """What lies outside templates, brackets, code, bold text, addresses and entities."""
     opened: dict[str, list[int]] = {opener: [] for opener in _OPENERS.values()}
-    closed = []
-    for mark in _ENCLOSING.finditer(wikitext):
-        if mark[0] in opened:
-            opened[mark[0]].append(mark.start())
-        elif mark[0] not in _OPENERS:
-            closed += [] if mark[0] == "&nbsp;" else [mark.span()]
-        elif starts := opened[_OPENERS[mark[0]]]:
+    closed = [match.span() for match in _UNBROKEN.finditer(wikitext)]
+    for mark in _PAIRED.finditer(wikitext):
+        if (written := mark[0].lower()) in opened:
+            opened[written].append(mark.start())
+        elif starts := opened[_OPENERS[written]]:
             closed.append((starts.pop(), mark.end()))
     position = 0
     for start, end in [*sorted(closed), (len(wikitext), len(wikitext))]:

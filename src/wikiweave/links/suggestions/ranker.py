@@ -13,6 +13,7 @@ from wikiweave.links.suggestions.candidates import Span
 from wikiweave.links.suggestions.features import FEATURES
 
 RANKER_FILE = Path(__file__).with_name("ranker.json")
+MIN_LINKS_AS_NAME = 5
 
 
 def matrix(features: NDArray[np.float32], labels: Sequence[bool] | None = None) -> xgboost.DMatrix:
@@ -26,7 +27,11 @@ def _ranker() -> xgboost.Booster:
 
 def probabilities(features: NDArray[np.float32]) -> list[float]:
     """That the wiki's editors would link the span's concept in this article."""
-    return _ranker().predict(matrix(features)).tolist() if len(features) else []
+    if not len(features):
+        return []
+    # Too rare among the training rows for the trees to have learnt how wrong it is.
+    is_other_word = features[:, list(FEATURES).index("linked_only_as_a_name")] >= MIN_LINKS_AS_NAME
+    return list(map(float, np.where(is_other_word, 0, _ranker().predict(matrix(features)))))
 
 
 def choose(scored: dict[Span, float]) -> dict[Span, float]:

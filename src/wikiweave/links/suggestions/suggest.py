@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 from wikiweave.corpus.sites.site import known_wiki, site_for
 from wikiweave.corpus.sites.titles import capitalise, normalise_title
 from wikiweave.errors import InputError, require_neural_extra
-from wikiweave.links.config import MIN_PROBABILITY
 from wikiweave.links.data.paragraphs import Split
 from wikiweave.links.run_folder import open_run
-from wikiweave.links.suggestions.candidates import Span, Text, Vocabulary, find_spans
+from wikiweave.links.suggestions.candidates import MAX_MENTIONS, Span, Text, Vocabulary, find_spans
 from wikiweave.links.suggestions.features import measure
-from wikiweave.links.suggestions.placing import Range, RunningText, place, with_links
+from wikiweave.links.suggestions.placing import Range, RunningText, named_titles, place, with_links
 from wikiweave.links.suggestions.ranker import choose, probabilities
 from wikiweave.links.suggestions.wiki import Wiki
 from wikiweave.progress import log
@@ -24,6 +23,9 @@ if TYPE_CHECKING:
     from wikiweave.links.model.link_model import LinkModel
 
 MAX_CHARACTERS = 500_000
+MIN_PROBABILITY = 0.4
+# With nothing but the model to go on, few spans are that likely.
+MIN_PROBABILITY_WITHOUT_TITLES = 0.15
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +47,7 @@ class LinkSuggestions:
     wikitext: str
     """The text with those links added."""
     unplaced: int
-    """Spans left out because markup is in the way of a link."""
+    """Concepts left out because markup is in the way of each mention."""
 
 
 class LinkSuggester:
@@ -64,56 +66,47 @@ class LinkSuggester:
         lang: str,
         *,
         title: str | None = None,
-        min_probability: float = MIN_PROBABILITY,
+        min_probability: float | None = None,
     ) -> LinkSuggestions:
         """`title` names the article that the text is in, which must not link to itself."""
         if len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"The text is over {MAX_CHARACTERS:,} characters. Give it a section at a time."
             )
-        if not 0 <= min_probability <= 1:
+        if not 0 <= (min_probability or 0) <= 1:
             raise InputError(f"min_probability is {min_probability}, but must be from 0 to 1.")
         wiki = self._wiki(known_wiki(lang))
+        if min_probability is None:
+            min_probability = MIN_PROBABILITY if wiki.titles else MIN_PROBABILITY_WITHOUT_TITLES
         site, running = site_for(wiki.lang), RunningText.of(text, wiki.lang)
-        linked = {normalise_title(title or "", site), *(link.target for link in running.links)}
-        chosen = self._choose(running, wiki, linked, min_probability)
-        placed = place(chosen, running.text, text, wiki.lang)
-        links = [
-            SuggestedLink(
-                start=start,
-                end=end,
-                anchor=text[start:end],
-                concept=chosen[at][0].concept,
-                title=chosen[at][0].title,
-                probability=round(chosen[at][1], 4),
-            )
-            for at, (start, end) in placed.items()
-        ]
+        named = {normalise_title(name, site) for name in (title or "", *named_titles(text))}
+        named |= {link.target for link in running.links}
+        scored = self._scored(running, wiki, named, min_probability)
+        links, unplaced = _placed(scored, running, text, wiki.lang)
         added = [
             (k.start, k.end, k.anchor if capitalise(k.anchor, site) == k.title else k.title)
             for k in links
             if k.title
         ]
-        wikitext, unplaced = with_links(text, added), len(chosen) - len(links)
+        wikitext = with_links(text, added)
         return LinkSuggestions(lang=wiki.lang, links=links, wikitext=wikitext, unplaced=unplaced)
 
-    def _choose(
+    def _scored(
         self, running: RunningText, wiki: Wiki, linked_titles: set[str], min_probability: float
-    ) -> dict[Range, tuple[Span, float]]:
+    ) -> dict[Span, tuple[Range, float]]:
         if (text := self._read(running.text)) is None:
             return {}
         linked = set(wiki.concepts_titled(linked_titles).values())
         covered = {at for link in running.links for at in range(link.start, link.end)}
         spans = find_spans(text, wiki, self._vocabulary)
         scores = probabilities(measure(spans, text, wiki, self._vocabulary))
-        scored = {
-            span: probability
+        return {
+            span: (text.range_of(span), probability)
             for span, probability in zip(spans, scores, strict=True)
             if probability >= min_probability
             and span.concept not in linked
             and covered.isdisjoint(range(*text.range_of(span)))
         }
-        return {text.range_of(span): (span, score) for span, score in choose(scored).items()}
 
     def _read(self, text: str) -> Text | None:
         from wikiweave.links.suggestions.reading import Reading
@@ -132,12 +125,39 @@ class LinkSuggester:
             self._wikis[lang] = Wiki.of(self._ws, lang, Split.training(self._run.config.validation))
             if not self._wikis[lang].titles:
                 log.warning(
-                    "%s: knows no titles in %s, so suggestions name concepts and cannot become "
+                    "%s: knows no titles in %s, so suggestions are rough, and cannot become "
                     "links. Add that wiki's dump, or a concept table that has it.",
                     self._ws.root,
                     lang,
                 )
         return self._wikis[lang]
+
+
+def _placed(
+    scored: dict[Span, tuple[Range, float]], running: RunningText, wikitext: str, lang: str
+) -> tuple[list[SuggestedLink], int]:
+    """If markup is in the way of a mention, the next is tried. Also counts the concepts lost."""
+    left, blocked = {span: probability for span, (_, probability) in scored.items()}, set[str]()
+    for _ in range(MAX_MENTIONS):
+        chosen = {scored[span][0]: span for span in choose(left)}
+        placed = place(chosen, running.text, wikitext, lang)
+        if len(placed) == len(chosen):
+            break
+        for at in chosen.keys() - placed.keys():
+            blocked.add(chosen[at].concept)
+            del left[chosen[at]]
+    links = [
+        SuggestedLink(
+            start=start,
+            end=end,
+            anchor=wikitext[start:end],
+            concept=chosen[at].concept,
+            title=chosen[at].title,
+            probability=round(left[chosen[at]], 4),
+        )
+        for at, (start, end) in placed.items()
+    ]
+    return links, len(blocked - {link.concept for link in links})
 
 
 def suggest_links(
@@ -147,7 +167,7 @@ def suggest_links(
     workspace: str | Path,
     *,
     title: str | None = None,
-    min_probability: float = MIN_PROBABILITY,
+    min_probability: float | None = None,
 ) -> LinkSuggestions:
     """Each concept is offered once, and none that the text already links to."""
     suggester = LinkSuggester(run, workspace)

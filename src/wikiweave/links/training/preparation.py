@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import torch
 
+from wikiweave.corpus.info import dump_names
 from wikiweave.errors import InputError
 from wikiweave.links.data.batches import Batches
 from wikiweave.links.data.examples import Shard, write_shard
@@ -35,6 +36,8 @@ def prepare_run(ws: Workspace, run: LinkRun, device: torch.device) -> LinkModel:
     vocabulary = choose_vocabulary(ws, split, run.config.concepts)
     run.concepts = len(vocabulary)
     model = LinkModel(run.model, run.concepts, run.config, device)
+    if run.config.objective != "links" and model.word_head_is_new:
+        log.warning("%s: has no MLM head of its own, so that starts untrained.", run.model)
     counts = _write_examples(ParagraphReader(ws, split, labels_of(vocabulary)), run, model)
     if run.config.has_link_head and run.config.start == "titles":
         shards = open_shards(run)
@@ -81,6 +84,7 @@ def _write_examples(reader: ParagraphReader, run: LinkRun, model: LinkModel) -> 
             if shard := Shard(run.examples_file(lang)):
                 own = shard.label_counts(run.concepts)
                 run.examples[lang], run.links[lang] = len(shard), int(own.sum())
+                run.dumps[lang] = dump_names(ws, lang)
                 counts += own
             advance(amount)
     run.unused_links = dict(unused)

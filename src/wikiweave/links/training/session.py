@@ -53,7 +53,6 @@ def start_processes(config: TrainConfig) -> Accelerator:
     options = [
         InitProcessGroupKwargs(timeout=LONGEST_WAIT),
         DistributedDataParallelKwargs(
-            broadcast_buffers=False,
             gradient_as_bucket_view=True,
             # A batch reaches one head of the two.
             find_unused_parameters=config.objective == "links+mlm",
