@@ -44,10 +44,8 @@ def figures(by_language: dict[str, LinkScores]) -> list[float]:
 
 def evaluated(run: wikiweave.LinkRun, ws: Workspace, untrained: bool = False) -> list[float]:
     """As `links evaluate`, without the time that it spends on dates and list items."""
-    model, reader = (
-        load_model(run, untrained=untrained),
-        ParagraphReader(ws, HELD_OUT, run.labels()),
-    )
+    model = load_model(run, untrained=untrained)
+    reader = ParagraphReader(ws, HELD_OUT, run.labels())
     counters = {lang: HitCounter() for lang in (*TRAINED, UNSEEN)}
     for lang, counter in counters.items():
         for guess in guess_links(model, reader.scored(lang, Counter())):

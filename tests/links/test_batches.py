@@ -23,10 +23,8 @@ def batches(tmp_path):
     write_shard(tmp_path / "shard", [WINDOW])
 
     def of(preset, count, **settings):
-        config, masker = (
-            TrainConfig.from_preset(preset, **settings),
-            Masker(MASK, np.array([RANDOM])),
-        )
+        config = TrainConfig.from_preset(preset, **settings)
+        masker = Masker(MASK, np.array([RANDOM]))
         made = Batches([Shard(tmp_path / "shard")], config, masker)
         return [made.batch_at(index) for index in range(count)]
 

@@ -52,10 +52,8 @@ def _sums(tallies: Sequence[Tally], name: str) -> Sums:
     """A Poisson bootstrap, so that an item which only some systems count still has one weight."""
     keys = sorted({key for tally in tallies for key in tally})
     nothing = [0.0] * len(next(row for tally in tallies for row in tally.values()))
-    random, sums = (
-        np.random.default_rng(list(name.encode())),
-        np.zeros((len(tallies), 1 + RESAMPLES, len(nothing))),
-    )
+    random = np.random.default_rng(list(name.encode()))
+    sums = np.zeros((len(tallies), 1 + RESAMPLES, len(nothing)))
     for start in range(0, len(keys), ITEMS_PER_DRAW):
         chosen = keys[start : start + ITEMS_PER_DRAW]
         weights = np.vstack([np.ones(len(chosen)), random.poisson(1, (RESAMPLES, len(chosen)))])

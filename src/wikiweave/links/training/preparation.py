@@ -105,10 +105,8 @@ def _write_language(
     if earlier.get("stamp") == stamp:
         return dict(earlier["unused"])
     note.unlink(missing_ok=True)
-    read, unused = (
-        reader.scored if config.links == "scored" else reader.with_all_links,
-        Counter[str](),
-    )
+    read = reader.scored if config.links == "scored" else reader.with_all_links
+    unused = Counter[str]()
     tokenised = tokenise(read(lang, unused), model.tokenizer, config.max_length)
     write_shard(shard, (window for _, windows in tokenised for window in windows))
     write_versioned(note, RUN_FORMAT, {"stamp": stamp, "unused": unused})

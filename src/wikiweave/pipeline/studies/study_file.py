@@ -101,10 +101,8 @@ def _entrant(name: str, written: Any, home: Path) -> Entrant:
 
 def _tasks(written: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """A setting outside a task's table is for every task."""
-    names, settings = (
-        task_names(list(map(str, _listed(written.get("tasks", []))))),
-        _table(written, "settings"),
-    )
+    names = task_names(list(map(str, _listed(written.get("tasks", [])))))
+    settings = _table(written, "settings")
     own = {
         task_named(k).name: by_setting_name(v) for k, v in settings.items() if isinstance(v, dict)
     }

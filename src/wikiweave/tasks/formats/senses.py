@@ -72,11 +72,9 @@ def read_senses(paths: Sequence[Path], part: Part) -> list[SenseInstance]:
         instances += [instance for instance in found if instance.gold]
         if skipped := sum(not instance.gold for instance in found):
             log.warning("%s: instances with no gold sense, left out: %d.", corpus, skipped)
-        for number, line in (
-            filled_lines(keys) if gold.keys() - (ids := {i.id for i in found}) else ()
-        ):
-            if line.split()[0] not in ids:
-                raise malformed(keys, number, f"its id is no instance of {corpus.name}")
+        if strays := gold.keys() - {instance.id for instance in found}:
+            number = next(n for n, line in filled_lines(keys) if line.split()[0] in strays)
+            raise malformed(keys, number, f"its id is no instance of {corpus.name}")
     return instances
 
 

@@ -70,11 +70,8 @@ def _tagged_words(rows: list[list[str]], part: Part) -> Iterator[tuple[str, str]
 def read_panx(paths: Sequence[Path], part: Part) -> list[TaggedSentence]:
     """From a language's archive, or from a member that was unpacked."""
     (path,) = paths
-    name, text = (
-        _member(path, part.split)
-        if path.is_file() and tarfile.is_tarfile(path)
-        else (str(path), text_of(path))
-    )
+    is_packed = path.is_file() and tarfile.is_tarfile(path)
+    name, text = _member(path, part.split) if is_packed else (str(path), text_of(path))
     sentences = []
     for index, block in enumerate(blocks(numbered(text))):
         words, tags = zip(*(cells_of(name, line, 2) for line in block), strict=True)

@@ -69,8 +69,6 @@ def _best_span(example: Question, items: Sequence[Item], scores: list[Tensor]) -
         score, place = sums.masked_fill(~allowed, -torch.inf).flatten().max(0)
         if score > best and isinstance(item, Passage):
             start, end = divmod(int(place), len(sums))
-            best, text = (
-                float(score),
-                example.context[item.offsets[start][0] : item.offsets[end][1]],
-            )
+            best = float(score)
+            text = example.context[item.offsets[start][0] : item.offsets[end][1]]
     return text.strip()

@@ -33,18 +33,14 @@ def fit(
     score: Callable[[], float],
 ) -> None:
     """Leaves `weights` as they were after the epoch with the highest `score`."""
-    recipe, last, best = (
-        job.recipe,
-        job.scratch / "last.safetensors",
-        job.scratch / "best.safetensors",
-    )
+    recipe = job.recipe
+    last = job.scratch / "last.safetensors"
+    best = job.scratch / "best.safetensors"
     optimizer = torch.optim.AdamW(weights.values(), weight_decay=0, fused=True)
     state = _State(**restore_weights(last, weights, optimizer)) if last.exists() else _State()
     per_epoch = -(-examples // recipe.batch_size)
-    steps, next_save = (
-        recipe.epochs * per_epoch,
-        time.monotonic() + weight_files.MIN_SECONDS_BETWEEN_CHECKPOINTS,
-    )
+    steps = recipe.epochs * per_epoch
+    next_save = time.monotonic() + weight_files.MIN_SECONDS_BETWEEN_CHECKPOINTS
     with progress(
         f"Training for {job.task.name}", 0 if state.finished else steps - state.step
     ) as advance:

@@ -94,10 +94,8 @@ class Disambiguator:
             else:
                 pairs = zip(gold, self._candidates(instances, english), strict=True)
                 rivals = [[row, *(r for r in rows if r != row)] for row, rows in pairs]
-                scores, labels = (
-                    self._head(own.to(self._device), self._padded(rivals)),
-                    torch.zeros(len(gold), dtype=torch.long),
-                )
+                scores = self._head(own.to(self._device), self._padded(rivals))
+                labels = torch.zeros(len(gold), dtype=torch.long)
             return nn.functional.cross_entropy(scores, labels.to(self._device))
 
         selection = torch.from_numpy(self._features.of(job.selection, "selection examples"))
