@@ -23,8 +23,8 @@ from wikiweave.links.data.batches import Batch, Batches
 from wikiweave.links.model.head import LinkHead
 from wikiweave.links.model.link_model import LinkModel
 from wikiweave.links.model.reduced import reduced_type
+from wikiweave.links.training.launch import start_processes
 from wikiweave.links.training.preparation import open_batches, prepare_run
-from wikiweave.links.training.session import start_processes
 from wikiweave.links.training.updates import Updates
 from wikiweave.vectors.precision import best_device
 from wikiweave.workspace.folder import open_workspace

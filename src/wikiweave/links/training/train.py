@@ -28,7 +28,7 @@ def train_links(
     if (earlier := find_same_run(wanted)) and earlier.finished:
         return earlier
     log.info("Loading %s", wanted.model)
-    from wikiweave.links.training.session import train_run
+    from wikiweave.links.training.launch import train_run
 
     return train_run(ws, wanted)
 
