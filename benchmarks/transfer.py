@@ -1,6 +1,6 @@
 """MiniLM as it is, after MLM and after link training on the slice, on three zero-shot tasks.
 
-It takes about two hours on two cores, and resumes.
+It takes under two hours, and resumes.
 """
 
 from pathlib import Path

@@ -13,6 +13,8 @@ from .corpus.wikitext.sections import Section as Section
 from .errors import InputError as InputError
 from .errors import MissingExtraError as MissingExtraError
 from .errors import NetworkError as NetworkError
+from .errors import NotFoundError as NotFoundError
+from .errors import StorageError as StorageError
 from .errors import WorkspaceLockedError as WorkspaceLockedError
 from .links.config import TrainConfig as TrainConfig
 from .links.config_file import read_train_config as read_train_config
@@ -40,6 +42,14 @@ from .pipeline.studies.study import plan_study as plan_study
 from .pipeline.studies.study import run_study as run_study
 from .pipeline.task_runs import run_tasks as run_tasks
 from .sample import sample_inputs as sample_inputs
+from .sections.advice.commands import compare_sections as compare_sections
+from .sections.advice.commands import recommend_sections as recommend_sections
+from .sections.advice.comparison import Comparison as Comparison
+from .sections.advice.comparison import MissingSection as MissingSection
+from .sections.advice.comparison import PresentSection as PresentSection
+from .sections.advice.comparison import SectionSummary as SectionSummary
+from .sections.advice.recommendation import Recommendation as Recommendation
+from .sections.advice.recommendation import RecommendedSection as RecommendedSection
 from .sections.align import AlignedPair as AlignedPair
 from .sections.align import align_sections as align_sections
 from .sections.clusters import TitleCluster as TitleCluster
@@ -55,6 +65,11 @@ from .sections.explain import Pivot as Pivot
 from .sections.explain import explain_titles as explain_titles
 from .sections.explain import feature_importances as feature_importances
 from .sections.export import export_alignments as export_alignments
+from .sections.labelling.exchange import LabelImport as LabelImport
+from .sections.labelling.exchange import export_labels as export_labels
+from .sections.labelling.exchange import import_labels as import_labels
+from .sections.labelling.exchange import label_disagreements as label_disagreements
+from .sections.labelling.judgements import Judgement as Judgement
 from .sections.lookup import find_synonyms as find_synonyms
 from .sections.lookup import lookup_titles as lookup_titles
 from .sections.results import Candidate as Candidate
@@ -75,3 +90,5 @@ from .vectors.word_alignment import AlignedVectors as AlignedVectors
 from .vectors.word_alignment import align_vectors as align_vectors
 from .vectors.word_translation import WordTranslation as WordTranslation
 from .vectors.word_translation import evaluate_vectors as evaluate_vectors
+from .web.app import create_app as create_app
+from .web.server import serve as serve

@@ -10,8 +10,16 @@ class InputError(Exception):
     """Bad input. The message names the file, the cause and the remedy."""
 
 
+class NotFoundError(InputError):
+    """There is no such article, or no such version of it."""
+
+
 class WorkspaceLockedError(InputError):
     """Another process is writing to the same folder."""
+
+
+class StorageError(InputError):
+    """A stored file cannot be read or written."""
 
 
 class NetworkError(InputError):

@@ -41,14 +41,26 @@ def checked_url(url: str, flag: str) -> str:
     return url.rstrip("/")
 
 
+class BusyError(Exception):
+    """Raised by a reader that finds a request to wait inside a successful response."""
+
+
 class PoliteClient:
     """Threads may share one. When the server asks one of them to wait, they all do."""
 
-    def __init__(self, contact: str | None = None) -> None:
+    def __init__(
+        self,
+        contact: str | None = None,
+        *,
+        timeout_seconds: float = TIMEOUT_SECONDS,
+        attempts: int = ATTEMPTS,
+        max_wait_seconds: float = MAX_WAIT_SECONDS,
+    ) -> None:
+        self._attempts, self._max_wait_seconds = attempts, max_wait_seconds
         self._client = httpx.Client(
             headers={"User-Agent": user_agent(contact)},
             limits=httpx.Limits(max_connections=MAX_CONNECTIONS),
-            timeout=httpx.Timeout(TIMEOUT_SECONDS, pool=None),
+            timeout=httpx.Timeout(timeout_seconds, pool=None),
             follow_redirects=True,
         )
         self._quiet_until = 0.0
@@ -63,6 +75,7 @@ class PoliteClient:
         url: str,
         read: Callable[[httpx.Response], Result],
         *,
+        name: str | None = None,
         method: str = "GET",
         headers: Callable[[], Mapping[str, str]] = dict,
         received: Callable[[], int] = int,
@@ -70,8 +83,9 @@ class PoliteClient:
         """Repeat a request until `read` gets through its response, which may be a 404 or a 416.
 
         An attempt that took `received` further than any before does not count as a failure.
+        `name` stands for a long address in messages.
         """
-        failures, furthest = 0, received()
+        name, failures, furthest = name or url, 0, received()
         while True:
             if self.stopping.wait(self._quiet_until - time.monotonic()):
                 raise KeyboardInterrupt
@@ -79,20 +93,22 @@ class PoliteClient:
             try:
                 with self._client.stream(method, url, headers=headers()) as response:
                     if response.status_code not in _PASSING_STATUSES:
-                        _check_status(url, response.status_code)
+                        _check_status(name, response.status_code)
                         return read(response)
                     cause, asked = f"status {response.status_code}", _retry_after(response)
+            except BusyError as error:
+                cause, asked = str(error), _retry_after(response)
             except httpx.RequestError as error:
                 cause = str(error).rstrip(".") or type(error).__name__
             failures = 0 if received() > furthest else failures + 1
             furthest = max(furthest, received())
-            self._back_off(url, cause, failures, asked)
+            self._back_off(name, cause, failures, asked)
 
     def _back_off(self, url: str, cause: str, failures: int, asked: float | None) -> None:
-        if failures >= ATTEMPTS or (asked or 0) > MAX_WAIT_SECONDS:
+        if failures >= self._attempts or (asked or 0) > self._max_wait_seconds:
             raise NetworkError(
                 f"{url}: cannot be read ({cause}). Check the address and the connection, and "
-                "repeat the command later. Downloads resume where they stopped."
+                "try again later. What was read is kept."
             )
         seconds = max(asked or 0, FIRST_BACKOFF_SECONDS * (2**failures // 2))
         if seconds:

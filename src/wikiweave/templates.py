@@ -8,13 +8,17 @@ import jinja2
 
 def render(name: str, filters: Mapping[str, Callable[[Any], str]], /, **values: Any) -> str:
     """`name` is a path inside the package."""
+    return environment(filters).get_template(name).render(values)
+
+
+def environment(filters: Mapping[str, Callable[..., Any]]) -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("wikiweave", "."),
-        autoescape=".html" in name,
+        autoescape=lambda name: ".html" in (name or ""),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
     templates.filters |= {"count": "{:,}".format, **filters}
-    return templates.get_template(name).render(values)
+    return templates

@@ -30,6 +30,11 @@ MirrorFlag = Annotated[
 ContactFlag = Annotated[
     str | None, Parameter(help="Your email address or web page, which Wikimedia asks for.")
 ]
+LiveFlag = Annotated[bool, Parameter(help="Read today's articles from the wikis' Action API.")]
+ApiUrlFlag = Annotated[
+    str | None,
+    Parameter(help="The Action API's address, with {lang} for the wiki's code. Implies --live."),
+]
 EncoderFlag = Annotated[
     str | None,
     Parameter(

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 import wikiweave
+from wikiweave.cli import advice
 from wikiweave.cli.options import (
     EncoderFlag,
     EngineFlag,
@@ -23,6 +24,8 @@ from wikiweave.cli.section_printing import print_evaluation, print_lookups
 from wikiweave.errors import InputError
 
 app = App(name="sections", help="Align section titles across languages.")
+app.command(advice.compare)
+app.command(advice.recommend)
 
 TopFlag = Annotated[int, Parameter(help="How many candidates to list. The best 20 are kept.")]
 TitleFileFlag = Annotated[
@@ -190,9 +193,10 @@ def export(
     *,
     workspace: WorkspaceFlag,
     out: Path,
-    format: Literal["tsv", "vectors"] = "tsv",
+    format: Literal["tsv", "cxserver", "vectors"] = "tsv",
     top: int = 5,
     min_probability: float = 0.0,
+    merge: bool = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Write the alignments as a table for other tools.
@@ -202,14 +206,16 @@ def export(
     out
         The file to write.
     format
-        `tsv` lists candidates. `vectors` gives each title's cross-lingual vector, as Parquet if the
-        file's name ends in .parquet.
+        `tsv` lists candidates. `cxserver` is the SQLite table that cxserver loads. `vectors` gives
+        each title's cross-lingual vector, as Parquet if the file's name ends in .parquet.
     top
         How many candidates to keep for each title, up to 20.
     min_probability
         Leave out weaker candidates.
+    merge
+        Keep the rows that people made in the cxserver table at --out.
     """
     rows = wikiweave.export_alignments(
-        workspace, out, format=format, top=top, min_probability=min_probability
+        workspace, out, format=format, top=top, min_probability=min_probability, merge=merge
     )
     print_json({"file": out, "rows": rows}) if as_json else print(f"Wrote {rows:,} rows to {out}")

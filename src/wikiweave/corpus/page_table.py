@@ -10,7 +10,7 @@ from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.page import Page
 from wikiweave.corpus.dumps.pages import read_pages
 from wikiweave.corpus.dumps.pieces import Piece, pieces_of
-from wikiweave.corpus.wikitext.sections import Section
+from wikiweave.corpus.wikitext.sizes import section_sizes
 from wikiweave.corpus.wikitext.template_rules import rules_for
 from wikiweave.engine.local import Engine, Part
 from wikiweave.languages import title_key
@@ -34,6 +34,8 @@ _SECTION = pa.struct(
         "key": pa.string(),
         "top_section": pa.int32(),
         "text": pa.string(),
+        "source_bytes": pa.int32(),
+        "source_characters": pa.int32(),
     }
 )
 _LINK = pa.struct(
@@ -120,7 +122,7 @@ def _batch(pages: Sequence[Page], first_page: int) -> pa.RecordBatch:
         [page.redirect for page in pages],
         [page.concept for page in pages],
         [page.is_disambiguation for page in pages],
-        [list(_section_rows(page.sections)) for page in pages],
+        [list(_section_rows(page)) for page in pages],
         [
             [
                 (position, start, end, section.text[start:end], target, in_list)
@@ -133,10 +135,10 @@ def _batch(pages: Sequence[Page], first_page: int) -> pa.RecordBatch:
     return pa.record_batch(columns, schema=SCHEMA)
 
 
-def _section_rows(sections: Sequence[Section]) -> Iterator[tuple[object, ...]]:
-    top_section = 0
-    for position, section in enumerate(sections):
+def _section_rows(page: Page) -> Iterator[tuple[object, ...]]:
+    top_section, sizes = 0, section_sizes(page.wikitext, page.sections)
+    for position, (section, size) in enumerate(zip(page.sections, sizes, strict=True)):
         if section.level <= 2:
             top_section = position
         key = title_key(section.heading)
-        yield position, section.level, section.heading, key, top_section, section.text
+        yield position, section.level, section.heading, key, top_section, section.text, *size

@@ -10,7 +10,15 @@ from wikiweave.progress import log
 from wikiweave.sections.labels import Label, read_labels
 from wikiweave.sections.ranking.wikis import PIVOTS
 from wikiweave.sections.results import aligned_pairs
-from wikiweave.sections.settings import LOCAL, PAPER, WORD_VECTORS, Inference, Preset, Settings
+from wikiweave.sections.settings import (
+    LOCAL,
+    PAPER,
+    WHOLE_WORKSPACE,
+    WORD_VECTORS,
+    Inference,
+    Preset,
+    Settings,
+)
 from wikiweave.sections.stages import paper, scoring, user_labels
 from wikiweave.sections.stages.answers import write_answers
 from wikiweave.sections.stages.statistics import count_titles, encode_titles
@@ -84,7 +92,7 @@ def align_sections(
 
     `encoder` is a sentence-transformers model or `none`. By default it is LaBSE where the
     neural extra is installed. The workspace keeps its encoder, preset, inference and labels until
-    others are given. `labels="none"` drops the labels.
+    others are given. `labels="none"` drops the labels. Those made in `serve` are always used.
     """
     engine = Engine(jobs)
     with update_workspace(workspace) as ws:
@@ -98,12 +106,14 @@ def align_tables(
 ) -> list[AlignedPair]:
     if request.labels is not None:
         user_labels.store_labels(ws, request.labels)
+    user_labels.store_editors_labels(ws)
     settings = gather_evidence(ws, engine, request, pairs)
     _warn_of_unrelated_wikis(ws, pairs, settings)
     if request.labels:
         user_labels.report_unknown_titles(ws, request.labels, pairs)
-    elif kept := sum(table.manifest.rows for table in user_labels.label_tables(ws)):
-        log.info("Using the %d labels given earlier. `--labels none` drops them.", kept)
+    elif kept := ws.find("labels", WHOLE_WORKSPACE):
+        rows = kept.manifest.rows
+        log.info("Using the %d labels given earlier. `--labels none` drops them.", rows)
     ranked = with_synonyms(pairs)
     scoring.choose_model(ws, engine, settings, ranked)
     scoring.score_locally(ws, engine, settings, ranked)

@@ -12,13 +12,14 @@ from fsspec.utils import infer_compression
 
 from wikiweave.errors import InputError, require_at_least
 from wikiweave.progress import log, progress
+from wikiweave.sections.cxserver_table import write_cxserver_table
 from wikiweave.sections.labels import LABEL_COLUMNS
 from wikiweave.sections.results import aligned_pairs, within_top
 from wikiweave.storage import replacing
 from wikiweave.tabular import spreadsheet_safe
 from wikiweave.workspace.folder import Workspace, open_workspace
 
-ExportFormat = Literal["tsv", "vectors"]
+ExportFormat = Literal["tsv", "cxserver", "vectors"]
 ALIGNMENT_COLUMNS = (*LABEL_COLUMNS, "probability", "rank")
 VECTOR_SCHEMA = pa.schema(
     {"lang": pa.string(), "title": pa.string(), "vector": pa.list_(pa.float32())}
@@ -32,16 +33,22 @@ def export_alignments(
     format: ExportFormat = "tsv",
     top: int = 5,
     min_probability: float = 0.0,
+    merge: bool = False,
 ) -> int:
     """Write each title's best candidates, or its vector, commonest titles first.
 
-    Vectors are Parquet if `out` ends in `.parquet`. Returns the number of rows.
+    Vectors are Parquet if `out` ends in `.parquet`. With `merge`, cxserver's table keeps the rows
+    that others wrote. Returns the number of rows.
     """
     if format not in get_args(ExportFormat):
-        raise InputError(f"No export format {format!r}. Choose tsv or vectors.")
+        raise InputError(f"No export format {format!r}. Choose tsv, cxserver or vectors.")
+    if merge and format != "cxserver":
+        raise InputError("Only cxserver's table can be merged. Add --format cxserver.")
     require_at_least(1, top=top)
     require_at_least(0, min_probability=min_probability)
     ws, out = open_workspace(workspace), Path(out)
+    if format == "cxserver":
+        return write_cxserver_table(ws, out, merge=merge, top=top, min_probability=min_probability)
     if format == "tsv":
         return write_tsv(out, ALIGNMENT_COLUMNS, _alignment_rows(ws, top, min_probability))
     if out.suffix.lower() == ".parquet":

@@ -42,13 +42,17 @@ Answers = dict[Pair, dict[str, set[str]]]
 
 def read_labels(path: str | Path) -> list[Label]:
     """In the file's order, each once."""
-    labels: dict[tuple[Pair, str, str], Label] = {}
-    for _, label, _ in read_title_pairs(path):
+    if labels := distinct_labels(label for _, label, _ in read_title_pairs(path)):
+        return labels
+    raise InputError(f"{path}: holds no labels. Add a row for each pair of titles.")
+
+
+def distinct_labels(labels: Iterable[Label]) -> list[Label]:
+    first: dict[tuple[Pair, str, str], Label] = {}
+    for label in labels:
         key = label.pair, title_key(label.source_title), title_key(label.target_title)
-        labels.setdefault(key, label)
-    if not labels:
-        raise InputError(f"{path}: holds no labels. Add a row for each pair of titles.")
-    return list(labels.values())
+        first.setdefault(key, label)
+    return list(first.values())
 
 
 def read_title_pairs(
@@ -60,7 +64,7 @@ def read_title_pairs(
         rows = read_rows(stream, str(path), LABEL_COLUMNS, optional, OTHER_NAMES)
         for line, (source_lang, title, target_lang, answers, *more) in rows:
             source, target = wiki_code(source_lang), wiki_code(target_lang)
-            listed = _listed_titles(answers, f"{path}, line {line}")
+            listed = listed_titles(answers, f"{path}, line {line}")
             if any(map(_CONTROL.search, (title, *listed))):
                 raise InputError(f"{path}, line {line}: holds a control character. Remove it.")
             if not (source and title_key(title) and target and listed):
@@ -91,7 +95,7 @@ def answers_of(labels: Iterable[Label]) -> Answers:
     return answers
 
 
-def _listed_titles(cell: str, where: str) -> list[str]:
+def listed_titles(cell: str, where: str) -> list[str]:
     """The labelling app puts a JSON list of titles in one cell."""
     try:
         listed = json.loads(cell)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from wikiweave.errors import InputError, require_at_least
 from wikiweave.languages import title_key
 from wikiweave.progress import log
-from wikiweave.sections.results import Lookup, alignment_table, look_up, not_aligned
+from wikiweave.sections.results import Lookup, alignment_table, look_up, synonym_table
 from wikiweave.sections.settings import PAPER, Settings
 from wikiweave.workspace.folder import Workspace, open_workspace
 from wikiweave.workspace.pairs import Pair, pair_of
@@ -30,11 +30,8 @@ def find_synonyms(
 ) -> list[Lookup]:
     """For each title, the others of the same wiki that are likeliest to mean the same."""
     ws = open_workspace(workspace)
-    lang = ws.language(lang)
-    table = ws.find("synonyms", lang)
-    if table is None:
-        raise not_aligned(ws, f"{lang} is not aligned yet")
-    return answers_from(ws, table, (lang, lang), titles, top)
+    table = synonym_table(ws, lang)
+    return answers_from(ws, table, (table.shard, table.shard), titles, top)
 
 
 def answers_from(

@@ -1,6 +1,7 @@
 """Ranking a few titles when asked: those that the corpus never saw, and those to be explained."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -31,9 +32,7 @@ class LiveRanker:
         spelled = {title_key(title): " ".join(title.split()) for title in titles}
         self._unseen = {key: title for key, title in spelled.items() if key and key not in seen}
         if self._unseen and self.settings.preset != PAPER:
-            vectors = _encoder_of(ws, pair[0]).encode(
-                list(map(encoder_text, self._unseen.values()))
-            )
+            vectors = encoder_of(ws, pair[0]).encode(list(map(encoder_text, self._unseen.values())))
             self.wikis = self.wikis.with_unseen(pair[0], list(self._unseen.values()), vectors)
 
     def rows_of(self, keys: Iterable[str]) -> Iterator[tuple[str, FeatureRows]]:
@@ -61,9 +60,14 @@ class LiveRanker:
         return found
 
 
-def _encoder_of(ws: Workspace, lang: str) -> Encoder:
+def encoder_of(ws: Workspace, lang: str) -> Encoder:
     params = ws.table("title_vectors", lang).manifest.recipe.params
     encoder = Encoder(params["encoder"])
     if encoder.identity != params["identity"]:
         raise InputError(f"{encoder.name}: has changed or moved. Repeat `{ALIGN_COMMAND}`.")
-    return encoder
+    return _kept_loaded(encoder.name, encoder.identity)
+
+
+@lru_cache(maxsize=1)
+def _kept_loaded(name: str, identity: str) -> Encoder:
+    return Encoder(name)

@@ -49,6 +49,11 @@ def within_top(top: int) -> pc.Expression:
     return pc.field("rank") <= min(top, 1 << 30)
 
 
+def answers_key(pair: Pair) -> tuple[str, str]:
+    """The name and the shard of a pair's table."""
+    return ("synonyms", pair[0]) if pair[0] == pair[1] else ("alignments", pair_name(*pair))
+
+
 def alignment_table(ws: Workspace, source: str, target: str) -> Table:
     source, target = ws.language(source), ws.language(target)
     if source == target:
@@ -56,6 +61,13 @@ def alignment_table(ws: Workspace, source: str, target: str) -> Table:
     table = ws.find("alignments", pair_name(source, target))
     if table is None:
         raise not_aligned(ws, f"{source} and {target} are not aligned yet")
+    return table
+
+
+def synonym_table(ws: Workspace, lang: str) -> Table:
+    table = ws.find("synonyms", ws.language(lang))
+    if table is None:
+        raise not_aligned(ws, f"{ws.language(lang)} is not aligned yet")
     return table
 
 

@@ -50,6 +50,9 @@ class Settings:
 
     @property
     def shipped_model(self) -> str:
-        """Encoders spread their cosines differently, so each kind has its own model."""
-        kinds = {LABSE: "labse", NO_ENCODER: "spelling", WORD_VECTORS: PAPER}
-        return f"sections/rankers/{kinds.get(self.encoder, 'other')}.json"
+        return f"sections/rankers/{model_kind(self.encoder)}.json"
+
+
+def model_kind(encoder: str) -> str:
+    """Encoders spread their cosines differently, so each kind has its own models."""
+    return {LABSE: "labse", NO_ENCODER: "spelling", WORD_VECTORS: PAPER}.get(encoder, "other")

@@ -63,7 +63,7 @@ class LabelledWikis:
 
     def translation_examples(self, without: str | None) -> Iterator[Examples]:
         for pair in self.pairs:
-            if pair in self.answers and without not in pair:
+            if pair in self.answers and without not in pair and pair[0] != pair[1]:
                 yield from self._examples(pair, self.asked_rows(pair), self.answers[pair])
 
     def synonym_examples(self, without: str | None) -> Iterator[Examples]:
@@ -126,7 +126,7 @@ def implied_synonyms(
         if without not in (source, target):
             askers: dict[str, set[str]] = {}
             for key, keys in of_pair.items():
-                groups.append((target, keys))
+                groups.append((target, keys | {key} if source == target else keys))
                 for answer in keys:
                     askers.setdefault(answer, set()).add(key)
             groups += [(source, keys) for keys in askers.values()]

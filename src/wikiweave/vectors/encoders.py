@@ -1,5 +1,6 @@
 """Title encoders: any sentence-transformers model, or `none`."""
 
+import threading
 from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 NO_ENCODER = "none"
 MAX_TOKENS = 64
 TEXTS_PER_SAVE = 512
+# Threads cannot share a tokeniser.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class Encoder:
@@ -36,37 +39,39 @@ class Encoder:
         self.name = NO_ENCODER if name.lower() == NO_ENCODER else model_location(name)
         self.identity = NO_ENCODER if self.name == NO_ENCODER else model_identity(self.name)
 
-    def prepare(self, texts: Sequence[str]) -> None:
+    def prepare(self, texts: Sequence[str], kind: str = "titles") -> None:
         """Fill the cache. An interrupted call keeps what it had encoded."""
         if self.name == NO_ENCODER:
             return
         with closing(VectorCache(self.identity)) as cache:
-            missing = cache.missing(texts)
-            if not missing:
-                return
-            model = self._model
-            # Batches of one length need no padding.
-            tokens = model.tokenizer(missing, truncation=True, max_length=MAX_TOKENS)["input_ids"]
-            lengths = np.array([len(ids) for ids in tokens])
-            order = np.argsort(lengths, kind="stable")
-            with progress(f"Encoding {len(missing):,} titles", lengths.sum()) as advance:
-                for start in range(0, len(order), TEXTS_PER_SAVE):
-                    chosen = order[start : start + TEXTS_PER_SAVE]
-                    batch = [missing[index] for index in chosen]
-                    cache.put(batch, self._run_model(batch))
-                    advance(lengths[chosen].sum())
+            if missing := cache.missing(texts):
+                self._fill(cache, missing, kind)
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def encode(self, texts: Sequence[str], kind: str = "titles") -> Vectors:
         """A unit vector for each text."""
         if self.name == NO_ENCODER or not texts:
             return spelling_vectors(texts)
-        self.prepare(texts)
+        self.prepare(texts, kind)
         with closing(VectorCache(self.identity)) as cache:
             return cache.get(texts)
 
     def release(self) -> None:
         """Give back the model's memory."""
         self.__dict__.pop("_model", None)
+
+    def _fill(self, cache: VectorCache, missing: list[str], kind: str) -> None:
+        with _ONE_AT_A_TIME:
+            model = self._model
+            # Batches of one length need no padding.
+            tokens = model.tokenizer(missing, truncation=True, max_length=MAX_TOKENS)["input_ids"]
+            lengths = np.array([len(ids) for ids in tokens])
+            order = np.argsort(lengths, kind="stable")
+            with progress(f"Encoding {len(missing):,} {kind}", lengths.sum()) as advance:
+                for start in range(0, len(order), TEXTS_PER_SAVE):
+                    chosen = order[start : start + TEXTS_PER_SAVE]
+                    batch = [missing[index] for index in chosen]
+                    cache.put(batch, self._run_model(batch))
+                    advance(lengths[chosen].sum())
 
     def _run_model(self, texts: list[str]) -> Vectors:
         from wikiweave.vectors.precision import fast_precision

@@ -14,6 +14,7 @@ class Page:
     redirect: str | None = None
     """None for an article. Empty for a redirect that leads to no article."""
     concept: str | None = None
+    wikitext: str = ""
 
 
 class DroppedError(Exception):

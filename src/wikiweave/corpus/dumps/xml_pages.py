@@ -31,6 +31,6 @@ def xml_pages(record: bytes, parser: WikitextParser) -> list[Page]:
     tag = page.find("redirect")
     written = (tag is not None and tag.get("title")) or parser.redirect_in(wikitext)
     if tag is None and not written:
-        return [Page(page_id, title, *parser.parse(wikitext, title))]
+        return [Page(page_id, title, *parser.parse(wikitext, title), wikitext=wikitext)]
     target = link_target(written or "", parser.site)
     return [Page(page_id, title, redirect=target if isinstance(target, str) else "")]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from wikiweave.sections.ranking.features import translation_rows
 from wikiweave.sections.ranking.paper_features import paper_rows
-from wikiweave.sections.ranking.synonyms import synonym_rows
+from wikiweave.sections.ranking.synonyms import exclusive_synonym_rows, synonym_rows
 from wikiweave.sections.ranking.trees import Describe, Trees
 from wikiweave.sections.settings import PAPER, Settings
 from wikiweave.workspace.pairs import Pair
@@ -43,5 +43,5 @@ class Model:
 def describer(preset: str, pair: Pair) -> Describe:
     """A language paired with itself means its synonyms."""
     if pair[0] == pair[1]:
-        return synonym_rows
+        return synonym_rows if preset == PAPER else exclusive_synonym_rows
     return paper_rows if preset == PAPER else translation_rows

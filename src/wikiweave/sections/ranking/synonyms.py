@@ -28,6 +28,8 @@ NEAREST = 16
 TRANSLATED_ALIKE = 8
 CONTEXT_TITLES = 512
 FREQUENCY_BONUS = 0.02
+COMPANION_SHARE = 0.25
+COMPANION_ARTICLES = 5
 
 
 class Usage:
@@ -137,6 +139,23 @@ def synonym_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Iterator[
             codes = np.append(codes, pair_codes(rows[alike.row], alike.col)[is_strong])
         source, target = decoded_pairs(np.unique(codes))
         yield usage.measured(source[source != target], target[source != target])
+
+
+def exclusive_synonym_rows(
+    wikis: Wikis, pair: Pair, sources: Indices | None
+) -> Iterator[FeatureRows]:
+    """Titles that often stand in one article are no synonyms, however alike they are translated.
+
+    The trees learn this too weakly, as few of their labels have a corpus behind them.
+    """
+    articles = wikis.lexicon(pair[0]).articles
+    for rows in synonym_rows(wikis, pair, sources):
+        together = rows.features[:, list(rows.directions).index(together_share.__name__)]
+        rarer = np.minimum(articles[rows.source], articles[rows.target])
+        is_often = (together >= COMPANION_SHARE) & (
+            (together * rarer).round() >= COMPANION_ARTICLES
+        )
+        yield rows.where(~is_often)
 
 
 def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:

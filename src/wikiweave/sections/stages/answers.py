@@ -9,9 +9,14 @@ import pyarrow.compute as pc
 
 from wikiweave.engine.local import ROWS_PER_BATCH, Engine, plan_job
 from wikiweave.languages import title_key
+from wikiweave.sections.labelling.consensus import NO_TITLE
+from wikiweave.sections.labels import Label
+from wikiweave.sections.ranking.groups import Values, pair_codes
 from wikiweave.sections.ranking.scores import Scores
+from wikiweave.sections.results import answers_key
 from wikiweave.sections.stages.stored import read_scores
 from wikiweave.sections.stages.user_labels import label_tables, stored_labels
+from wikiweave.vectors.arrays import Indices
 from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair, pair_name
 from wikiweave.workspace.recipe import Recipe
@@ -39,6 +44,7 @@ class _Shard:
     local: Table
     revisions: Sequence[Table]
     labels: Sequence[Table]
+    refusals: Sequence[Table]
 
 
 def write_answers(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
@@ -47,10 +53,10 @@ def write_answers(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) ->
     for pair in pairs:
         titles = [ws.table("titles", lang) for lang in pair]
         local = ws.table("local_scores", pair_name(*pair))
-        shard = _Shard(pair, titles, local, ws.tables("global_scores"), label_tables(ws))
-        recipe = Recipe.of(CODE, [local, *shard.revisions, *shard.labels])
-        name = ("synonyms", pair[0]) if pair[0] == pair[1] else ("alignments", pair_name(*pair))
-        jobs.append(plan_job(ws, *name, recipe, shard, 1 + local.manifest.rows))
+        revisions, refusals = ws.tables("global_scores"), ws.tables("refusals")
+        shard = _Shard(pair, titles, local, revisions, label_tables(ws), refusals)
+        recipe = Recipe.of(CODE, [local, *revisions, *shard.labels, *refusals])
+        jobs.append(plan_job(ws, *answers_key(pair), recipe, shard, 1 + local.manifest.rows))
     engine.run_jobs("Writing the alignments", _answers, SCHEMA, jobs)
 
 
@@ -69,8 +75,13 @@ class _Titles:
             [list(added), list(added.values()), [0] * len(added)], schema=self.rows.schema
         )
         self.rows = pa.concat_tables([self.rows, more]).combine_chunks()
-        places = pc.index_in(keys, self.rows["key"].combine_chunks())
-        self.labelled = np.array(places.to_pylist(), np.int64)
+        self.labelled = self.places(labelled)
+
+    def places(self, titles: Sequence[str]) -> Indices:
+        """-1 for an unknown title."""
+        keys = pa.array(list(map(title_key, titles)), pa.string())
+        found = pc.index_in(keys, self.rows["key"].combine_chunks())
+        return np.asarray(found.fill_null(-1), np.int64)
 
 
 def _answers(shard: _Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
@@ -82,6 +93,10 @@ def _answers(shard: _Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
     target = _Titles(shard.titles[1], [label.target_title for label in labels])
     given = Scores(source.labelled, target.labelled, np.ones(len(labels), np.float32))
     guessed = scores[np.isnan(given.probability_of(scores.source, scores.target))]
+    refusals = [label for label in stored_labels(shard.refusals) if label.pair == shard.pair]
+    is_refused = _refused(guessed, refusals, source, target)
+    tally["dropped"]["editors found the candidate wrong"] = int(is_refused.sum())
+    guessed = guessed[~is_refused]
     both = Scores.joined([given, guessed])
     both.probability[len(given) :] = np.minimum(guessed.probability, MOST_PROBABLE)
     # A stable sort keeps a title's labels in the order of their file.
@@ -97,3 +112,12 @@ def _answers(shard: _Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
             scores.rank[part].astype(np.int32),
         ]
         yield from pa.table(columns, schema=SCHEMA).to_batches()
+
+
+def _refused(scores: Scores, refusals: Sequence[Label], source: _Titles, target: _Titles) -> Values:
+    sources = source.places([label.source_title for label in refusals])
+    targets = target.places([label.target_title for label in refusals])
+    has_none = np.array([label.target_title == NO_TITLE for label in refusals], bool)
+    wrong = pair_codes(sources, targets)[(sources >= 0) & (targets >= 0)]
+    is_wrong = np.isin(pair_codes(scores.source, scores.target), wrong)
+    return is_wrong | np.isin(scores.source, sources[has_none])

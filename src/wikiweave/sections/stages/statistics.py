@@ -19,6 +19,7 @@ STAGES = {
     "outlines": ("sections",),
     "titles": ("outlines",),
     "title_links": ("links", "sections", "outlines"),
+    "exemplars": ("sections", "outlines"),
 }
 ENCODING_CODE = (
     *("sections/stages/statistics.py", "sections/ranking/lexicon.py"),

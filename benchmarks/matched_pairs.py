@@ -1,0 +1,60 @@
+"""The model-labelled article pairs, and scoring a matcher against them."""
+
+import csv
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from wikiweave.corpus.articles.stored import StoredArticles
+from wikiweave.corpus.articles.version import Version
+from wikiweave.sections.matching.outline import Outline
+
+Links = set[tuple[int, int]]
+"""The places of two top sections. A link to a subsection counts for the section that holds it."""
+
+
+@dataclass(frozen=True)
+class MatchedPair:
+    source: Version
+    target: Version
+    sure: Links
+    possible: Links
+
+    def counts(self, found: Links) -> list[int]:
+        """Links found, those that are sure, those at least possible, and all sure links."""
+        acceptable = found & (self.sure | self.possible)
+        return [len(found), len(found & self.sure), len(acceptable), len(self.sure)]
+
+
+def read_pairs(split: str, articles: StoredArticles) -> Iterator[MatchedPair]:
+    with Path(__file__).with_name("matched_sections").joinpath(f"{split}.tsv").open() as file:
+        for row in csv.DictReader(file, delimiter="\t", restval=""):
+            titles = articles.titles_about(row["concept"])
+            source, target = (
+                articles.find(lang, [titles[lang]])[titles[lang]]
+                for lang in (row["source_lang"], row["target_lang"])
+            )
+            sure, possible = (_links(row[kind], Outline(target)) for kind in ("sure", "possible"))
+            yield MatchedPair(source, target, sure, possible - sure)
+
+
+def scores(counts: Sequence[Sequence[int]] | np.ndarray) -> tuple[float, float, float, float]:
+    """Precision, recall and F1, where a possible link is no error; and F1 where it is one."""
+    found, sure, acceptable, wanted = np.sum(counts, axis=0)
+    precision, recall = acceptable / max(found, 1), sure / wanted
+    f1 = 2 * precision * recall / max(precision + recall, 1e-9)
+    return precision, recall, f1, 2 * sure / (found + wanted)
+
+
+def without(version: Version, places: Collection[int]) -> Version:
+    kept = [place for place in range(len(version.sections)) if place not in places]
+    sections, sizes = ([listed[p] for p in kept] for listed in (version.sections, version.sizes))
+    return replace(version, sections=sections, sizes=sizes)
+
+
+def _links(cell: str, target: Outline) -> Links:
+    top_of = {place: top for top in target.tops for place in target.family(top)}
+    links = (map(int, link.split("-")) for link in cell.split())
+    return {(source, top_of[place]) for source, place in links if place in top_of}

@@ -1,0 +1,197 @@
+"""Matching and recommending on the slice, beside cxserver's rule and the paper's method."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import wikiweave
+from benchmarks.command import argument_parser, show_progress
+from benchmarks.matched_pairs import Links, MatchedPair, read_pairs, scores, without
+from wikiweave.cli.printing import print_table
+from wikiweave.corpus.articles.version import Version
+from wikiweave.languages import title_key
+from wikiweave.progress import progress
+from wikiweave.sections.advice.advisor import Advisor
+from wikiweave.sections.advice.gaps import Pairing
+from wikiweave.sections.cxserver_table import trusted
+from wikiweave.sections.matching.evidence import Evidence
+from wikiweave.sections.matching.matcher import match_probabilities, shipped_matcher
+from wikiweave.sections.matching.outline import Outline
+from wikiweave.sections.title_table import TitleTable
+from wikiweave.workspace.folder import open_workspace
+
+RESAMPLES = 1000
+TOP = 5
+REMOVALS_PER_ARTICLE = 3
+LEAST_CONTENT = 200
+
+
+def cxserver_rule(pair: MatchedPair, table: TitleTable, *, every_candidate: bool) -> Links:
+    """A section is present if one of its title's rows equals a target heading."""
+    source, target, links = Outline(pair.source), Outline(pair.target), set()
+    places = dict(zip(map(title_key, target.headings), target.tops, strict=True))
+    for top, heading in zip(source.tops, source.headings, strict=True):
+        rows = table.candidates((source.lang, target.lang), heading, TOP)
+        keys = [title_key(row.title) for row in (rows if every_candidate else trusted(rows))]
+        links.update([(top, places[key]) for key in keys if key in places][:1])
+    return links
+
+
+def paired(pair: MatchedPair, advisor: Advisor, *, passages: bool = True) -> Pairing:
+    readings = (advisor.reader.read(v, passages=passages) for v in (pair.source, pair.target))
+    return advisor.pairing(*readings)
+
+
+def links_of(pairing: Pairing) -> Links:
+    source, target = pairing.evidence.source.tops, pairing.evidence.target.tops
+    return {(source[match.row], target[match.column]) for match in pairing.matches}
+
+
+def by_content_alone(
+    pair: MatchedPair, evidence: Evidence, advisor: Advisor
+) -> Iterator[list[int]]:
+    """For each section with a counterpart: is the best guess right, and do both have text?"""
+    hidden = replace(evidence, titles=evidence.titles.hidden())
+    probabilities = match_probabilities(hidden, shipped_matcher(advisor.reader.encoder.name))
+    source, target = evidence.source, evidence.target
+    for top, row in zip(source.tops, probabilities, strict=True):
+        if answers := [other for own, other in pair.sure if own == top]:
+            is_right = (top, target.tops[row.argmax()]) in pair.sure | pair.possible
+            has_text = _has_text(source, top) and any(_has_text(target, a) for a in answers)
+            yield [is_right, is_right and row.max() >= 0.5, has_text]
+
+
+def template_method(own: Outline, others: Sequence[Version], table: TitleTable) -> list[str]:
+    """The section paper's recommender, on our title table. Its slots are ranked by their sums."""
+
+    def slots_of(version: Version) -> list[dict[str, float]]:
+        found = (
+            table.candidates((version.lang, own.lang), s.heading, 5) for s in version.sections[1:]
+        )
+        return [{title_key(c.title): c.probability for c in candidates} for candidates in found]
+
+    *rest, template = map(slots_of, sorted(others, key=lambda v: (len(v.sections), v.lang)))
+    for slots in rest:
+        products = np.array(
+            [[sum(p * s.get(k, 0) for k, p in t.items()) for s in slots] for t in template]
+        )
+        while products.size and products.max() > 0:
+            row, column = np.unravel_index(products.argmax(), products.shape)
+            template[row] = {k: p + slots[column].get(k, 0) for k, p in template[row].items()}
+            products[row], products[:, column] = 0, 0
+    there = {title_key(section.heading) for section in own.version.sections}
+    ranked = (sorted(slot.items(), key=lambda entry: -entry[1]) for slot in template if slot)
+    best = [slot[0] for slot in ranked if there.isdisjoint(key for key, _ in slot[:3])]
+    return list(dict.fromkeys(key for key, _ in sorted(best, key=lambda entry: -entry[1])))
+
+
+def removals(pair: MatchedPair, advisor: Advisor) -> Iterator[list[bool]]:
+    """Does each method name a section that was taken out? Last, whether that section had text."""
+    for version in (pair.source, pair.target):
+        own, others = advisor.versions(version.title, version.lang)
+        whole = Outline(own)
+        for top in random.Random(own.title).sample(whole.tops, REMOVALS_PER_ARTICLE):
+            cut = Outline(without(own, whole.family(top)))
+            there = {title_key(section.heading) for section in cut.version.sections}
+            ours = advisor.recommend_for(cut.version, others, top=TOP).sections
+            methods = (
+                [title_key(section.title) for section in ours],
+                template_method(cut, others, advisor.titles),
+                [key for key in advisor.titles.usages(own.lang) if key not in there],
+            )
+            found = [title_key(whole.heading(top)) in titles[:TOP] for titles in methods]
+            yield [*found, _has_text(whole, top)]
+
+
+def print_matching(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
+    counts, hidden = {}, []
+    with progress("Matching", len(pairs)) as advance:
+        for pair in pairs:
+            pairing = paired(pair, advisor)
+            found = {
+                "wikiweave": links_of(pairing),
+                "without passages": links_of(paired(pair, advisor, passages=False)),
+                "cxserver's rule": cxserver_rule(pair, advisor.titles, every_candidate=False),
+                "the same, on the top 5": cxserver_rule(pair, advisor.titles, every_candidate=True),
+            }
+            for name, links in found.items():
+                counts.setdefault(name, []).append(pair.counts(links))
+            hidden += by_content_alone(pair, pairing.evidence, advisor)
+            advance(1)
+    rows = []
+    for name, counted in counts.items():
+        precision, recall, f1, strict = scores(counted)
+        resampled = [scores(np.array(counted)[drawn])[2] for drawn in _resamples(len(pairs))]
+        rows.append((name, precision, recall, f1, _interval(resampled), strict))
+    print(f"{len(pairs)} article pairs, {sum(len(pair.sure) for pair in pairs)} sure links")
+    print_table(
+        ("matcher", "precision", "recall", "F1", "95% interval", "F1, sure links only"), rows
+    )
+    every = np.array(hidden, float)
+    print("\nWith the target's headings hidden")
+    print_table(
+        ("sections", "number", "best guess right", "and reported present"),
+        [
+            (name, len(part), *map(float, part[:, :2].mean(axis=0)))
+            for name, part in (("all", every), ("with text", every[every[:, 2] > 0]))
+        ],
+    )
+
+
+def print_recommending(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
+    by_pair = []
+    with progress("Recommending", len(pairs)) as advance:
+        for pair in pairs:
+            by_pair.append(list(removals(pair, advisor)))
+            advance(1)
+    found = np.array(by_pair, float)
+    with_text = found[found[..., -1] > 0]
+    resampled = np.array([found[drawn].mean(axis=(0, 1)) for drawn in _resamples(len(pairs))])
+    print(f"\n{found[..., 0].size} removed sections, {len(with_text)} of them with text")
+    print_table(
+        ("recommender", "recall@5", "95% interval", "our lead", "sections with text"),
+        [
+            (
+                *(name, float(found[..., n].mean()), _interval(resampled[:, n])),
+                _interval(resampled[:, 0] - resampled[:, n]) if n else "",
+                float(with_text[:, n].mean()),
+            )
+            for n, name in enumerate(("wikiweave", "the paper's template", "most frequent titles"))
+        ],
+    )
+
+
+def _has_text(outline: Outline, top: int) -> bool:
+    return sum(len(outline.version.sections[p].text) for p in outline.family(top)) >= LEAST_CONTENT
+
+
+def _resamples(size: int) -> np.ndarray:
+    return np.random.default_rng(0).integers(size, size=(RESAMPLES, size))
+
+
+def _interval(values: Sequence[float] | np.ndarray) -> str:
+    return "{:.3f} to {:.3f}".format(*np.quantile(values, [0.025, 0.975]))
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--work", type=Path, default=Path("build/section-matching"))
+    parser.add_argument("--encoder", help="by default LaBSE")
+    parser.add_argument("--split", choices=["test", "train"], default="test")
+    parser.add_argument("--only", choices=["matching", "recommending"])
+    arguments = parser.parse_args()
+    show_progress()
+    wikiweave.run(arguments.data / "slice", arguments.work, encoder=arguments.encoder)
+    advisor = Advisor(open_workspace(arguments.work))
+    pairs = list(read_pairs(arguments.split, advisor.stored))
+    if arguments.only != "recommending":
+        print_matching(pairs, advisor)
+    if arguments.only != "matching":
+        print_recommending(pairs, advisor)
+
+
+if __name__ == "__main__":
+    main()

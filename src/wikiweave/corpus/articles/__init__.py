@@ -1,0 +1,1 @@
+"""Single articles, from a workspace or from the live wikis."""

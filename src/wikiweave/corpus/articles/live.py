@@ -1,0 +1,69 @@
+"""Today's articles, kept on disk for a few minutes."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from wikiweave.corpus.articles.action_api import ActionApi, LivePage
+from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.parsing import parse_wikitext
+from wikiweave.corpus.sites.titles import MAX_TITLE_BYTES
+from wikiweave.corpus.wikitext.sizes import section_sizes
+from wikiweave.errors import InputError
+from wikiweave.storage import cache_folder, fingerprint, read_versioned, write_versioned
+
+FRESH_SECONDS = 300
+CACHE_FORMAT = 1
+
+
+class LiveArticles:
+    def __init__(self, api_url: str | None = None, contact: str | None = None) -> None:
+        self._api = ActionApi(api_url, contact)
+        self._folder = cache_folder() / "articles"
+
+    def find(self, lang: str, titles: Sequence[str]) -> dict[str, Version]:
+        pages = {title: self._cached(lang, title) for title in titles if _can_be_asked(title)}
+        if unknown := [title for title, page in pages.items() if page is None]:
+            self._forget_old()
+            for title, page in self._api.pages(lang, unknown):
+                pages[title] = page
+                write_versioned(self._file(lang, title), CACHE_FORMAT, asdict(page))
+        versions = {}
+        for title, found in pages.items():
+            if found and found.wikitext is not None:
+                sections = parse_wikitext(found.wikitext, lang, title=found.title).sections
+                sizes = section_sizes(found.wikitext, sections)
+                versions[title] = Version(lang, found.title, sections, sizes, found.others)
+        return versions
+
+    def _file(self, lang: str, title: str) -> Path:
+        return self._folder / f"{fingerprint([self._api.url, lang, title])}.json"
+
+    def _cached(self, lang: str, title: str) -> LivePage | None:
+        file = self._file(lang, title)
+        with suppress(FileNotFoundError, InputError):
+            if _is_fresh(file):
+                return LivePage(**read_versioned(file, CACHE_FORMAT))
+        return None
+
+    def _forget_old(self) -> None:
+        for file in self._folder.glob("*.json"):
+            with suppress(FileNotFoundError):
+                if not _is_fresh(file):
+                    file.unlink()
+
+
+def live_articles(live: bool, api_url: str | None, contact: str | None) -> LiveArticles | None:
+    """Naming an API is asking for it."""
+    return LiveArticles(api_url, contact) if live or api_url else None
+
+
+def _is_fresh(file: Path) -> bool:
+    return time.time() - file.stat().st_mtime < FRESH_SECONDS
+
+
+def _can_be_asked(title: str) -> bool:
+    """The API would read a bar or a unit separator as the end of one title."""
+    return 0 < len(title.strip().encode()) <= MAX_TITLE_BYTES and not set(title) & {"|", "\x1f"}

@@ -1,0 +1,84 @@
+"""The articles in a workspace, by title."""
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.page_table import page_tables
+from wikiweave.corpus.sites.site import site_for
+from wikiweave.corpus.sites.titles import normalise_title
+from wikiweave.corpus.wikitext.sections import Link, Section
+from wikiweave.corpus.wikitext.sizes import Size
+from wikiweave.workspace.folder import Workspace
+
+LANGUAGES_IN_MEMORY = 16
+ARTICLES_IN_MEMORY = 256
+
+
+class StoredArticles:
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+        self._listed = lru_cache(LANGUAGES_IN_MEMORY)(self._read_list)
+        self._version = lru_cache(ARTICLES_IN_MEMORY)(self._read_version)
+
+    def find(self, lang: str, titles: Sequence[str]) -> dict[str, Version]:
+        if lang not in self._ws.languages:
+            return {}
+        rows = {title: self._row(lang, title) for title in titles}
+        return {title: self._version(lang, **row) for title, row in rows.items() if row}
+
+    def titles_about(self, concept: str) -> dict[str, str]:
+        """The concept's article in each language that has one."""
+        about = pc.field("concept") == concept
+        found = ((lang, self._listed(lang).filter(about)) for lang in self._ws.languages)
+        return {lang: rows["title"][0].as_py() for lang, rows in found if len(rows)}
+
+    def concepts_of(self, lang: str, titles: Collection[str]) -> dict[str, str]:
+        """Of normalised titles, whether or not the dump held their articles."""
+        if lang not in self._ws.languages:
+            return {}
+        rows = self._targets(lang, titles).filter(pc.field("concept").is_valid())
+        return dict(zip(rows["title"].to_pylist(), rows["concept"].to_pylist(), strict=True))
+
+    def search(self, lang: str, text: str, top: int) -> list[str]:
+        """The shortest titles that hold the text, after any article that it redirects to."""
+        if lang not in self._ws.languages:
+            return []
+        titles = self._listed(lang)["title"]
+        found = titles.filter(pc.match_substring(titles, text, ignore_case=True))
+        shortest = found.take(pc.sort_indices(pc.utf8_length(found))[:top]).to_pylist()
+        named = self._row(lang, text)
+        return list(dict.fromkeys([named["title"], *shortest] if named else shortest))[:top]
+
+    def _row(self, lang: str, asked: str) -> dict[str, Any] | None:
+        title, listed = normalise_title(asked, site_for(lang)), self._listed(lang)
+        rows = listed.filter(pc.field("title") == title)
+        if not rows:
+            reached = self._targets(lang, [title])["article"].combine_chunks()
+            rows = listed.filter(pc.field("title").isin(reached))
+        if not rows:
+            rows = listed.filter(pc.equal(pc.utf8_lower(listed["title"]), pc.utf8_lower(title)))
+        return rows.to_pylist()[0] if len(rows) == 1 else None
+
+    def _targets(self, lang: str, titles: Collection[str]) -> pa.Table:
+        wanted = pc.field("title").isin(pa.array(titles, pa.string()))
+        return self._ws.table("targets", lang).read(["title", "article", "concept"], wanted)
+
+    def _read_list(self, lang: str) -> pa.Table:
+        return self._ws.table("articles", lang).read(["page", "title", "concept"])
+
+    def _read_version(self, lang: str, page: int, title: str, concept: str | None) -> Version:
+        # Pages are stored in order, so this reads one group of rows.
+        wanted, tables = pc.field("page") == page, page_tables(self._ws, lang)
+        (row,) = (r for t in tables for r in t.read(["sections", "links"], wanted).to_pylist())
+        sections = [Section(s["level"], s["heading"], s["text"]) for s in row["sections"]]
+        for link in row["links"]:
+            sections[link["section"]].links.append(Link(*(link[name] for name in Link._fields)))
+        sizes = [Size(s["source_bytes"], s["source_characters"]) for s in row["sections"]]
+        titles = self.titles_about(concept) if concept else {}
+        titles.pop(lang, None)
+        return Version(lang, title, sections, sizes, titles)

@@ -1,0 +1,29 @@
+"""One language's version of an article, and where versions come from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from wikiweave.corpus.wikitext.sections import Section
+from wikiweave.corpus.wikitext.sizes import Size
+
+
+@dataclass(frozen=True)
+class Version:
+    lang: str
+    title: str
+    sections: Sequence[Section]
+    """The lead first."""
+    sizes: Sequence[Size]
+    others: Mapping[str, str]
+    """The titles of the other versions, by language."""
+    exists: bool = True
+
+    @classmethod
+    def unwritten(cls, lang: str, title: str) -> "Version":
+        return cls(lang, title, [Section(0, "")], [Size(0, 0)], {}, exists=False)
+
+
+class ArticleSource(Protocol):
+    def find(self, lang: str, titles: Sequence[str]) -> dict[str, Version]:
+        """Those that exist, by their titles as asked. Redirects are followed."""

@@ -1,0 +1,32 @@
+"""How much wikitext each section takes, which translation tools grade their work by."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from wikiweave.corpus.wikitext.sections import Section
+
+# Comments are matched so that the headings inside them are passed over.
+_HEADING = re.compile(
+    r"<!--.*?(?:-->|\Z)|\n(=[^\n]*=)[ \t]*+(?:<!--[^\n]*-->)?[ \t]*+(?=\n|\Z)", re.DOTALL
+)
+
+
+class Size(NamedTuple):
+    bytes: int
+    """From the start of the heading to the start of the next."""
+    characters: int
+    """The same, without the line of a level-2 heading."""
+
+
+def section_sizes(wikitext: str, sections: Sequence[Section]) -> list[Size]:
+    """Those of the plain text, if the wikitext is unknown or markup hides or adds a heading."""
+    starts = [found.start() for found in _HEADING.finditer("\n" + wikitext) if found[1]]
+    if not wikitext or len(starts) != len(sections) - 1:
+        return [Size(len(section.text.encode()), len(section.text)) for section in sections]
+    sources = (wikitext[start:end] for start, end in pairwise([0, *starts, len(wikitext)]))
+    return [
+        Size(len(source.encode()), len(source.partition("\n")[2] if s.level in (1, 2) else source))
+        for s, source in zip(sections, sources, strict=True)
+    ]

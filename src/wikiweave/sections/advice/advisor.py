@@ -1,0 +1,139 @@
+"""Finding the articles that an editor names, and advising on them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from wikiweave.corpus.articles.live import LiveArticles
+from wikiweave.corpus.articles.stored import StoredArticles
+from wikiweave.corpus.articles.version import ArticleSource, Version
+from wikiweave.corpus.sites.site import site_for
+from wikiweave.corpus.sites.titles import normalise_title
+from wikiweave.errors import InputError, NotFoundError, first_few, require_at_least
+from wikiweave.sections.advice.comparison import Comparison, comparison_of
+from wikiweave.sections.advice.gaps import Pairing
+from wikiweave.sections.advice.recommendation import Recommendation, recommendation_of
+from wikiweave.sections.advice.similar import Exemplars
+from wikiweave.sections.matching.evidence import Evidence
+from wikiweave.sections.matching.matcher import match_probabilities, shipped_matcher
+from wikiweave.sections.matching.reading import Reader, Reading
+from wikiweave.sections.results import alignment_table, synonym_table
+from wikiweave.sections.title_table import TitleTable
+from wikiweave.workspace.folder import Workspace
+from wikiweave.workspace.pairs import pair_name, pair_of
+
+# A title that the target wiki lacks is looked for in this many of the largest others.
+WIKIS_TRIED = 8
+# Passages take seconds to encode, so only the fullest versions have theirs read.
+VERSIONS_READ_CLOSELY = 2
+EXEMPLARS_IN_MEMORY = 16
+
+
+class Advisor:
+    """Answers from one build of a workspace. Threads may share it."""
+
+    def __init__(self, ws: Workspace, live: LiveArticles | None = None) -> None:
+        self.ws, self.titles, self.stored = ws, TitleTable(ws), StoredArticles(ws)
+        self.articles: ArticleSource = live or self.stored
+        self.reader = Reader(ws, self.stored)
+        self._exemplars = lru_cache(EXEMPLARS_IN_MEMORY)(
+            lambda lang: Exemplars(ws.table("exemplars", lang))
+        )
+
+    def compare(self, article: str, source: str, target: str) -> Comparison:
+        pair = pair_of(alignment_table(self.ws, source, target).shard)
+        (result,) = self.compare_all([article], *pair, passages=True)
+        if isinstance(result, InputError):
+            raise result
+        return result
+
+    def compare_all(
+        self, articles: Sequence[str], source: str, target: str, *, passages: bool
+    ) -> list[Comparison | InputError]:
+        """By the languages' codes, which need not be aligned."""
+        ours = self.articles.find(source, articles)
+        wanted = [version.others[target] for version in ours.values() if target in version.others]
+        theirs = self.articles.find(target, wanted)
+
+        def compared(title: str) -> Comparison | InputError:
+            if title not in ours:
+                return self._no_article(source, title)
+            if (other := theirs.get(ours[title].others.get(target, ""))) is None:
+                return self._no_version(ours[title], target)
+            try:
+                readings = [self.reader.read(v, passages=passages) for v in (ours[title], other)]
+            except InputError as error:
+                return error
+            return comparison_of(self.pairing(*readings), self.titles)
+
+        return list(map(compared, articles))
+
+    def recommend(
+        self, article: str, lang: str, *, source: str | None = None, top: int = 10
+    ) -> Recommendation:
+        require_at_least(1, top=top)
+        lang = synonym_table(self.ws, lang).shard
+        own, others = self.versions(article, lang, source)
+        return self.recommend_for(own, others, top=top)
+
+    def recommend_for(self, own: Version, others: Sequence[Version], *, top: int) -> Recommendation:
+        by_fullness = sorted(others, key=lambda v: -sum(size.characters for size in v.sizes))
+        has_sections = len(own.sections) > 1
+        reading = self.reader.read(own, passages=has_sections and bool(others))
+        pairings = [
+            self.pairing(
+                self.reader.read(other, passages=has_sections and rank < VERSIONS_READ_CLOSELY),
+                reading,
+            )
+            for rank, other in enumerate(by_fullness)
+        ]
+        return recommendation_of(
+            reading.outline, pairings, self.titles, self._exemplars(own.lang), top
+        )
+
+    def pairing(self, source: Reading, target: Reading) -> Pairing:
+        evidence = Evidence.of(source, target, self.titles)
+        trees = shipped_matcher(self.reader.encoder.name)
+        return Pairing(evidence, match_probabilities(evidence, trees))
+
+    def versions(
+        self, article: str, lang: str, source: str | None = None
+    ) -> tuple[Version, list[Version]]:
+        """The article, which is empty if it is yet to be written, and its other versions."""
+        named = self._named(article, lang, source and self.ws.language(source))
+        titles = {**named.others, named.lang: named.title}
+        found = {
+            code: version
+            for code, title in titles.items()
+            if code == lang or self.ws.find("alignments", pair_name(code, lang))
+            for version in self.articles.find(code, [title]).values()
+        }
+        new_title = normalise_title(article, site_for(lang))
+        return found.pop(lang, None) or Version.unwritten(lang, new_title), list(found.values())
+
+    def _named(self, article: str, lang: str, source: str | None) -> Version:
+        if found := self.articles.find(source or lang, [article]):
+            return found[article]
+        if source:
+            raise self._no_article(source, article)
+        # A concept table may know the title of an article that the dump lacks.
+        known = self.stored.concepts_of(lang, [normalise_title(article, site_for(lang))])
+        titles = self.stored.titles_about(next(iter(known.values()), article.strip()))
+        by_size = sorted(self.ws.tables("articles"), key=lambda table: -table.manifest.rows)
+        guesses = {t.shard: article for t in by_size[:WIKIS_TRIED] if t.shard != lang}
+        for code, title in (titles or guesses).items():
+            if found := self.articles.find(code, [title]):
+                return found[title]
+        raise self._no_article(lang, article, "For a new one, give its title in another wiki.")
+
+    def _no_article(self, lang: str, title: str, remedy: str = "") -> NotFoundError:
+        if alike := self.stored.search(lang, title, 3) if title.strip() else []:
+            remedy = f"Did you mean {first_few(list(map(repr, alike)))}?"
+        elif self.articles is self.stored:
+            remedy = f"Check its spelling, or read today's wiki with --live. {remedy}"
+        return NotFoundError(f"There is no article {title!r} in {lang}. {remedy}".strip())
+
+    def _no_version(self, version: Version, lang: str) -> NotFoundError:
+        return NotFoundError(
+            f"{version.lang}:{version.title} has no version in {lang}. "
+            f"`sections recommend` with --from {version.lang} --lang {lang} outlines a new one."
+        )

@@ -1,0 +1,127 @@
+"""Two versions of an article, side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wikiweave.sections.advice.gaps import (
+    NAMED_FROM,
+    Gap,
+    Pairing,
+    TakenTitles,
+    best_position,
+    heading_before,
+)
+from wikiweave.sections.matching.matcher import Match
+from wikiweave.sections.matching.outline import Outline
+from wikiweave.sections.title_table import TitleTable
+
+OPENING_CHARACTERS = 160
+
+
+@dataclass(frozen=True, kw_only=True)
+class PresentSection:
+    source: str
+    target: str
+    """May be a subsection."""
+    probability: float
+    source_part: str | None
+    """The subsection that matches, if it is not the whole."""
+    source_index: int
+    target_index: int
+    """Into the comparison's lists. For a subsection, that of the section that holds it."""
+    in_subsection: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissingSection:
+    source: str
+    suggestion: str | None
+    """None if the wiki has no title that fits."""
+    probability: float
+    """That an editor would give it that title."""
+    after: str | None
+    """None means straight after the lead."""
+    source_index: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class SectionSummary:
+    heading: str
+    subsections: list[str]
+    opening: str
+    bytes: int
+    characters: int
+    """Of wikitext, with the subsections. Characters leave out the heading's line."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    source: str
+    target: str
+    present: list[PresentSection]
+    """A section that is split has an entry for each counterpart, best first."""
+    missing: list[MissingSection]
+    source_lang: str
+    target_lang: str
+    source_lead: SectionSummary
+    source_sections: list[SectionSummary]
+    target_sections: list[SectionSummary]
+
+
+def comparison_of(pairing: Pairing, table: TitleTable) -> Comparison:
+    source, target = pairing.evidence.source, pairing.evidence.target
+    taken = TakenTitles(target, table)
+    return Comparison(
+        source=source.version.title,
+        target=target.version.title,
+        present=[_present(match, source, target) for match in pairing.matches],
+        missing=[_missing(gap, target, taken, table) for gap in pairing.gaps(table)],
+        source_lang=source.lang,
+        target_lang=target.lang,
+        source_lead=_summaries(source, [0])[0],
+        source_sections=_summaries(source, source.tops),
+        target_sections=_summaries(target, target.tops),
+    )
+
+
+def _present(match: Match, source: Outline, target: Outline) -> PresentSection:
+    is_whole = match.source_part == source.tops[match.row]
+    return PresentSection(
+        source=source.headings[match.row],
+        target=target.heading(match.target_part),
+        probability=round(match.probability, 4),
+        source_part=None if is_whole else source.heading(match.source_part),
+        source_index=match.row,
+        target_index=match.column,
+        in_subsection=match.target_part != target.tops[match.column],
+    )
+
+
+def _missing(gap: Gap, target: Outline, taken: TakenTitles, table: TitleTable) -> MissingSection:
+    fitting = (c for c in gap.candidates if c.probability >= NAMED_FROM and c.title not in taken)
+    best = next(fitting, None)
+    title = best.title if best else None
+    return MissingSection(
+        source=gap.heading,
+        suggestion=title,
+        probability=best.probability if best else 0.0,
+        after=heading_before(target, best_position(target, [gap], title, table)),
+        source_index=gap.row,
+    )
+
+
+def _summaries(outline: Outline, places: Sequence[int]) -> list[SectionSummary]:
+    sections, sizes, summaries = outline.version.sections, outline.version.sizes, []
+    for place in places:
+        family = outline.family(place)
+        text = next(filter(None, (sections[part].text for part in family)), "")
+        summaries.append(
+            SectionSummary(
+                heading=outline.heading(place),
+                subsections=list(map(outline.heading, family[1:])),
+                opening=" ".join(text[:OPENING_CHARACTERS].split()),
+                bytes=sum(sizes[part].bytes for part in family),
+                characters=sum(sizes[part].characters for part in family),
+            )
+        )
+    return summaries

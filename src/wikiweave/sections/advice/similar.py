@@ -1,0 +1,70 @@
+"""Which sections the articles most like a given one have."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from wikiweave.languages import title_key
+from wikiweave.vectors.words import words_of
+from wikiweave.workspace.table import Table
+
+NEIGHBOURS = 30
+LEAD_CHARACTERS = 400
+HEADING_WEIGHT = 2
+# So that an article like no other gets the wiki's usual sections.
+LEAST_LIKENESS = 0.001
+
+
+@dataclass
+class Habit:
+    share: float = 0
+    """Of the similar articles, weighted by likeness."""
+    articles: list[str] = field(default_factory=list)
+    """Most alike first."""
+
+
+class Exemplars:
+    """A sample of one wiki's articles, compared by TF-IDF of their leads and section titles."""
+
+    def __init__(self, table: Table) -> None:
+        self._headings: dict[str, list[str]] = defaultdict(list)
+        leads: dict[str, str] = {}
+        for row in table.read().to_pylist():
+            self._headings[row["article"]].append(row["heading"])
+            leads.setdefault(row["article"], row["lead"])
+        self._articles = list(self._headings)
+        self._columns: dict[str, int] = {}
+        cells = [
+            (row, self._columns.setdefault(term, len(self._columns)), weight)
+            for row, article in enumerate(self._articles)
+            for term, weight in _terms(leads[article], self._headings[article]).items()
+        ]
+        rows, columns, weights = np.array(cells, np.int64).reshape(-1, 3).T
+        self._rarity = np.log((1 + len(leads)) / np.maximum(np.bincount(columns), 1))
+        values = weights * self._rarity[columns]
+        values = values / np.sqrt(np.bincount(rows, values**2))[rows]
+        self._matrix = sparse.csc_array((values, (rows, columns)), (len(leads), len(self._columns)))
+
+    def habits(self, title: str, lead: str, headings: Sequence[str]) -> dict[str, Habit]:
+        """By the key of a section title. The article itself does not count."""
+        terms = {t: w for t, w in _terms(lead, headings).items() if t in self._columns}
+        columns = np.array([self._columns[term] for term in terms], np.int64)
+        query = np.array(list(terms.values())) * self._rarity[columns]
+        likeness = self._matrix[:, columns] @ query / max(np.linalg.norm(query), 1e-9)
+        order = np.argsort(-likeness, kind="stable")[: NEIGHBOURS + 1]
+        nearest = [row for row in order if self._articles[row] != title][:NEIGHBOURS]
+        weights = likeness[nearest] ** 2 + LEAST_LIKENESS**2
+        habits: dict[str, Habit] = defaultdict(Habit)
+        for row, share in zip(nearest, (weights / weights.sum()).tolist(), strict=True):
+            for key in dict.fromkeys(map(title_key, self._headings[self._articles[row]])):
+                habits[key].share += share
+                habits[key].articles.append(self._articles[row])
+        return dict(habits)
+
+
+def _terms(lead: str, headings: Iterable[str]) -> dict[str, int]:
+    titles = dict.fromkeys((f"== {title_key(heading)}" for heading in headings), HEADING_WEIGHT)
+    return dict.fromkeys(words_of(lead[:LEAD_CHARACTERS]), 1) | titles

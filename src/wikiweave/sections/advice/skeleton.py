@@ -1,0 +1,23 @@
+"""Recommended sections as wikitext."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+_MARKUP = re.compile(r"[\[\]{}<>=|~]|&(?=#?\w+;)|(['_])(?=\1)|^'|'$")
+
+
+def skeleton(
+    new_title: str | None, sections: Iterable[tuple[str, str | None, Mapping[str, str]]]
+) -> str:
+    """Each section is a title, the heading that it follows, and its titles in other languages."""
+    blocks = [f"'''{_as_text(new_title)}'''"] if new_title else []
+    for title, after, languages in sections:
+        notes = [f"↑ {after}"] if after else []
+        notes += [f"{lang}: {heading}" for lang, heading in languages.items()]
+        comment = f"\n<!-- {_as_text('; '.join(notes))} -->" if notes else ""
+        blocks.append(f"== {_as_text(title)} =={comment}")
+    return "\n\n".join(blocks) + "\n" if blocks else ""
+
+
+def _as_text(text: str) -> str:
+    return _MARKUP.sub(lambda found: f"&#{ord(found[0])};", text)

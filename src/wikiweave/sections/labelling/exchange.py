@@ -1,0 +1,134 @@
+"""Editors' labels as a table, going out and coming in."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import cast
+
+from wikiweave.corpus.files import one_file
+from wikiweave.errors import InputError, first_few
+from wikiweave.languages import title_key, wiki_code
+from wikiweave.progress import log
+from wikiweave.sections.export import write_tsv
+from wikiweave.sections.labelling.consensus import opinions_of
+from wikiweave.sections.labelling.judgements import Judgement, Verdict
+from wikiweave.sections.labelling.store import LabelStore, timestamp
+from wikiweave.sections.labels import LABEL_COLUMNS, OTHER_NAMES, listed_titles
+from wikiweave.tabular import read_rows
+from wikiweave.workspace.folder import open_workspace
+
+EXTRA_COLUMNS = ("verdict", "labeller", "time")
+# The paper's labelling app, and its spreadsheets of synonyms.
+_OTHER_COLUMNS = OTHER_NAMES | {"user_session_key": "labeller", "labeler": "labeller"}
+_OTHER_VERDICTS = {
+    "synonym": "same",
+    "identical": "same",
+    "overlapping": "related",
+    "not-related": "different",
+}
+
+
+@dataclass(frozen=True)
+class LabelImport:
+    added: int
+    already_there: int
+
+
+def export_labels(workspace: str | Path, out: str | Path) -> int:
+    """Each labeller's latest answers, a title on each row. Returns the number of rows."""
+    return write_labels(LabelStore(open_workspace(workspace).root), Path(out))
+
+
+def write_labels(store: LabelStore, out: Path) -> int:
+    rows = (
+        (j.source_lang, j.source_title, j.target_lang, title, j.verdict, j.labeller, j.time)
+        for j in _latest(store.history())
+        for title in j.target_titles or [""]
+    )
+    return write_tsv(out, (*LABEL_COLUMNS, *EXTRA_COLUMNS), rows, titles=(1, 3, 5))
+
+
+def import_labels(
+    file: str | Path, workspace: str | Path, *, labeller: str | None = None
+) -> LabelImport:
+    """Add a table's labels, all or none. `labeller` is for rows that name no one."""
+    store = LabelStore(open_workspace(workspace).root)
+    given = _read_judgements(file, labeller or Path(file).name)
+    # A row without a time is known if it was ever given, so that it undoes no later change.
+    known = {(*_content(j), time) for j in store.history() for time in (j.time, "")}
+    added = store.add(j for j in given if (*_content(j), j.time) not in known)
+    return LabelImport(len(added), len(given) - len(added))
+
+
+def label_disagreements(workspace: str | Path) -> list[list[Judgement]]:
+    """For each question that labellers differ on, everyone's latest answer."""
+    return disagreements_in(LabelStore(open_workspace(workspace).root))
+
+
+def disagreements_in(store: LabelStore) -> list[list[Judgement]]:
+    return [list(o.judgements) for o in opinions_of(store.history()) if o.disagree]
+
+
+def _latest(history: Iterable[Judgement]) -> Iterator[Judgement]:
+    return (judgement for opinions in opinions_of(history) for judgement in opinions.judgements)
+
+
+def _content(j: Judgement) -> tuple[object, ...]:
+    answers = frozenset(() if j.is_about_synonyms else map(title_key, j.target_titles))
+    return j.source_lang, j.target_lang, j.question, j.labeller, j.verdict, answers
+
+
+def _read_judgements(file: str | Path, labeller: str) -> list[Judgement]:
+    """One person's rows on one title are one judgement with several answers."""
+    merged: dict[tuple[object, ...], Judgement] = {}
+    unanswered = []
+    with one_file(file).open() as stream:
+        rows = read_rows(stream, str(file), LABEL_COLUMNS, EXTRA_COLUMNS, _OTHER_COLUMNS)
+        for line, cells in rows:
+            where = f"{file}, line {line}"
+            answers = tuple(listed_titles(cells[3], where))
+            if not (answers or cells[4]):
+                unanswered.append(str(line))
+                continue
+            try:
+                new = _judgement(cells, answers, labeller)
+                key = *_content(new)[:-1], new.time
+                if key in merged and not new.is_about_synonyms:
+                    both = merged[key].target_titles + new.target_titles
+                    new = replace(new, target_titles=both).checked()
+            except InputError as error:
+                raise InputError(f"{where}: {error}") from None
+            merged[key] = new
+    if unanswered:
+        left_out = len(unanswered), first_few(unanswered)
+        log.warning("%s: rows left out (%d), as they have no answer: line %s", file, *left_out)
+    if not merged:
+        raise InputError(f"{file}: holds no labels. Add a row for each pair of titles.")
+    return list(merged.values())
+
+
+def _judgement(cells: Sequence[str], answers: tuple[str, ...], labeller: str) -> Judgement:
+    source, title, target, _, verdict, name, time = cells
+    verdict = re.sub(r"[\s_]+", "-", verdict.casefold())
+    implied = "same" if wiki_code(source) == wiki_code(target) else "translation"
+    return Judgement(
+        source_lang=source,
+        source_title=title,
+        target_lang=target,
+        target_titles=answers,
+        verdict=cast(Verdict, _OTHER_VERDICTS.get(verdict, verdict) or implied),
+        labeller=name or labeller,
+        time=time and _time(time),
+    ).checked()
+
+
+def _time(cell: str) -> str:
+    try:
+        return timestamp(datetime.fromisoformat(re.sub(r"^(\d{4})[/.](\d\d)[/.]", r"\1-\2-", cell)))
+    except (ValueError, OverflowError):
+        raise InputError(
+            f"{cell!r} is no time that can be read in only one way. "
+            "Write it as 2026-12-31 23:59, or leave it empty."
+        ) from None

@@ -1,0 +1,1 @@
+"""Which sections of two versions of an article are counterparts."""

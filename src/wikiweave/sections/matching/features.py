@@ -1,0 +1,99 @@
+"""What the matcher sees of each pair of top sections."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from wikiweave.sections.matching.evidence import Evidence
+from wikiweave.sections.matching.outline import Outline
+from wikiweave.sections.ranking.trees import FeatureRows
+from wikiweave.vectors.arrays import Vectors
+
+Feature = tuple[str, Vectors, int]
+"""A name, a value for each pair, and whether it may only raise the probability."""
+
+
+def section_rows(evidence: Evidence) -> FeatureRows:
+    """Rows and columns count the top sections, of which each article must have one."""
+    source, target = np.indices((len(evidence.source.tops), len(evidence.target.tops)))
+    columns = {
+        name: (np.broadcast_to(values, source.shape).ravel(), way)
+        for name, values, way in (*_likeness(evidence), *_shape(evidence))
+    }
+    return FeatureRows.of(source.ravel(), target.ravel(), columns)
+
+
+def _likeness(evidence: Evidence) -> Iterator[Feature]:
+    tops = np.ix_(evidence.source.tops, evidence.target.tops)
+    for name, values in (vars(evidence.titles) | vars(evidence.content)).items():
+        yield name, values[tops], int(name != "establishment")
+    summaries = {
+        "score": evidence.score,
+        "title": evidence.title_score,
+        "title_cosine": evidence.titles.cosine,
+        "content": evidence.content_score,
+    }
+    for name, values in summaries.items():
+        whole, one_part, two_parts = _by_level(values, evidence.source, evidence.target)
+        yield f"{name}_of_wholes", whole, 1
+        yield f"{name}_with_a_part", one_part, 1
+        yield f"{name}_of_two_parts", two_parts, 1
+        for kind, best in (("", whole), ("_at_any_level", np.fmax(whole, one_part))):
+            leads = _lead(best), _lead(best.T).T
+            yield f"{name}{kind}_greater_lead", np.fmax(*leads), 1
+            yield f"{name}{kind}_lesser_lead", np.fmin(*leads), 1
+    rivals = _rival(evidence.score[tops]), _rival(evidence.score[tops].T).T
+    yield "stronger_rival", np.fmax(*rivals), -1
+    yield "weaker_rival", np.fmin(*rivals), -1
+
+
+def _shape(evidence: Evidence) -> Iterator[Feature]:
+    outlines = evidence.source, evidence.target
+    depths = [np.array(outline.depths) for outline in outlines]
+    yield "depth_gap", np.abs(np.subtract.outer(*depths)), -1
+    yield "depth", np.add.outer(*depths) / 2, 0
+    characters = [o.contains[o.tops] @ [len(s.text) for s in o.version.sections] for o in outlines]
+    measures = {
+        "size": [np.log1p(counts) for counts in characters],
+        "share": [counts / max(counts.sum(), 1) for counts in characters],
+        "parts": [np.array([len(o.family(top)) for top in o.tops]) for o in outlines],
+    }
+    for name, sides in measures.items():
+        yield f"lesser_{name}", np.minimum.outer(*sides), 0
+        yield f"greater_{name}", np.maximum.outer(*sides), 0
+    yield "sections", np.array(np.log(depths[0].size * depths[1].size)), 0
+    yield "disorder", _disorder(evidence.score[np.ix_(*(o.tops for o in outlines))]), -1
+
+
+def _by_level(values: Vectors, source: Outline, target: Outline) -> tuple[Vectors, ...]:
+    """The two sections' own value, the best of one with a subsection, and that of two."""
+    of_parts = _best_parts(values, source)
+    one_part = np.fmax(of_parts[:, target.tops], _best_parts(values[source.tops].T, target).T)
+    return values[np.ix_(source.tops, target.tops)], one_part, _best_parts(of_parts.T, target).T
+
+
+def _best_parts(values: Vectors, outline: Outline) -> Vectors:
+    parts = (values[top + 1 : outline.ends[top]] for top in outline.tops)
+    return np.array([np.fmax.reduce(rows, initial=np.nan) for rows in parts])
+
+
+def _rival(values: Vectors) -> Vectors:
+    """The best other value of each row."""
+    padded = np.pad(np.nan_to_num(values), ((0, 0), (0, 1)))
+    second, first = np.sort(padded)[:, -2:].T[:, :, None]
+    return np.asarray(np.where(values == first, second, first))
+
+
+def _lead(values: Vectors) -> Vectors:
+    return values - _rival(values)
+
+
+def _disorder(scores: Vectors) -> Vectors:
+    """The share of the clearest matches that a pair would cross."""
+    clear = (_lead(scores) > 0) & (_lead(scores.T).T > 0)
+    rows, columns = (
+        np.sign(np.arange(size)[:, None] - places)
+        for size, places in zip(scores.shape, np.nonzero(clear), strict=True)
+    )
+    crossed = (np.abs(rows) @ np.abs(columns).T - rows @ columns.T) / 2
+    return np.asarray(crossed / max(clear.sum(), 1))

@@ -1,0 +1,44 @@
+"""Each kind of route reports a failure in the way that its clients expect."""
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, PlainTextResponse
+from starlette.exceptions import HTTPException
+
+from wikiweave.errors import InputError, NetworkError, NotFoundError, StorageError
+from wikiweave.progress import log
+from wikiweave.web.rendering import page
+
+FAILURES = (InputError, HTTPException, RequestValidationError, OSError)
+_STATUSES = {NotFoundError: 404, NetworkError: 502, StorageError: 500, InputError: 400}
+
+
+def failure_response(request: Request, error: Exception) -> Response:
+    status, message = described(request, error)
+    headers = error.headers if isinstance(error, HTTPException) else None
+    path = request.scope["path"]
+    if path.startswith("/API/"):
+        return JSONResponse({"error": message}, 200 if status in (400, 404) else status, headers)
+    if path.startswith("/v2/") and status < 500:
+        return PlainTextResponse(message, status, headers)
+    if path.startswith(("/v2/", "/api/")):
+        return JSONResponse({"error": {"message": message}}, status, headers)
+    response = page(request, "failure", status, message=message)
+    response.headers.update(headers or {})
+    return response
+
+
+def described(request: Request, error: Exception) -> tuple[int, str]:
+    if isinstance(error, HTTPException):
+        return error.status_code, error.detail
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return 400, f"{'.'.join(map(str, first['loc'][1:] or first['loc']))}: {first['msg']}."
+    status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 500)
+    if status >= 500:
+        log.error("%s", error)
+    if status == 500:
+        return status, "The server cannot use its files. Its log says why."
+    # Where the server keeps its files is no client's business.
+    message = str(error).replace(f"{request.app.state.workspace}:", "The workspace")
+    return status, message

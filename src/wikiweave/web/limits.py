@@ -1,0 +1,17 @@
+"""How much one request may ask for."""
+
+from typing import Annotated
+
+from annotated_types import Len
+
+from wikiweave.sections.labelling.judgements import MAX_TITLE_CHARACTERS
+
+MAX_BODY_BYTES = 1 << 20
+MAX_TEXT_CHARACTERS = 20_000
+MAX_TITLES = 500
+MAX_ARTICLES = 50
+SLOW_REQUESTS_AT_ONCE = 16
+REQUESTS_A_MINUTE = 1_200
+REQUESTS_A_MINUTE_ON_LOOPBACK = 300_000
+
+Title = Annotated[str, Len(0, MAX_TITLE_CHARACTERS)]

@@ -1,0 +1,169 @@
+"""Labelling translations and synonyms."""
+
+from typing import Annotated
+from urllib.parse import unquote
+
+from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
+from fastapi.responses import RedirectResponse
+
+from wikiweave.errors import InputError
+from wikiweave.sections.labelling.exchange import disagreements_in
+from wikiweave.sections.labelling.judgements import MAX_ANSWERS, Judgement, Verdict, checked_name
+from wikiweave.web.failures import described
+from wikiweave.web.guards import TOKEN_COOKIE, is_right_token, may_label, require_labelling
+from wikiweave.web.rendering import address, page, remember
+from wikiweave.web.routes import labels
+from wikiweave.web.routes.fields import OptionalSource, OptionalTarget
+from wikiweave.web.service import Build, CurrentBuild
+
+router = APIRouter(prefix="/label")
+
+NAME_COOKIE = "wikiweave_labeller"
+GUESSES = 3
+Field = Annotated[str, Form()]
+
+
+async def _labeller(request: Request) -> str:
+    await require_labelling(request)
+    if not (name := unquote(request.cookies.get(NAME_COOKIE, ""))):
+        raise HTTPException(401, "Give your name on the labelling page first.")
+    return checked_name(name)
+
+
+Labeller = Annotated[str, Depends(_labeller)]
+
+
+@router.get("")
+def question(
+    request: Request,
+    build: CurrentBuild,
+    source: OptionalSource = None,
+    target: OptionalTarget = None,
+) -> Response:
+    name = unquote(request.cookies.get(NAME_COOKIE, ""))
+    if source and name and may_label(request):
+        return _question_page(request, build, checked_name(name), source, target)
+    return _start_page(request, build, name, source, target)
+
+
+@router.post("/start")
+def start(
+    request: Request,
+    build: CurrentBuild,
+    source: Field,
+    target: Field,
+    name: Field = "",
+    task: Field = "",
+    token: Field = "",
+) -> Response:
+    knows_token = bool(request.app.state.token) and is_right_token(request, token.strip())
+    try:
+        name = checked_name(name)
+        pair = build.pair(target, None) if task == "synonyms" else build.pair(source, target)
+        if not (knows_token or may_label(request)):
+            raise InputError("Labelling needs this server's token. Ask whoever runs it.")
+    except InputError as error:
+        return _start_page(request, build, name, source, target, *described(request, error))
+    response = _to_next_question(*pair)
+    remember(response, NAME_COOKIE, name)
+    if knows_token:
+        remember(response, TOKEN_COOKIE, token.strip())
+    return response
+
+
+@router.post("/answer")
+def answer(
+    request: Request,
+    build: CurrentBuild,
+    labeller: Labeller,
+    source: Field,
+    target: Field,
+    title: Field,
+    verdict: Annotated[Verdict, Form()],
+    answers: Annotated[list[str], Form(default_factory=list)],
+) -> Response:
+    takes_answers = verdict == "translation" or source == target
+    given = labels.Answer(
+        source_lang=source,
+        source_title=title,
+        target_lang=target,
+        target_titles=tuple(answers) if takes_answers else (),
+        verdict=verdict,
+        labeller=labeller,
+    )
+    try:
+        labels.add(build, given)
+    except InputError as error:
+        other = None if source == target else target
+        failure = described(request, error)
+        return _question_page(request, build, labeller, source, other, answers, *failure)
+    return _to_next_question(source, target)
+
+
+@router.post("/undo")
+def undo(build: CurrentBuild, labeller: Labeller, number: Annotated[int, Form()]) -> Response:
+    undone = labels.undo(build, number, labeller)
+    return _to_next_question(undone.source_lang, undone.target_lang)
+
+
+@router.get("/disagreements")
+def disagreements(request: Request, build: CurrentBuild) -> Response:
+    if not may_label(request):
+        return RedirectResponse("/label", 303)
+    return page(request, "disagreements", questions=disagreements_in(build.labels))
+
+
+def _to_next_question(source: str, target: str) -> Response:
+    other = None if source == target else target
+    return RedirectResponse(address("/label", source=source, target=other), 303)
+
+
+def _start_page(
+    request: Request,
+    build: Build,
+    name: str,
+    source: str | None,
+    target: str | None,
+    status: int = 200,
+    message: str | None = None,
+) -> Response:
+    source = source or build.default_language()
+    return page(
+        request,
+        "label_start",
+        status,
+        message=message,
+        languages=build.languages,
+        name=name,
+        source=source,
+        target=target or build.default_language(but=source),
+        needs_token=not may_label(request),
+    )
+
+
+def _question_page(
+    request: Request,
+    build: Build,
+    labeller: str,
+    source: str,
+    target: str | None,
+    typed: list[str] | None = None,
+    status: int = 200,
+    message: str | None = None,
+) -> Response:
+    pair = build.pair(source, target or None)
+    asked = build.queue.next(pair, labeller)
+    own: list[Judgement] = [j for j in build.labels.history(pair) if j.labeller == labeller]
+    return page(
+        request,
+        "label_question",
+        status,
+        message=message,
+        labeller=labeller,
+        question=asked,
+        guesses=build.titles.candidates(pair, asked.source_title, GUESSES) if asked else [],
+        typed=[title for title in typed or [] if title.strip()][:MAX_ANSWERS],
+        most=MAX_ANSWERS,
+        answered=sum(j.verdict != "skip" for j in own),
+        last=own[-1] if own else None,
+    )

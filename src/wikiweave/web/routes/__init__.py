@@ -1,0 +1,1 @@
+"""The JSON routes: our own, and those that other tools' clients already call."""

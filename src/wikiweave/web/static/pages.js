@@ -1,0 +1,43 @@
+"use strict";
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    const box = document.getElementById(button.dataset.copy);
+    box.select();
+    // Browsers offer the clipboard only over HTTPS and on localhost.
+    if (navigator.clipboard) await navigator.clipboard.writeText(box.value);
+    else document.execCommand("copy");
+    button.textContent = button.dataset.done;
+  });
+}
+
+for (const form of document.querySelectorAll("[data-slow]")) {
+  form.addEventListener("submit", () => {
+    form.querySelector("button").textContent = form.dataset.slow;
+  });
+}
+
+const answers = document.getElementById("answers");
+let lastAsked = new AbortController();
+
+answers?.addEventListener("input", async ({ target: box }) => {
+  if (answers.lastElementChild.value && answers.children.length < answers.dataset.most) {
+    answers.append(Object.assign(box.cloneNode(), { value: "", autofocus: false }));
+  }
+  lastAsked.abort();
+  lastAsked = new AbortController();
+  const query = new URLSearchParams({ lang: answers.dataset.lang, q: box.value });
+  try {
+    const response = await fetch(`/api/v1/titles?${query}`, { signal: lastAsked.signal });
+    const { titles } = await response.json();
+    box.list.replaceChildren(...titles.map((title) => new Option(title, title)));
+  } catch {
+    // A later keystroke took over, or the server is away. Typing works without completions.
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.repeat || event.altKey || event.ctrlKey || event.metaKey) return;
+  document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`)?.click();
+});
