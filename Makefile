@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --constraint constraints.txt
 APT := $(if $(filter 0,$(shell id -u)),,sudo -n) apt-get -qq -y
 MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
-.PHONY: install demo test rankers section-rankers link-ranker
+.PHONY: install demo system test rankers section-rankers matchers link-ranker
 
 install: .venv/installed
 
@@ -25,22 +25,32 @@ demo: install
 	@echo
 	@echo "The report is in demo/report.html"
 
-# English WSD's inventory. Where it cannot be installed, its tests skip.
-/usr/share/wordnet/index.sense:
-	-$(APT) install wordnet-sense-index || { $(APT) update && $(APT) install wordnet-sense-index; }
+# English WSD's inventory and a browser. Where they cannot be installed, their tests skip.
+SYSTEM := --no-install-recommends wordnet-sense-index chromium
+system:
+	-test -e /usr/share/wordnet/index.sense -a -e /usr/bin/chromium \
+		|| { $(APT) update && $(APT) install $(SYSTEM); }
 
-test: install /usr/share/wordnet/index.sense
+# One waits on the network while the other works, so they run together.
+test:
+	$(MAKE) -j2 install system
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-rankers: section-rankers link-ranker
+rankers: section-rankers matchers link-ranker
 
 section-rankers: install
 	$(BIN)/python scripts/train_rankers.py --corpus $(DATA)/slice --workspace build/rankers \
 		--labels $(DATA)/sections/editor_labels.tsv --lexicon $(DATA)/sections/lexicon.tsv.gz
+
+matchers: install
+	for encoder in sentence-transformers/LaBSE $(MINILM) none; do \
+		$(BIN)/wikiweave run $(DATA)/slice -w build/matchers --encoder $$encoder \
+		&& $(BIN)/python -m scripts.train_matchers build/matchers || exit; \
+	done
 
 link-ranker: install
 	$(BIN)/wikiweave build $(DATA)/slice -w build/link-ranker/ws

@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,11 +15,12 @@ from benchmarks.matched_pairs import Links, MatchedPair, read_pairs, without
 from wikiweave.corpus.articles.version import Version
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
-from wikiweave.sections.matching.content import PASSAGE_BYTES
+from wikiweave.sections.matching.content import PASSAGE_BYTES, Content
 from wikiweave.sections.matching.evidence import Evidence
 from wikiweave.sections.matching.features import section_rows
 from wikiweave.sections.matching.matcher import matcher_file
 from wikiweave.sections.matching.outline import Outline
+from wikiweave.sections.matching.reading import Reading
 from wikiweave.sections.ranking.trees import FeatureRows, Trees
 from wikiweave.workspace.folder import open_workspace
 from wikiweave.workspace.recipe import PACKAGE
@@ -45,6 +47,9 @@ def lessons(pair: MatchedPair, advisor: Advisor, seed: int) -> Iterator[Lesson]:
         replace(whole, titles=whole.titles.hidden()),
         evidence(source, _oddly_titled(target, advisor, chance)),
         evidence(_shortened(source), _shortened(target)),
+        Evidence.of(
+            _flattened(advisor.reader.read(source)), advisor.reader.read(target), advisor.titles
+        ),
     ):
         yield _lesson(altered, truth, ALTERED_WEIGHT)
     for shorten in (lambda version: version, _shortened):
@@ -72,6 +77,24 @@ def _oddly_titled(version: Version, advisor: Advisor, chance: random.Random) -> 
         if len(sections[top].text) >= RECOGNISABLE_CHARACTERS and chance.random() < 0.5:
             sections[top] = replace(sections[top], heading=chance.choice(rare))
     return replace(version, sections=sections)
+
+
+def _flattened(reading: Reading) -> Reading:
+    """Without its subheadings, a section is more often split in the other article."""
+    outline, content = reading.outline, reading.content
+    places, sections = [0, *outline.tops], outline.version.sections
+    families = list(map(outline.family, places))
+    joined = [
+        replace(sections[family[0]], text="\n".join(sections[part].text for part in family))
+        for family in families
+    ]
+    terms = (
+        [sum((counts[part] for part in family), Counter[str]()) for family in families]
+        for counts in (content.stems, content.numbers, content.concepts)
+    )
+    meanings = None if content.meanings is None else outline.contains[places] @ content.meanings
+    flat = Outline(replace(outline.version, sections=joined))
+    return Reading(flat, Content(*terms, meanings), reading.title_vectors[places])
 
 
 def _shortened(version: Version) -> Version:

@@ -8,6 +8,8 @@ import pytest
 from hypothesis import settings
 
 import wikiweave
+from tests.action_api import serving_wikis
+from tests.lakes import build_lakes
 from tests.models import write_model
 from tests.server import serving
 from wikiweave.cli.main import exit_status
@@ -96,3 +98,23 @@ def server(monkeypatch):
 def link_run(sample_workspace, tiny_model, tmp_path_factory):
     config = wikiweave.TrainConfig(steps=40, encoder_rate=3e-3, head_rate=1e-2, check_every=25)
     return wikiweave.train_links(sample_workspace, tiny_model, tmp_path_factory.mktemp("r"), config)
+
+
+@pytest.fixture
+def wikis(monkeypatch, tmp_path):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("WIKIWEAVE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("wikiweave.http_client.FIRST_BACKOFF_SECONDS", 0.001)
+    with serving_wikis() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def lake_workspace(tmp_path_factory):
+    """The sample and the lakes. Shared, so tests must only read it."""
+    return build_lakes(tmp_path_factory.mktemp("lakes"))
+
+
+@pytest.fixture
+def own_lakes(lake_workspace, tmp_path):
+    return Path(shutil.copytree(lake_workspace, tmp_path / "lakes"))

@@ -139,8 +139,11 @@ def _customary(found: Lookup, source: str, target: str, table: TitleTable) -> Se
     roles, usages = roles_of(source, found.title), table.usages(target)
     keys = [key for key, own in appendix_roles(target).items() if own & roles]
     fitting = [usages[key] for key in keys if key in usages]
-    if not fitting or not found.candidates or found.candidates[0].probability == 1:
+    if not (roles and found.candidates) or found.candidates[0].probability == 1:
         return found.candidates
+    if not fitting:
+        has_no_such_custom = appendix_roles(target) and not keys
+        return [] if has_no_such_custom else found.candidates
     # The wiki's own use of the titles shares out what the table gives to unfitting ones.
     given = {candidate.title: candidate.probability for candidate in found.candidates}
     left = max(MOST_PROBABLE - sum(given.get(usage.title, 0) for usage in fitting), 0)

@@ -61,6 +61,8 @@ class Overlap:
     cosine: Vectors
     shared: Vectors
     """How much they have in common, counting a term less the more sections have it."""
+    containment: Vectors
+    """The share of either's terms that the other has. It stays high when a section is split."""
 
 
 def term_overlap(outlines: Sequence[Outline], terms: Sequence[Sequence[Counter[str]]]) -> Overlap:
@@ -77,8 +79,12 @@ def term_overlap(outlines: Sequence[Outline], terms: Sequence[Sequence[Counter[s
     )
     lengths = np.outer(*(np.sqrt(rows.power(2).sum(axis=1)) for rows in (first, second)))
     lengths[lengths == 0] = np.nan
-    shared = (sparse.csr_array(first.sign() * rarity**2) @ second.sign().T).toarray()
-    return Overlap((first @ second.T).toarray() / lengths, np.log1p(shared + 0 * lengths))
+    ours_once, theirs_once = (sparse.csr_array(rows.sign() * rarity) for rows in (first, second))
+    shared = (ours_once @ theirs_once.T).toarray() + 0 * lengths
+    totals = (rows.power(2).sum(axis=1) for rows in (ours_once, theirs_once))
+    # The 1 keeps a single term from making a perfect match.
+    containment = shared / (1 + np.minimum.outer(*totals))
+    return Overlap((first @ second.T).toarray() / lengths, np.log1p(shared), containment)
 
 
 def meaning_cosines(outlines: Sequence[Outline], contents: Sequence[Content]) -> Vectors:

@@ -64,8 +64,10 @@ class ContentEvidence:
     meaning: Vectors
     words: Vectors
     shared_words: Vectors
+    contained_words: Vectors
     numbers: Vectors
     shared_numbers: Vectors
+    contained_numbers: Vectors
     links: Vectors
 
     @classmethod
@@ -77,7 +79,9 @@ class ContentEvidence:
             meaning=meaning_cosines(outlines, contents),
             words=words.cosine,
             shared_words=words.shared,
+            contained_words=words.containment,
             numbers=numbers.cosine,
+            contained_numbers=numbers.containment,
             shared_numbers=numbers.shared,
             links=term_overlap(outlines, [content.concepts for content in contents]).cosine,
         )

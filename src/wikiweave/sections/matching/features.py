@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import softmax
 
 from wikiweave.sections.matching.evidence import Evidence
 from wikiweave.sections.matching.outline import Outline
 from wikiweave.sections.ranking.trees import FeatureRows
 from wikiweave.vectors.arrays import Vectors
+
+NO_MATCH = 0.5
+SOFTNESS = 0.1
 
 Feature = tuple[str, Vectors, int]
 """A name, a value for each pair, and whether it may only raise the probability."""
@@ -32,6 +36,7 @@ def _likeness(evidence: Evidence) -> Iterator[Feature]:
         "title": evidence.title_score,
         "title_cosine": evidence.titles.cosine,
         "content": evidence.content_score,
+        "meaning": evidence.content.meaning,
     }
     for name, values in summaries.items():
         whole, one_part, two_parts = _by_level(values, evidence.source, evidence.target)
@@ -42,9 +47,27 @@ def _likeness(evidence: Evidence) -> Iterator[Feature]:
             leads = _lead(best), _lead(best.T).T
             yield f"{name}{kind}_greater_lead", np.fmax(*leads), 1
             yield f"{name}{kind}_lesser_lead", np.fmin(*leads), 1
+    yield from _pulls(evidence)
     rivals = _rival(evidence.score[tops]), _rival(evidence.score[tops].T).T
     yield "stronger_rival", np.fmax(*rivals), -1
     yield "weaker_rival", np.fmin(*rivals), -1
+
+
+def _pulls(evidence: Evidence) -> Iterator[Feature]:
+    """The share of either section whose parts find their best matches in the other."""
+    sides = evidence.source, evidence.target
+    ours, theirs = _pull(evidence.score, *sides), _pull(evidence.score.T, *sides[::-1]).T
+    yield "greater_pull", np.maximum(ours, theirs), 1
+    yield "lesser_pull", np.minimum(ours, theirs), 1
+
+
+def _pull(scores: Vectors, source: Outline, target: Outline) -> Vectors:
+    best = np.array([scores[:, top : target.ends[top]].max(axis=1) for top in target.tops]).T
+    votes = softmax(np.pad(best, ((0, 0), (0, 1)), constant_values=NO_MATCH) / SOFTNESS, axis=1)
+    weights = source.contains[source.tops] * np.sqrt(
+        [1 + len(s.text) for s in source.version.sections]
+    )
+    return np.asarray(weights @ votes[:, :-1] / weights.sum(axis=1, keepdims=True))
 
 
 def _shape(evidence: Evidence) -> Iterator[Feature]:

@@ -40,7 +40,7 @@ def recommendation(
         result = build.advisor.recommend_for(seen, others, top=RECOMMENDATIONS)
     answer: dict[str, Any] = {"Recommendations": [section.title for section in result.sections]}
     if _is_on(verbose):
-        similar = [s.similar[0] for s in result.sections if not s.languages]
+        similar = [s.similar[0] for s in result.sections if s.similar and not others]
         answer["context"] = {
             "usedMoreLike": {lang: similar[0]} if similar else False,
             "CurrentSections": _headings(own),

@@ -1,0 +1,142 @@
+import sqlite3
+
+import pytest
+
+import wikiweave
+from tests.sections.wikis import titles_of
+from wikiweave.sections.labelling.judgements import Judgement
+from wikiweave.sections.labelling.queue import STRATA, LabelQueue
+from wikiweave.sections.labelling.store import LabelStore
+from wikiweave.sections.title_table import TitleTable
+from wikiweave.workspace.folder import open_workspace
+
+
+def said(labeller, title, *answers, verdict="translation", target="es"):
+    return Judgement(
+        source_lang="en",
+        source_title=title,
+        target_lang=target,
+        target_titles=answers,
+        verdict=verdict,
+        labeller=labeller,
+    )
+
+
+@pytest.fixture
+def store(own_workspace):
+    return LabelStore(own_workspace)
+
+
+@pytest.fixture
+def queue(own_workspace, store):
+    return LabelQueue(TitleTable(open_workspace(own_workspace)), store)
+
+
+def test_the_next_alignment_uses_what_labellers_agree_on(own_workspace, store):
+    (wrong,) = titles_of(wikiweave.find_synonyms("Awards", "en", own_workspace, top=1)[0])
+    *_, undone = store.add(
+        [
+            said("a", "History", "Clima"),
+            said("a", "history", "Pasado"),
+            said("a", "Awards", verdict="no-equivalent"),
+            said("a", "Culture", "Clima"),
+            said("b", "Culture", verdict="no-equivalent"),
+            said("a", "Economy", "Climate", verdict="same", target="en"),
+            said("a", wrong, "Awards", verdict="different", target="en"),
+            said("a", "Geography", "Clima"),
+        ]
+    )
+    store.undo(undone.id, "a")
+    wikiweave.align_sections(own_workspace, labels="none", jobs=1)
+    asked = ["History", "Awards", "Culture", "Geography"]
+    found = wikiweave.lookup_titles(asked, "en", "es", own_workspace, top=1)
+    assert list(map(titles_of, found)) == [["Pasado"], [], ["Cultura"], ["Geografía"]]
+    climate, awards = wikiweave.find_synonyms(["Climate", "Awards"], "en", own_workspace, top=20)
+    assert climate.candidates[0] == wikiweave.Candidate("Economy", 1)
+    assert wrong not in titles_of(awards)
+
+
+def test_labellers_get_different_questions_and_keep_theirs(queue, store):
+    first, second = (queue.next(("en", "es"), name).source_title for name in "ab")
+    assert first != second
+    assert queue.next(("en", "es"), "a").source_title == first
+    store.add([said("a", first, verdict="skip")])
+    assert queue.next(("en", "es"), "a").source_title not in (first, second)
+    assert queue.next(("en", "es"), "c").source_title == first
+
+
+def test_frequent_and_uncertain_titles_come_first(queue, store, own_workspace):
+    expected_errors = []
+    for _ in range(5):
+        asked = queue.next(("en", "ru"), "a")
+        (found,) = wikiweave.lookup_titles(asked.source_title, "en", "ru", own_workspace)
+        expected_errors.append(asked.articles * (1 - found.candidates[0].probability))
+        store.add([said("a", asked.source_title, "x", target="ru")])
+    assert expected_errors == sorted(expected_errors, reverse=True)
+
+
+def test_synonyms_are_drawn_from_each_stratum_in_turn(queue, store):
+    strata = [{entry.key for entry in stratum} for stratum in queue._strata(("en", "en"))]
+    assert sum(map(bool, strata)) > 2
+    for turn in range(STRATA):
+        asked = queue.next(("en", "en"), "a")
+        judgement = said("a", asked.source_title, asked.other_title, verdict="same", target="en")
+        assert judgement.question in strata[turn] or not strata[turn]
+        store.add([judgement])
+
+
+def test_an_export_is_safe_in_a_spreadsheet_and_comes_back_whole(cli, store, own_lakes, tmp_path):
+    given = store.add(
+        [
+            said("=cmd()", "+1", '"a", b', "@x"),
+            said("b", "+1", verdict="no-equivalent"),
+            said("b", "-a", "Awards", verdict="related", target="en"),
+        ]
+    )
+    out = tmp_path / "labels.tsv"
+    assert cli("labels", "export", "--out", out, "-w", store.path.parent).status == 0
+    cells = out.read_text(encoding="utf-8").replace("\n", "\t").split("\t")
+    assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
+    for added in (3, 0):
+        assert cli("labels", "import", out, "-w", own_lakes, "--json").json["added"] == added
+    assert LabelStore(own_lakes).history() == given
+    (disagreement,) = cli("labels", "disagreements", "-w", own_lakes, "--json").json_lines
+    assert [j["labeller"] for j in disagreement["judgements"]] == ["=cmd()", "b"]
+
+
+def test_the_papers_export_is_imported(store, tmp_path):
+    file = tmp_path / "app.tsv"
+    header = "source_lang source_title destination_language destination_title user_session_key"
+    file.write_text(header.replace(" ", "\t") + '\nen\tLife\tes\t["Vida", "Biografía"]\tk1\n')
+    wikiweave.import_labels(file, store.path.parent)
+    (label,) = store.history()
+    assert (label.target_titles, label.labeller) == (("Vida", "Biografía"), "k1")
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("en;A;es;B;maybe;", "no verdict"),
+        ("en;A;es;B;No equivalent;", "takes no target"),
+        ("english;A;es;B;;", "no language code"),
+        ("en;A;es;B;;01/02/2026", "only one way"),
+    ],
+)
+def test_a_bad_row_imports_nothing(row, cause, cli, store, tmp_path):
+    file = tmp_path / "labels.csv"
+    header = "Source lang;Source title;Target lang;Target title;Verdict;Time"
+    file.write_text(f"{header}\nen;Life;es;Vida;;\n{row}\n")
+    assert cli("labels", "import", file, "-w", store.path.parent).is_refusal("line 3", cause)
+    assert store.history() == []
+
+
+def test_a_newer_or_damaged_file_is_refused_and_left_alone(store):
+    store.add([said("a", "A", "B")])
+    with sqlite3.connect(store.path) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(wikiweave.InputError, match="Upgrade"):
+        store.history()
+    store.path.write_text("something else entirely")
+    with pytest.raises(wikiweave.StorageError):
+        store.add([said("a", "A", "B")])
+    assert store.path.read_text() == "something else entirely"

@@ -1,0 +1,165 @@
+"""Every page, in real Chromium."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.serve_load import running
+from tests.lakes import MARKUP
+from wikiweave.sections.labelling.store import LabelStore
+
+PAGES = [
+    "/",
+    "/?q=hist",
+    "/title?lang=en&title=History",
+    "/compare?article=Lake+Orn&from=en&to=es",
+    "/recommend?article=Lago+Orn&lang=es",
+    "/links",
+    "/label",
+    "/label?from=en&to=de",
+    "/label?from=de",
+    "/label/disagreements",
+]
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def site(lake_workspace, link_run, tmp_path_factory):
+    if (chromium := shutil.which("chromium")) is None:
+        pytest.skip("Chromium is not installed; `make test` installs Debian's")
+    root = shutil.copytree(lake_workspace, tmp_path_factory.mktemp("site") / "ws")
+    serve = running("wikiweave", "serve", "-w", root, "--links", link_run.folder)
+    with serve as (url, _), sync_playwright() as playwright:
+        yield url, playwright.chromium.launch(executable_path=chromium), LabelStore(root)
+
+
+@pytest.fixture
+def open_page(site):
+    """Each page is another visitor. No script may fail, and no request leave the server."""
+    url, browser, _ = site
+    problems, contexts = [], []
+
+    def visit(path, **options):
+        contexts.append(browser.new_context(base_url=url, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("dialog", lambda dialog: problems.append(dialog.message))
+        page.on("console", lambda m: "Content Security" in m.text and problems.append(m.text))
+        page.on("request", lambda r: r.url.startswith(url) or problems.append(r.url))
+        page.goto(path)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert problems == []
+
+
+def start_labelling(page, name, task="translation", target="es"):
+    page.fill("[name=name]", name)
+    page.select_option("[name=target]", target)
+    page.click(f"button[value={task}]")
+    page.wait_for_url("**/label?*")
+    return page.inner_text("h1")
+
+
+def test_from_a_search_to_a_titles_evidence_by_keyboard(open_page):
+    page = open_page("/")
+    expect(page.get_by_role("searchbox")).to_be_focused()
+    page.keyboard.type("awards\n")
+    page.wait_for_url("**/?q=awards")
+    page.keyboard.press("Tab")
+    expect(page.locator(".skip")).to_be_focused()
+    for key in ("Enter", "Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#languages")).to_contain_text("Premios")
+    expect(page.locator("#evidence")).to_contain_text("Articles with both")
+
+
+def test_lines_join_the_matched_sections(open_page):
+    page = open_page("/?q=lake+orn")
+    page.locator("#articles").get_by_role("link", name="Compare").click()
+    page.select_option("[name=to]", "es")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator("#source .missing")).to_contain_text("Missing: Clima")
+    expect(page.locator(".sides path")).to_have_count(5)
+    line = page.locator(".sides path").nth(3).bounding_box()
+    start, end = (
+        page.locator(row).bounding_box() for row in ("#source li >> nth=2", "#target li >> nth=3")
+    )
+    assert start["y"] < line["y"] < start["y"] + start["height"]
+    assert end["y"] < line["y"] + line["height"] < end["y"] + end["height"]
+
+
+def test_an_unwritten_article_leads_to_wikitext_to_copy(open_page):
+    page = open_page(
+        "/compare?article=Lake+Vey&from=en&to=es", permissions=["clipboard-read", "clipboard-write"]
+    )
+    expect(page.get_by_role("alert")).to_contain_text("no version")
+    page.get_by_role("link", name="Outline a new article").click()
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert "== Clima ==" in page.evaluate("navigator.clipboard.readText()")
+
+
+def test_links_are_suggested_for_pasted_text(open_page):
+    page = open_page("/links")
+    page.fill("[name=text]", "Vienna is the capital of Austria, on the Danube. <b>1 < 2</b>")
+    page.get_by_role("button", name="Suggest links").click()
+    expect(page.locator("mark").first).to_be_visible()
+    expect(page.locator(".pasted")).to_contain_text("<b>1 < 2</b>")
+    assert "[[" in page.input_value("#wikitext")
+
+
+def test_translating_with_completion_undo_and_a_disagreement(open_page, site):
+    page = open_page("/label")
+    asked = start_labelling(page, "Ñandú <i>")
+    expect(page.locator("#answers input").first).to_be_focused()
+    page.keyboard.type("histo")
+    expect(page.locator("#completions option").first).to_have_attribute("value", "Historia")
+    page.keyboard.press("Tab")
+    page.keyboard.type(MARKUP)
+    expect(page.locator("#answers input")).to_have_count(3)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text(MARKUP)
+    assert site[2].history(("en", "es"))[-1].target_titles == ("histo", MARKUP)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("h1")).to_have_text(asked)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("needs from 1")
+    page.get_by_role("button", name="No equivalent").click()
+    expect(page.locator("#answered")).to_have_text("1")
+    page.get_by_role("button", name="Skip").click()
+    expect(page.get_by_role("status")).to_contain_text("Skip")
+    other = {"source_lang": "en", "source_title": asked, "target_lang": "es", "labeller": "b"}
+    page.request.post("/api/v1/labels", data=other | {"target_titles": [MARKUP]})
+    page.get_by_role("link", name="Disagreements").click()
+    expect(page.locator("dt")).to_have_text(["Ñandú <i>", "b"])
+    expect(page.locator("dd")).to_have_text(["No equivalent", MARKUP])
+
+
+def test_judging_synonyms_by_number_keys(open_page, site):
+    page = open_page("/label")
+    titles = start_labelling(page, "c", "synonyms", "ru").split("\n")
+    page.keyboard.press("2")
+    expect(page.get_by_role("status")).to_contain_text("Related")
+    (label,) = site[2].history(("ru", "ru"))
+    assert [label.source_title, *label.target_titles, label.verdict] == [*titles, "related"]
+
+
+def test_a_heading_is_text(open_page):
+    page = open_page("/compare?article=AC/DC&from=en&to=es")
+    expect(page.locator("#source .missing b")).to_have_text(MARKUP)
+
+
+def test_every_page_fits_a_phone_right_to_left(open_page):
+    page = open_page("/label", viewport={"width": 340, "height": 700}, locale="ar")
+    start_labelling(page, "d")
+    for path in PAGES:
+        assert page.goto(path).ok
+        expect(page.locator("html")).to_have_attribute("dir", "rtl")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340, path
+    page.get_by_role("link", name="日本語").click()
+    page.get_by_role("link", name="比較").click()
+    expect(page.locator("html")).to_have_attribute("lang", "ja")
