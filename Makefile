@@ -23,7 +23,7 @@ demo: install
 	$(BIN)/wikiweave sections lookup History Awards --from en --to es --top 2 -w demo
 	$(BIN)/wikiweave sections lookup Einzelnachweise Lebensraum --from de --to ru --top 2 -w demo
 	@echo
-	@echo "The report is in demo/report.html"
+	@echo "The report is in demo/report.html. For the pages: $(BIN)/wikiweave serve -w demo"
 
 # English WSD's inventory and a browser. Where they cannot be installed, their tests skip.
 SYSTEM := --no-install-recommends wordnet-sense-index chromium
