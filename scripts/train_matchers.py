@@ -4,8 +4,9 @@ import argparse
 import json
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,10 @@ import numpy as np
 from benchmarks.command import show_progress
 from benchmarks.matched_pairs import Links, MatchedPair, read_pairs, without
 from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.wikitext.sections import Section
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
+from wikiweave.sections.matching.appendices import roles_of
 from wikiweave.sections.matching.content import PASSAGE_BYTES, Content
 from wikiweave.sections.matching.evidence import Evidence
 from wikiweave.sections.matching.features import section_rows
@@ -27,34 +30,44 @@ from wikiweave.workspace.recipe import PACKAGE
 
 ALTERED_WEIGHT = 0.4
 RECOGNISABLE_CHARACTERS = 200
+Decoys = dict[str, list[Section]]
 Lesson = tuple[FeatureRows, np.ndarray, np.ndarray]
 
 
-def lessons(pair: MatchedPair, advisor: Advisor, seed: int) -> Iterator[Lesson]:
-    """The pair as it is, and as it might be: with less evidence, odd titles or fewer sections."""
-    chance, source, target = random.Random(seed), pair.source, pair.target
+def lessons(pair: MatchedPair, advisor: Advisor, decoys: Decoys, seed: int) -> Iterator[Lesson]:
+    """The pair as it is, and altered into the cases that are too rare among the labels."""
+    chance, read = random.Random(seed), advisor.reader.read
 
-    def evidence(source: Version, target: Version, passages: bool = True) -> Evidence:
-        readings = (advisor.reader.read(version, passages=passages) for version in (source, target))
-        return Evidence.of(*readings, advisor.titles)
+    def lesson(source: Reading, target: Reading, truth: np.ndarray) -> Lesson:
+        return _lesson(Evidence.of(source, target, advisor.titles), truth, ALTERED_WEIGHT)
 
-    whole = evidence(source, target)
+    source, target = read(pair.source), read(pair.target)
+    whole = Evidence.of(source, target, advisor.titles)
     truth = _truth(whole, pair.sure) + _truth(whole, pair.possible) / 2
     yield _lesson(whole, truth, 1)
-    for altered in (
-        evidence(source, target, passages=False),
-        replace(whole, titles=replace(whole.titles, same_role=whole.titles.same_role * np.nan)),
-        replace(whole, titles=whole.titles.hidden()),
-        evidence(source, _oddly_titled(target, advisor, chance)),
-        evidence(_shortened(source), _shortened(target)),
-        Evidence.of(
-            _flattened(advisor.reader.read(source)), advisor.reader.read(target), advisor.titles
-        ),
+    for titles in (
+        whole.titles.hidden(),
+        replace(whole.titles, same_role=whole.titles.same_role * np.nan),
     ):
-        yield _lesson(altered, truth, ALTERED_WEIGHT)
+        yield _lesson(replace(whole, titles=titles), truth, ALTERED_WEIGHT)
+    yield lesson(replace(source, content=replace(source.content, meanings=None)), target, truth)
     for shorten in (lambda version: version, _shortened):
-        (ours, rows), (theirs, columns) = (_partial(shorten(v), chance) for v in (source, target))
-        yield _lesson(evidence(ours, theirs), truth[np.ix_(rows, columns)], ALTERED_WEIGHT)
+        ours, theirs = shorten(pair.source), shorten(pair.target)
+        source, target = read(ours), read(theirs)
+        yield lesson(source, read(_oddly_titled(theirs, advisor, chance)), truth)
+        merged, starts = _merged(source, chance)
+        yield lesson(merged, target, np.maximum.reduceat(truth, starts))
+        decoyed, is_own = _with_decoys(theirs, decoys, chance)
+        yield lesson(source, read(shorten(decoyed)), truth * is_own)
+        (ours, rows), (theirs, columns) = _partial(ours, chance), _partial(theirs, chance)
+        yield lesson(read(ours), read(theirs), truth[np.ix_(rows, columns)])
+
+
+def decoys_of(pairs: Sequence[MatchedPair]) -> Decoys:
+    decoys: Decoys = {}
+    for version in (version for pair in pairs for version in (pair.source, pair.target)):
+        decoys.setdefault(version.lang, []).extend(s for s in version.sections[1:] if s.text)
+    return decoys
 
 
 def fit(taught: list[Lesson]) -> Trees:
@@ -79,22 +92,39 @@ def _oddly_titled(version: Version, advisor: Advisor, chance: random.Random) -> 
     return replace(version, sections=sections)
 
 
-def _flattened(reading: Reading) -> Reading:
-    """Without its subheadings, a section is more often split in the other article."""
-    outline, content = reading.outline, reading.content
-    places, sections = [0, *outline.tops], outline.version.sections
-    families = list(map(outline.family, places))
+def _merged(reading: Reading, chance: random.Random) -> tuple[Reading, list[int]]:
+    """Without subheadings, and with some sections run together, which the other article splits."""
+    outline, content, sections = reading.outline, reading.content, reading.outline.version.sections
+    starts = [
+        row
+        for row, top in enumerate(outline.tops)
+        if row == 0 or roles_of(outline.lang, outline.heading(top)) or chance.random() > 0.25
+    ]
+    places = [0, *(outline.tops[row] for row in starts)]
+    groups = [slice(*bounds) for bounds in pairwise([*places, len(sections)])]
     joined = [
-        replace(sections[family[0]], text="\n".join(sections[part].text for part in family))
-        for family in families
+        replace(sections[group.start], text="\n".join(s.text for s in sections[group]))
+        for group in groups
     ]
     terms = (
-        [sum((counts[part] for part in family), Counter[str]()) for family in families]
+        [sum(counts[group], Counter[str]()) for group in groups]
         for counts in (content.stems, content.numbers, content.concepts)
     )
-    meanings = None if content.meanings is None else outline.contains[places] @ content.meanings
+    meanings = None if content.meanings is None else np.add.reduceat(content.meanings, places)
     flat = Outline(replace(outline.version, sections=joined))
-    return Reading(flat, Content(*terms, meanings), reading.title_vectors[places])
+    return Reading(flat, Content(*terms, meanings), reading.title_vectors[places]), starts
+
+
+def _with_decoys(
+    version: Version, decoys: Decoys, chance: random.Random
+) -> tuple[Version, list[bool]]:
+    """With other articles' parts in place of some sections, so that position alone is no match."""
+    outline, sections, is_own = Outline(version), [version.sections[0]], []
+    for top in outline.tops:
+        is_own.append(chance.random() > 0.3)
+        decoy = replace(chance.choice(decoys[version.lang]), level=2)
+        sections += version.sections[top : outline.ends[top]] if is_own[-1] else [decoy]
+    return replace(version, sections=sections), is_own
 
 
 def _shortened(version: Version) -> Version:
@@ -119,9 +149,10 @@ def main() -> None:
     advisor = Advisor(open_workspace(parser.parse_args().workspace))
     show_progress()
     pairs, taught = list(read_pairs("train", advisor.stored)), []
+    decoys = decoys_of(pairs)
     with progress("Reading the pairs", len(pairs)) as advance:
         for seed, pair in enumerate(pairs):
-            taught += lessons(pair, advisor, seed)
+            taught += lessons(pair, advisor, decoys, seed)
             advance(1)
     text = json.dumps(fit(taught).to_json(), separators=(",", ":"))
     (PACKAGE / matcher_file(advisor.reader.encoder.name)).write_text(text + "\n", encoding="utf-8")

@@ -25,9 +25,9 @@ class TitleEvidence:
     """A row per source section and a column per target section. NaN is unknown."""
 
     aligned: Vectors
-    """The higher of the two directions' probabilities."""
+    """The higher of the two directions' probabilities, each as far as its title is established."""
     mutual: Vectors
-    """The lower."""
+    """The lower, as it stands."""
     through_synonym: Vectors
     cosine: Vectors
     spelling: Vectors
@@ -43,14 +43,15 @@ class TitleEvidence:
             _table(*o, table) for o in (outlines, outlines[::-1])
         )
         spelled = ([romanise(s.heading) for s in o.version.sections] for o in outlines)
+        ours, theirs = (_establishments(outline, table) for outline in outlines)
         return cls(
-            aligned=np.fmax(forward, backward.T),
+            aligned=np.fmax(_discounted(forward, ours), _discounted(backward, theirs).T),
             mutual=np.minimum(forward, backward.T),
             through_synonym=np.fmax(around, back.T),
             cosine=source.title_vectors @ target.title_vectors.T,
             spelling=np.asarray(process.cdist(*spelled, scorer=fuzz.token_set_ratio)) / 100,
             same_role=_same_role(*outlines),
-            establishment=np.minimum.outer(*(_establishments(o, table) for o in outlines)),
+            establishment=np.minimum.outer(ours, theirs),
         )
 
     def hidden(self) -> "TitleEvidence":
@@ -103,7 +104,10 @@ class Evidence:
     def title_score(self) -> Vectors:
         """With `content_score`, a first guess that needs no training."""
         titles = self.titles
-        table = np.nan_to_num(np.fmax(titles.aligned, titles.through_synonym))
+        # The synonyms of a rare title are little more than guesses.
+        table = np.nan_to_num(
+            np.fmax(titles.aligned, titles.through_synonym * titles.establishment)
+        )
         worded = np.maximum(np.sqrt(table), np.maximum(titles.cosine, 0) ** 3)
         by_role = ROLE_SHARE * titles.same_role + (1 - ROLE_SHARE) * worded
         return np.where(np.isnan(titles.same_role), worded, by_role)
@@ -142,6 +146,11 @@ def _table(source: Outline, target: Outline, table: TitleTable) -> tuple[Vectors
             ]
     unknown = ~is_known & (direct == 0)
     return np.where(unknown, np.nan, direct), np.where(unknown, np.nan, around)
+
+
+def _discounted(chances: Vectors, establishments: list[float]) -> Vectors:
+    """A rare title was aligned with whatever stood in this very article. A label is certain."""
+    return np.where(chances == 1, chances, chances * np.array(establishments)[:, None])
 
 
 def _same_role(source: Outline, target: Outline) -> Vectors:

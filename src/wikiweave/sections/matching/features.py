@@ -56,9 +56,11 @@ def _likeness(evidence: Evidence) -> Iterator[Feature]:
 def _pulls(evidence: Evidence) -> Iterator[Feature]:
     """The share of either section whose parts find their best matches in the other."""
     sides = evidence.source, evidence.target
-    ours, theirs = _pull(evidence.score, *sides), _pull(evidence.score.T, *sides[::-1]).T
-    yield "greater_pull", np.maximum(ours, theirs), 1
-    yield "lesser_pull", np.minimum(ours, theirs), 1
+    content = np.nan_to_num(evidence.content_score)
+    for name, scores in (("score", evidence.score), ("content", content)):
+        ours, theirs = _pull(scores, *sides), _pull(scores.T, *sides[::-1]).T
+        yield f"{name}_greater_pull", np.maximum(ours, theirs), 1
+        yield f"{name}_lesser_pull", np.minimum(ours, theirs), 1
 
 
 def _pull(scores: Vectors, source: Outline, target: Outline) -> Vectors:
