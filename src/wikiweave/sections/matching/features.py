@@ -44,7 +44,7 @@ def _likeness(evidence: Evidence) -> Iterator[Feature]:
         yield f"{name}_with_a_part", one_part, 1
         yield f"{name}_of_two_parts", two_parts, 1
         for kind, best in (("", whole), ("_at_any_level", np.fmax(whole, one_part))):
-            leads = _lead(best), _lead(best.T).T
+            leads = lead(best), lead(best.T).T
             yield f"{name}{kind}_greater_lead", np.fmax(*leads), 1
             yield f"{name}{kind}_lesser_lead", np.fmin(*leads), 1
     yield from _pulls(evidence)
@@ -109,13 +109,13 @@ def _rival(values: Vectors) -> Vectors:
     return np.asarray(np.where(values == first, second, first))
 
 
-def _lead(values: Vectors) -> Vectors:
+def lead(values: Vectors) -> Vectors:
     return values - _rival(values)
 
 
 def _disorder(scores: Vectors) -> Vectors:
     """The share of the clearest matches that a pair would cross."""
-    clear = (_lead(scores) > 0) & (_lead(scores.T).T > 0)
+    clear = (lead(scores) > 0) & (lead(scores.T).T > 0)
     rows, columns = (
         np.sign(np.arange(size)[:, None] - places)
         for size, places in zip(scores.shape, np.nonzero(clear), strict=True)
