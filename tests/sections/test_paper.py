@@ -6,7 +6,11 @@ from hypothesis import strategies as st
 
 import wikiweave
 from tests.sections.wikis import aligned, features_by_pair
-from wikiweave.sections.ranking.global_model import STARTING_RULES, TitleGraph
+from wikiweave.sections.ranking.global_model import (
+    STARTING_RULES,
+    TitleGraph,
+    inferred_by_component,
+)
 from wikiweave.sections.ranking.groups import aggregates_within
 from wikiweave.sections.ranking.lexicon import covering_titles
 from wikiweave.sections.ranking.scores import Scores
@@ -113,3 +117,24 @@ def test_batches_are_recut_between_pairs_of_titles(keys, size):
     parts = [part["key_a"].to_pylist() for part in _whole_title_pairs(iter(batches))]
     assert [key for part in parts for key in part] == sorted(keys)
     assert sum(len(set(part)) for part in parts) == len(set(keys))
+
+
+def test_components_solved_apart_agree_with_the_whole_graph(monkeypatch):
+    random, rules, titles = np.random.default_rng(0), STARTING_RULES["global"], np.arange(12)
+    # Titles are only candidates within their own three.
+    source, target = np.nonzero(titles[:, None] // 3 == titles // 3)
+    is_source = dict.fromkeys("abc", np.ones(len(titles), bool))
+    local = {
+        (a, b): Scores.ranked(source, target, random.random(len(source), np.float32))
+        for a in is_source
+        for b in is_source
+        if a != b
+    }
+    whole = TitleGraph(local, is_source, rules).inferred(rules)
+    monkeypatch.setattr("wikiweave.sections.ranking.global_model.EDGES_PER_BATCH", 1)
+    parts = list(inferred_by_component(local, is_source, rules))
+    assert len(parts) == 4 * len(local)
+    assert sum(len(part) for _, part in parts) == sum(map(len, whole.values()))
+    for pair, part in parts:
+        expected = whole[pair].probability_of(part.source, part.target)
+        assert part.probability == pytest.approx(expected, abs=0.02)

@@ -1,10 +1,13 @@
 """The paper's global model: all translations and synonyms inferred together, in PSL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from wikiweave.psl.grounding import Atoms, ground
 from wikiweave.psl.inference import infer
@@ -38,6 +41,7 @@ STARTING_RULES = {
 }
 LEAST_PROBABILITY = 0.02
 LEARNING_ROUNDS = 12
+EDGES_PER_BATCH = 100_000
 
 
 class TitleGraph:
@@ -48,14 +52,7 @@ class TitleGraph:
     ) -> None:
         self._rules = parse_rules(rules)
         self._inferred = {literal.predicate for rule in self._rules for literal in rule.head}
-        sizes = np.cumsum([0, *map(len, is_source.values())])
-        self._first_node = dict(zip(is_source, sizes, strict=False))
-        self._edges = {
-            pair: scores[
-                is_source[pair[0]][scores.source] & (scores.probability >= LEAST_PROBABILITY)
-            ]
-            for pair, scores in local.items()
-        }
+        self._first_node, self._edges = _first_nodes(is_source), _edges(local, is_source)
         atoms: dict[str, Atoms] = {}
         self._codes: dict[str, Indices] = {}
         for name in ("Tr", "Syn"):
@@ -104,6 +101,38 @@ class TitleGraph:
 
     def _atoms(self, pair: Pair, scores: Scores) -> Indices:
         return positions_of(pair_codes(*self._nodes(pair, scores)), self._codes[_predicate(pair)])
+
+
+def inferred_by_component(
+    local: Mapping[Pair, Scores], is_source: Mapping[str, NDArray[np.bool_]], rules: str
+) -> Iterator[tuple[Pair, Scores]]:
+    """No rule joins titles that no edges join, so a few components are grounded at a time."""
+    first, edges = _first_nodes(is_source), _edges(local, is_source)
+    joined = Scores.joined(
+        Scores(own.source + first[a], own.target + first[b], own.probability)
+        for (a, b), own in edges.items()
+    )
+    nodes = sum(map(len, is_source.values()))
+    graph = sparse.csr_array((joined.probability, (joined.source, joined.target)), (nodes, nodes))
+    count, component = connected_components(graph, directed=False)
+    sizes = np.bincount(component[joined.source], minlength=count)
+    batch = (np.cumsum(sizes) // EDGES_PER_BATCH)[component]
+    for number in np.unique(batch[joined.source]):
+        part = {p: own[batch[own.source + first[p[0]]] == number] for p, own in edges.items()}
+        yield from TitleGraph(part, is_source, rules).inferred(rules).items()
+
+
+def _first_nodes(is_source: Mapping[str, NDArray[np.bool_]]) -> dict[str, int]:
+    return dict(zip(is_source, accumulate(map(len, is_source.values()), initial=0), strict=False))
+
+
+def _edges(
+    local: Mapping[Pair, Scores], is_source: Mapping[str, NDArray[np.bool_]]
+) -> dict[Pair, Scores]:
+    return {
+        pair: scores[is_source[pair[0]][scores.source] & (scores.probability >= LEAST_PROBABILITY)]
+        for pair, scores in local.items()
+    }
 
 
 def _predicate(pair: Pair) -> str:

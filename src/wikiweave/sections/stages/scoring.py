@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from wikiweave.engine.local import Engine, plan_job
 from wikiweave.sections.labels import answers_of
-from wikiweave.sections.ranking.global_model import TitleGraph
+from wikiweave.sections.ranking.global_model import inferred_by_component
 from wikiweave.sections.ranking.lexicon import covering_titles
 from wikiweave.sections.ranking.model import Model, describer
 from wikiweave.sections.ranking.nearest import find_nearest
@@ -140,6 +140,6 @@ def _global_scores(shard: _Graph, tally: Tally) -> Iterator[pa.RecordBatch]:
         pair: read_scores(table, pc.field("source") < int(np.sum(is_source[pair[0]])))
         for pair, table in shard.local.items()
     }
-    for pair, scores in TitleGraph(local, is_source, rules).inferred(rules).items():
+    for pair, scores in inferred_by_component(local, is_source, rules):
         names = pa.repeat(pair_name(*pair), len(scores))
         yield pa.record_batch([*scores.columns, names], schema=GLOBAL_SCHEMA)
