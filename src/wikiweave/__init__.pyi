@@ -52,6 +52,10 @@ from .sections.advice.recommendation import Recommendation as Recommendation
 from .sections.advice.recommendation import RecommendedSection as RecommendedSection
 from .sections.align import AlignedPair as AlignedPair
 from .sections.align import align_sections as align_sections
+from .sections.changes import BuildChanges as BuildChanges
+from .sections.changes import PairChanges as PairChanges
+from .sections.changes import TitleChange as TitleChange
+from .sections.changes import diff_builds as diff_builds
 from .sections.clusters import TitleCluster as TitleCluster
 from .sections.clusters import title_clusters as title_clusters
 from .sections.evaluation.evaluate import SectionEvaluation as SectionEvaluation
@@ -92,3 +96,5 @@ from .vectors.word_translation import WordTranslation as WordTranslation
 from .vectors.word_translation import evaluate_vectors as evaluate_vectors
 from .web.app import create_app as create_app
 from .web.server import serve as serve
+from .workspace.publishing import Publication as Publication
+from .workspace.publishing import publish_build as publish_build

@@ -17,6 +17,7 @@ from wikiweave.cli.options import (
     JsonFlag,
     LangFlag,
     MirrorFlag,
+    NoPublishFlag,
     ReplaceFlag,
     TemplatesFlag,
     WorkspaceFlag,
@@ -64,6 +65,7 @@ def build(
     templates: TemplatesFlag = None,
     allow_partial: AllowPartialFlag = False,
     replace: ReplaceFlag = False,
+    no_publish: NoPublishFlag = False,
     jobs: JobsFlag = None,
     engine: EngineFlag = "duckdb",
     as_json: JsonFlag = False,
@@ -82,6 +84,7 @@ def build(
         templates=templates,
         allow_partial=allow_partial,
         replace=replace,
+        publish=not no_publish,
         jobs=jobs,
     )
     print_json(corpus) if as_json else print_corpus(corpus)

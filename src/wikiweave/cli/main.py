@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
-from wikiweave.cli import corpus, labels, links, run, sections, serve, tasks, vectors
+from wikiweave.cli import builds, corpus, labels, links, run, sections, serve, tasks, vectors
 from wikiweave.errors import InputError
 from wikiweave.progress import log
 
@@ -37,7 +37,8 @@ app.command(corpus.fetch, sort_key=1)
 app.command(corpus.build, sort_key=2)
 app.command(corpus.parse, sort_key=3)
 app.command(corpus.info, sort_key=4)
-app.command(serve.serve, sort_key=5)
+app.command(builds.publish, sort_key=5)
+app.command(serve.serve, sort_key=6)
 app.command(sections.app)
 app.command(labels.app)
 app.command(links.app)

@@ -18,6 +18,9 @@ AllowPartialFlag = Annotated[
 ReplaceFlag = Annotated[
     bool, Parameter(help="Drop the workspace's languages that are not among these inputs.")
 ]
+NoPublishFlag = Annotated[
+    bool, Parameter(help="Hold the build for review, until `wikiweave publish`.")
+]
 TemplatesFlag = Annotated[
     Path | None, Parameter(help="A TOML file that says which text further templates show.")
 ]
@@ -60,7 +63,8 @@ InferenceFlag = Annotated[
     ),
 ]
 PairsFlag = Annotated[
-    str | None, Parameter(help="Only these pairs, both ways round, as in en-es,en-ja.")
+    str | None,
+    Parameter(help="Only these pairs, as in en-es,en-ja, or the hub en with all."),
 ]
 
 

@@ -14,6 +14,7 @@ from wikiweave.cli.options import (
     LabelsFlag,
     LangFlag,
     MirrorFlag,
+    NoPublishFlag,
     PairsFlag,
     PresetFlag,
     ReplaceFlag,
@@ -43,6 +44,7 @@ def run(
     templates: TemplatesFlag = None,
     allow_partial: AllowPartialFlag = False,
     replace: ReplaceFlag = False,
+    no_publish: NoPublishFlag = False,
     jobs: JobsFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -76,6 +78,7 @@ def run(
         templates=templates,
         allow_partial=allow_partial,
         replace=replace,
+        publish=not no_publish,
         jobs=jobs,
     )
     if as_json:

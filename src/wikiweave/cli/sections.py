@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 import wikiweave
-from wikiweave.cli import advice
+from wikiweave.cli import advice, builds
 from wikiweave.cli.options import (
     EncoderFlag,
     EngineFlag,
@@ -14,6 +14,7 @@ from wikiweave.cli.options import (
     JobsFlag,
     JsonFlag,
     LabelsFlag,
+    NoPublishFlag,
     PairsFlag,
     PresetFlag,
     WorkspaceFlag,
@@ -26,6 +27,7 @@ from wikiweave.errors import InputError
 app = App(name="sections", help="Align section titles across languages.")
 app.command(advice.compare)
 app.command(advice.recommend)
+app.command(builds.diff)
 
 TopFlag = Annotated[int, Parameter(help="How many candidates to list. The best 20 are kept.")]
 TitleFileFlag = Annotated[
@@ -42,6 +44,7 @@ def align(
     preset: PresetFlag = None,
     inference: InferenceFlag = None,
     pairs: PairsFlag = None,
+    no_publish: NoPublishFlag = False,
     jobs: JobsFlag = None,
     engine: EngineFlag = "duckdb",
     as_json: JsonFlag = False,
@@ -54,6 +57,7 @@ def align(
         preset=preset,
         inference=inference,
         pairs=listed(pairs),
+        publish=not no_publish,
         jobs=jobs,
     )
     print_json({"pairs": aligned}) if as_json else print_aligned(aligned)

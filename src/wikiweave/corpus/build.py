@@ -36,6 +36,7 @@ def build_corpus(
     templates: str | Path | None = None,
     allow_partial: bool = False,
     replace: bool = False,
+    publish: bool = True,
     jobs: int | None = None,
 ) -> CorpusInfo:
     """Add dumps and concept tables to a workspace, which is created if need be.
@@ -45,7 +46,7 @@ def build_corpus(
     """
     engine = Engine(jobs)
     found = find_inputs(inputs, lang, templates)
-    with update_workspace(workspace, create=True) as ws:
+    with update_workspace(workspace, create=True, publish=publish) as ws:
         build_tables(ws, engine, found, allow_partial=allow_partial, replace=replace)
     return describe_corpus(ws)
 

@@ -8,14 +8,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor, Future
 from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
 import loky
 
-from wikiweave.errors import require_at_least
+from wikiweave.errors import InputError, require_at_least
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -48,6 +48,11 @@ def ordered_map(
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+    except BrokenExecutor as error:
+        raise InputError(
+            "A worker process died, perhaps for want of memory. Its finished work is kept. "
+            "Repeat the command, with fewer --jobs if it happens again."
+        ) from error
     finally:
         pool.shutdown(kill_workers=True)
 

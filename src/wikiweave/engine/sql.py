@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wikiweave.errors import StorageError
 from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.recipe import PACKAGE, Recipe
 from wikiweave.workspace.table import Table
@@ -76,7 +77,13 @@ def duckdb_result(
             for view in query.views:
                 parts = [_literal_path(p) for table in query.tables_of(view) for p in table.parts()]
                 connection.read_parquet(parts, hive_partitioning=False).create_view(view)
-            yield connection.sql(duckdb_sql(query.file), params=dict(query.params) or None)
+            try:
+                yield connection.sql(duckdb_sql(query.file), params=dict(query.params) or None)
+            except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+                cause = str(error).partition("\n")[0]
+                raise StorageError(
+                    f"{query.file}: {cause}. Free disk space or memory, and repeat the command."
+                ) from error
 
 
 def _register(

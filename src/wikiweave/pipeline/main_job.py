@@ -10,6 +10,7 @@ from wikiweave.corpus.info import CorpusInfo, describe_corpus
 from wikiweave.corpus.inputs import Inputs, Locations, find_inputs
 from wikiweave.corpus.wikitext.template_rules import read_template_rules
 from wikiweave.engine.local import Engine
+from wikiweave.errors import InputError
 from wikiweave.languages import wiki_codes
 from wikiweave.links.run_folder import LinkRun, find_run
 from wikiweave.links.training.train import inputs_of, train_links
@@ -19,6 +20,7 @@ from wikiweave.sections.align import AlignedPair, Request, align_tables
 from wikiweave.sections.settings import Inference, Preset, Settings
 from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import check_model, model_location
+from wikiweave.workspace.builds import Builds
 from wikiweave.workspace.folder import Workspace, update_workspace
 from wikiweave.workspace.pairs import chosen_pairs, named_pairs
 
@@ -49,6 +51,7 @@ def run(
     templates: str | Path | None = None,
     allow_partial: bool = False,
     replace: bool = False,
+    publish: bool = True,
     jobs: int | None = None,
 ) -> RunResult:
     """Build the corpus, align its titles, train `link_model` if given, and write the report.
@@ -61,7 +64,10 @@ def run(
     found = find_inputs(named, lang, templates) if named or not wikis else Inputs()
     if templates:
         read_template_rules(templates)
-    earlier = Workspace(Path(workspace))
+    if link_model and not publish:
+        raise InputError("Links train on a published corpus. Publish first, or drop --no-publish.")
+    builds = Builds.of(Path(workspace))
+    earlier = Workspace(builds.root, builds.current if publish else builds.unpublished or None)
     request = Request.of(encoder, preset, inference, labels, Settings.find(earlier))
     named_encoder = request.encoder.name if encoder and request.encoder else None
     _check_new_models(earlier, named_encoder, link_model)
@@ -75,7 +81,7 @@ def run(
         fetched = fetch_dumps(wikis, folder, date=date, mirror=mirror, contact=contact)
         found = find_inputs([*named, *(file.path for file in fetched)], lang, templates)
     aligned = []
-    with update_workspace(workspace, create=True) as ws:
+    with update_workspace(workspace, create=True, publish=publish) as ws:
         build_tables(ws, engine, found, allow_partial=allow_partial, replace=replace)
         if len(ws.languages) > 1:
             aligned = align_tables(ws, engine, request, chosen_pairs(ws, pairs))
@@ -85,7 +91,8 @@ def run(
     if link_model is not None:
         link_run = train_links(ws.root, link_model, _run_folder(ws, link_model))
     corpus = describe_corpus(ws)
-    report = write_report(ws, corpus, link_run or next(iter(_finished_runs(ws.root)), None))
+    report = ws.root / ("report.html" if publish else "unpublished-report.html")
+    write_report(report, ws, corpus, link_run or next(iter(_finished_runs(ws.root)), None))
     return RunResult(corpus=corpus, pairs=aligned, link_run=link_run, report=report)
 
 

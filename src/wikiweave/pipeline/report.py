@@ -29,7 +29,7 @@ class PairSummary:
     commonest: list[tuple[int, Lookup]]
 
 
-def write_report(ws: Workspace, corpus: CorpusInfo, link_run: LinkRun | None) -> Path:
+def write_report(path: Path, ws: Workspace, corpus: CorpusInfo, link_run: LinkRun | None) -> None:
     by_size = sorted(corpus.languages, key=lambda lang: -corpus.languages[lang].articles)
     shown = sorted(by_size[:MAX_LANGUAGES_SHOWN])
     tables = aligned_pairs(ws) if ws.tables("alignments") else {}
@@ -51,10 +51,8 @@ def write_report(ws: Workspace, corpus: CorpusInfo, link_run: LinkRun | None) ->
         run=link_run,
         curve=_curve(link_run.losses) if link_run and len(link_run.losses) > 1 else None,
     )
-    path = ws.root / "report.html"
     with replacing(path) as scratch:
         scratch.write_text(page, encoding="utf-8")
-    return path
 
 
 def _summary(table: Table, titles: Table) -> PairSummary:

@@ -86,6 +86,7 @@ def align_sections(
     preset: Preset | None = None,
     inference: Inference | None = None,
     pairs: Sequence[str] | None = None,
+    publish: bool = True,
     jobs: int | None = None,
 ) -> list[AlignedPair]:
     """Align the level-2 titles of every pair of languages, or of `pairs` such as `en-es`.
@@ -95,7 +96,7 @@ def align_sections(
     others are given. `labels="none"` drops the labels. Those made in `serve` are always used.
     """
     engine = Engine(jobs)
-    with update_workspace(workspace) as ws:
+    with update_workspace(workspace, publish=publish) as ws:
         chosen = chosen_pairs(ws, pairs)
         request = Request.of(encoder, preset, inference, labels, Settings.find(ws))
         return align_tables(ws, engine, request, chosen)

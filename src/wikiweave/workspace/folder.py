@@ -1,29 +1,25 @@
 """A workspace: which tables readers see, and how a writer replaces them."""
 
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from wikiweave.errors import InputError, first_few
 from wikiweave.languages import wiki_code, wiki_codes
-from wikiweave.storage import read_versioned, remove_unfinished, write_versioned, writer_lock
+from wikiweave.progress import log
+from wikiweave.storage import remove_unfinished, writer_lock
+from wikiweave.workspace.builds import Builds
 from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table
 
-WORKSPACE_FORMAT = 1
-
 
 class Workspace:
-    """The tables that were current when the folder was opened."""
+    """The tables of one build. By default, those that were current when the folder was opened."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, build: Iterable[str] | None = None) -> None:
         self.root = root
-        pointer = root / "current"
-        published = read_versioned(pointer, WORKSPACE_FORMAT) if pointer.is_file() else {}
-        self._published: list[str] = published.get("tables", [])
-        self._previous: list[str] = published.get("previous", [])
-        tables = (Table(root / "tables" / table_id) for table_id in self._published)
+        ids = Builds.of(root).current if build is None else build
+        tables = (Table(root / "tables" / table_id) for table_id in ids)
         self._tables = {table.key: table for table in tables}
 
     @property
@@ -93,52 +89,74 @@ class Workspace:
 class WorkspaceUpdate(Workspace):
     """A workspace as it will be once the command that holds its lock succeeds."""
 
-    def __init__(self, root: Path) -> None:
-        super().__init__(root)
-        self._planned: set[str] = set()
+    def __init__(self, root: Path, build: Iterable[str]) -> None:
+        super().__init__(root, build)
+        self.planned_keys: set[str] = set()
+        for table in self.tables():
+            table.set_aside_damage()
 
     def plan(self, name: str, shard: str, recipe: Recipe) -> Table:
         """The table that this recipe makes. It may be complete already."""
         table = Table(self.root / "tables" / name / shard / recipe.fingerprint)
+        if table != self._tables.get(table.key):
+            table.set_aside_damage()
         self._tables[table.key] = table
-        self._planned.add(table.key)
+        self.planned_keys.add(table.key)
         return table
 
     def forget(self, table: Table) -> None:
         del self._tables[table.key]
 
-    def publish(self) -> None:
-        """Switch readers over in one write. The previous build is kept, older ones are not."""
-        tables = [table.id for table in self.tables()]
-        if tables == self._published:
-            return
-        content = {"tables": tables, "previous": self._published}
-        write_versioned(self.root / "current", WORKSPACE_FORMAT, content)
-        kept = {*tables, *self._published}
-        # Other keys may hold an interrupted command's work, which is still worth resuming.
-        for key in self._planned | {table_id.rpartition("/")[0] for table_id in self._previous}:
-            for folder in (self.root / "tables" / key).glob("?" * 16):
-                if Table(folder).id not in kept:
-                    shutil.rmtree(folder, ignore_errors=True)
-        self._previous, self._published = self._published, tables
-
 
 def open_workspace(path: str | Path) -> Workspace:
-    root = Path(path)
-    if not (root / "current").is_file():
-        raise InputError(
-            f"{root}: is not a workspace, or its first build has not finished. "
-            f"Make one with `wikiweave run DUMPS -w {root}`."
-        )
-    return Workspace(root)
+    builds = Builds.of(Path(path))
+    if not builds.current:
+        raise _no_build(builds)
+    return Workspace(builds.root, builds.current)
 
 
 @contextmanager
-def update_workspace(path: str | Path, *, create: bool = False) -> Iterator[WorkspaceUpdate]:
-    """Lock the workspace, and publish its new tables if the block succeeds."""
-    root = Path(path) if create else open_workspace(path).root
+def locked_builds(path: str | Path, *, create: bool = False) -> Iterator[Builds]:
+    root = Path(path)
+    if not (create or (found := Builds.of(root)).current or found.unpublished):
+        raise _no_build(found)
     with writer_lock(root, "workspace"):
         remove_unfinished(root)
-        update = WorkspaceUpdate(root)
+        yield Builds.of(root)
+
+
+@contextmanager
+def update_workspace(
+    path: str | Path, *, create: bool = False, publish: bool = True
+) -> Iterator[WorkspaceUpdate]:
+    """Lock the workspace. If the block succeeds, publish its tables or hold them for review.
+
+    Only an update that is held goes on from a held one, so nothing unreviewed slips out.
+    """
+    with locked_builds(path, create=create) as builds:
+        start = builds.current if publish else builds.unpublished or builds.current
+        if not (start or create):
+            raise _no_build(builds)
+        update = WorkspaceUpdate(builds.root, start)
         yield update
-        update.publish()
+        tables = [table.id for table in update.tables()]
+        builds.publish(tables) if publish else builds.hold(tables)
+        builds.prune(update.planned_keys)
+        if Builds.of(builds.root).unpublished:
+            log.warning(
+                "%s. See it with `wikiweave sections diff`, and serve it with `wikiweave publish`.",
+                "An unpublished build is still waiting" if publish else "The build is unpublished",
+            )
+
+
+def _no_build(builds: Builds) -> InputError:
+    root = builds.root
+    if builds.unpublished:
+        return InputError(
+            f"{root}: its first build is not published yet. Run `wikiweave publish -w {root}`, or "
+            "go on building with --no-publish."
+        )
+    return InputError(
+        f"{root}: is not a workspace, or its first build has not finished. "
+        f"Make one with `wikiweave run DUMPS -w {root}`."
+    )

@@ -30,7 +30,7 @@ def unordered(pairs: Iterable[Pair]) -> list[Pair]:
 
 
 def chosen_pairs(ws: Workspace, named: str | Sequence[str] | None) -> list[Pair]:
-    """Both directions of the pairs named as in `en-es`, or of all."""
+    """Both directions of the pairs named as in `en-es`, of those of a hub `en`, or of all."""
     if len(ws.languages) < 2:
         raise InputError(
             f"{ws.root}: holds only {ws.languages[0]}, and aligning needs two languages. "
@@ -44,6 +44,9 @@ def chosen_pairs(ws: Workspace, named: str | Sequence[str] | None) -> list[Pair]
 def named_pairs(named: str | Sequence[str], languages: Sequence[str], root: Path) -> list[Pair]:
     pairs: set[Pair] = set()
     for name in named.split(",") if isinstance(named, str) else named:
+        if (hub := wiki_code(name.strip("*-: "))) in languages:
+            pairs |= {pair for pair in permutations(languages, 2) if hub in pair}
+            continue
         # Codes hold hyphens too, as in zh-yue-en.
         cuts = [at for at, character in enumerate(name) if character in "-:"]
         readings = [(wiki_code(name[:at]), wiki_code(name[at + 1 :])) for at in cuts]

@@ -1,15 +1,23 @@
 """A table: a folder of Parquet parts, complete once its manifest is written."""
 
 import json
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wikiweave.errors import InputError
-from wikiweave.storage import read_versioned, remove_unfinished, replacing, write_versioned
+from wikiweave.errors import InputError, StorageError
+from wikiweave.storage import (
+    UNFINISHED,
+    read_versioned,
+    remove_unfinished,
+    replacing,
+    write_versioned,
+)
 from wikiweave.workspace.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -17,6 +25,8 @@ if TYPE_CHECKING:
     import pyarrow.compute as pc
 
 MANIFEST_FORMAT = 1
+_WRITTEN = {"compression": "zstd", "write_page_checksum": True}
+_VERIFIED = {"page_checksum_verification": True}
 
 Tally = defaultdict[str, Counter[str]]
 """Counts by group and name. The group `dropped` holds the rows left out, by reason."""
@@ -37,6 +47,8 @@ class Manifest:
     rows: int
     part_sizes: dict[str, int]
     counts: dict[str, dict[str, int]]
+    checksums: dict[str, int] = field(default_factory=dict)
+    """Each part's CRC-32."""
 
     @property
     def dropped(self) -> dict[str, int]:
@@ -71,7 +83,10 @@ class Table:
         if not path.is_file():
             raise self._damaged("its manifest is missing")
         content = read_versioned(path, MANIFEST_FORMAT)
-        return Manifest(**{**content, "recipe": Recipe(**content["recipe"])})
+        try:
+            return Manifest(**{**content, "recipe": Recipe(**content["recipe"])})
+        except (KeyError, TypeError) as error:
+            raise self._damaged("its manifest is damaged") from error
 
     def is_complete(self) -> bool:
         try:
@@ -79,6 +94,16 @@ class Table:
         except InputError:
             return False
         return True
+
+    def set_aside_damage(self) -> None:
+        """Read every byte. The table is then incomplete if a part has changed, and so rebuilt."""
+        try:
+            checksums = self.manifest.checksums
+        except InputError:
+            return
+        for part in self._written_parts():
+            if part.name in checksums and _checksum(part) != checksums[part.name]:
+                part.replace(part.with_name(UNFINISHED + part.name))
 
     def parts(self) -> list[Path]:
         for name, size in self.manifest.part_sizes.items():
@@ -92,14 +117,17 @@ class Table:
         import pyarrow.parquet as pq
 
         chosen = None if columns is None else list(columns)
-        return pq.read_table(self.parts(), columns=chosen, filters=where, partitioning=None)
+        with self._reading():
+            return pq.read_table(
+                self.parts(), columns=chosen, filters=where, partitioning=None, **_VERIFIED
+            )
 
     def batches(self, columns: Sequence[str]) -> Iterator["pa.RecordBatch"]:
         """For tables that may not fit in memory."""
         import pyarrow.parquet as pq
 
         for part in self.parts():
-            with pq.ParquetFile(part) as file:
+            with self._reading(), pq.ParquetFile(part, **_VERIFIED) as file:
                 yield from file.iter_batches(8192, columns=list(columns))
 
     def part_path(self, index: int) -> Path:
@@ -107,12 +135,12 @@ class Table:
 
     def has_part(self, index: int) -> bool:
         """Whether an earlier, interrupted run already wrote this part."""
-        import pyarrow as pa
         import pyarrow.parquet as pq
 
         try:
-            pq.read_metadata(self.part_path(index))
-        except (OSError, pa.ArrowInvalid):
+            with self._reading(), pq.ParquetFile(self.part_path(index), **_VERIFIED) as file:
+                file.scan_contents()
+        except StorageError:
             return False
         return True
 
@@ -125,7 +153,7 @@ class Table:
 
         with (
             replacing(self.part_path(index)) as scratch,
-            pq.ParquetWriter(scratch, schema, compression="zstd") as writer,
+            pq.ParquetWriter(scratch, schema, **_WRITTEN) as writer,
         ):
             for batch in batches:
                 writer.write_batch(batch)
@@ -152,6 +180,7 @@ class Table:
             rows,
             {part.name: part.stat().st_size for part in self._written_parts()},
             {group: dict((+counted).most_common()) for group, counted in tally.items()},
+            {part.name: _checksum(part) for part in self._written_parts()},
         )
         write_versioned(self.folder / "manifest.json", MANIFEST_FORMAT, asdict(manifest))
         self.__dict__.pop("manifest", None)
@@ -159,5 +188,23 @@ class Table:
     def _written_parts(self) -> list[Path]:
         return sorted(self.folder.glob("part-*.parquet"))
 
-    def _damaged(self, cause: str) -> InputError:
-        return InputError(f"{self.folder}: {cause}. Repeat the command that built it.")
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        import pyarrow as pa
+
+        try:
+            yield
+        except (OSError, pa.ArrowInvalid) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise self._damaged(f"cannot be read ({cause})") from error
+
+    def _damaged(self, cause: str) -> StorageError:
+        return StorageError(f"{self.folder}: {cause}. Repeat the command that built it.")
+
+
+def _checksum(part: Path) -> int:
+    checksum = 0
+    with part.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum

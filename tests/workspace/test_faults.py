@@ -1,0 +1,79 @@
+"""Each fault gets a clear message, leaves readers their tables, and is mended by the next run."""
+
+import errno
+import os
+import signal
+
+import pyarrow.parquet as pq
+import pytest
+
+import wikiweave
+from wikiweave.engine.pool import ordered_map
+from wikiweave.workspace.folder import open_workspace, update_workspace
+
+
+def flipped(content):
+    return content[:100] + bytes([content[100] ^ 1]) + content[101:]
+
+
+DAMAGE = {
+    "one bit of a part": ("part-00000.parquet", flipped),
+    "a cut part": ("part-00000.parquet", lambda content: content[:100]),
+    "a part's footer": ("part-00000.parquet", lambda content: content[:-4] + b"oops"),
+    "a cut manifest": ("manifest.json", lambda content: content[:30]),
+    "a manifest without its keys": ("manifest.json", lambda content: b'{"format": 1}'),
+}
+
+
+@pytest.fixture
+def run(cli, own_workspace):
+    return lambda *flags: cli("run", "--sample", "-w", own_workspace, "--jobs", 1, *flags)
+
+
+def answers(ws):
+    return {table.key: table.read() for table in open_workspace(ws).tables("alignments")}
+
+
+@pytest.mark.parametrize(("file", "spoil"), DAMAGE.values(), ids=list(DAMAGE))
+def test_damage_is_reported_and_mended(file, spoil, cli, run, own_workspace):
+    good, ws = answers(own_workspace), open_workspace(own_workspace)
+    damaged = ws.table("alignments", "en.es"), ws.table("pages", "de.0"), ws.table("titles", "ru")
+    for table in damaged:
+        (table.folder / file).write_bytes(spoil((table.folder / file).read_bytes()))
+    lookup = "sections", "lookup", "History", "--from", "en", "-w", own_workspace
+    assert cli(*lookup, "--to", "es").is_refusal(damaged[0].folder)
+    assert "Geschichte" in cli(*lookup, "--to", "de").out
+    assert run().status == 0
+    assert answers(own_workspace) == good
+    assert all(table.read().num_rows for table in open_workspace(own_workspace).tables("pages"))
+
+
+def test_a_full_disk_costs_nothing_that_was_there(run, own_workspace, monkeypatch):
+    good, write, written = answers(own_workspace), pq.ParquetWriter.write_batch, []
+
+    def write_until_full(writer, batch):
+        if len(written) == 5:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        written.append(write(writer, batch))
+
+    flags = "--inference", "global", "--pairs", "en-es"
+    with monkeypatch.context() as patch:
+        patch.setattr(pq.ParquetWriter, "write_batch", write_until_full)
+        assert run(*flags).is_refusal("No space left")
+    assert answers(own_workspace) == good
+    assert not list(own_workspace.rglob(".unfinished-*"))
+    assert run(*flags).status == 0
+    assert answers(own_workspace) != good
+
+
+def test_a_dead_worker_gets_a_message():
+    with pytest.raises(wikiweave.InputError, match="worker process died"):
+        list(ordered_map(lambda _: os.kill(os.getpid(), signal.SIGKILL), range(2), jobs=2))
+
+
+def test_a_second_writer_is_refused_while_readers_go_on(cli, run, own_workspace):
+    good = answers(own_workspace)
+    with update_workspace(own_workspace):
+        assert run().is_refusal("locked")
+        assert cli("publish", "--previous", "-w", own_workspace).is_refusal("locked")
+        assert answers(own_workspace) == good
