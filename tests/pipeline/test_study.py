@@ -30,6 +30,7 @@ MISTAKES = {
     'tasks = "xnli"\nseeds = ["x"]\nmodels.a = "m"': "a seed is 'x'",
     'tasks = "xnli"\nmodels.a = { model = "m", train = { step = 1 } }': "Did you mean steps",
     'tasks = "xnli"\nmodels.a = "m"\nsettings.epochs = -1': "at least 0",
+    'tasks = "xnli"\nmodels.v3.1.model = "m"': "needs quotes",
 }
 
 
@@ -54,6 +55,9 @@ def test_a_study_writes_its_tables_and_does_nothing_twice(
     assert average == pytest.approx((paws + (f1 + exact) / 2) / 2)
     assert adapted["average"].difference.value == pytest.approx(average - base["average"].value)
     assert "over 2 of the paper's 7 tasks" in tables["xtreme"].notes[0]
+    notes = " ".join(tables["summary"].notes)
+    assert "XQuAD departs from the recipe with" in notes
+    assert "<b>links_1 covers" in notes
     names = {
         "md": r"\<b>links\_1",
         "tex": r"\textless{}b\textgreater{}links\_1",
@@ -93,3 +97,10 @@ def test_the_papers_grid_lists_its_jobs_and_what_is_missing(sample_workspace, cl
 def test_a_mistake_names_the_file_and_the_cause(text, message, tmp_path):
     with pytest.raises(wikiweave.InputError, match=f"s.toml: .*{message}"):
         wikiweave.plan_study(write(tmp_path / "s.toml", text))
+
+
+def test_a_dry_run_finds_a_lost_model_and_a_task_that_no_model_can_do(tmp_path):
+    study = write(tmp_path / "s.toml", 'tasks = "hipe2022"\nmodels.a = "./lost"')
+    lost, unsuited = wikiweave.plan_study(study, data=write_all(tmp_path / "samples")).missing
+    assert "./lost: no such folder" in lost
+    assert "No model has a link head" in unsuited

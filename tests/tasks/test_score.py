@@ -91,3 +91,21 @@ exit_status("tasks score pawsx --lang de --gold {{}} --predictions {{}}".format(
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert "research institutions" in printed
     assert printed.split()[-2:] == ["accuracy", "100.00"]
+
+
+def test_unknown_tags_are_counted_and_a_file_of_nothing_else_is_refused(cli, tmp_path):
+    gold = write(tmp_path / "test", "en:Ann\tB-PER\nen:of\tO\nen:Orn\tB-LOC\n")
+    command = "tasks", "score", "panx", "--lang", "en", "--gold", gold, "--json", "--predictions"
+    printed = cli(*command, write(tmp_path / "p.txt", "B-PER\nO\nLABEL_5\n"))
+    assert printed.json["recall"] == 50
+    assert "line 3: 'LABEL_5'" in printed.err
+    assert cli(*command, write(tmp_path / "p.txt", "1\n0\n5\n")).is_refusal("line 1", "no tag")
+
+
+def test_differing_copies_and_half_a_language_are_reported(cli, tmp_path):
+    for folder, text in (("a", "Eins"), ("b", "Zwei")):
+        write(tmp_path / "data" / folder / "tatoeba.deu-eng.deu", text)
+    study = write(tmp_path / "s.toml", 'tasks = "tatoeba"\nmodels.a = "m"\ndata = "data"')
+    warnings = cli("tasks", "study", study, "--dry-run").err
+    assert warnings.count("which differs from it") == 1
+    assert "without tatoeba.deu-eng.eng" in warnings

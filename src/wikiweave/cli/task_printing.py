@@ -54,6 +54,8 @@ def print_plan(plan: "wikiweave.StudyPlan") -> None:
     print(f"\n{sum(not job.done for job in plan.jobs):,} of {len(plan.jobs):,} jobs are to do.")
     for task, languages in plan.absent.items():
         print(f"Absent from {task}: {first_few(languages, 40)}.")
+    if plan.on_dev:
+        print(f"Scored on dev sets, and not on test sets: {', '.join(plan.on_dev)}.")
     for missing in plan.missing:
         print(f"Missing: {missing}")
 
@@ -61,7 +63,7 @@ def print_plan(plan: "wikiweave.StudyPlan") -> None:
 def print_study(result: "wikiweave.StudyResult") -> None:
     from wikiweave.pipeline.studies.reports import grid_of
 
-    grid = grid_of(result.tables[0])
+    grid = grid_of(result.tables[0], len(result.tables[0].columns))
     rows = [
         (task, model, cells[column].figure, cells[column].difference)
         for column, task in enumerate(grid.header)

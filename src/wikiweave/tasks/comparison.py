@@ -41,9 +41,10 @@ class StudyTable:
     notes: list[str]
 
 
-def compare(tasks: Mapping[str, Runs], baseline: str) -> list[StudyTable]:
+def compare(tasks: Mapping[str, Runs], baseline: str, recipe: str) -> list[StudyTable]:
     """Each task's average, then each task by language, then XTREME's seven together."""
     tables, averages = [], dict[str, dict[str, Columns]]()
+    caveats = {name: list(_caveats(TASKS[name], runs, recipe)) for name, runs in tasks.items()}
     for name, runs in tasks.items():
         task, figures = TASKS[name], _figures(TASKS[name], runs)
         main, first = figures[task.scoring.main], next(iter(runs.values()))[0][0]
@@ -54,19 +55,17 @@ def compare(tasks: Mapping[str, Runs], baseline: str) -> list[StudyTable]:
         }
         columns |= {AVERAGE: main[AVERAGE]} if AVERAGE in main and len(task.languages) > 1 else {}
         notes = list(dict.fromkeys(note for own in runs.values() for note in own[0][0].notes))
-        if task.is_trained and all(len(own) == 1 for own in runs.values()):
-            notes.append("With one seed, the intervals leave out the luck of training.")
         title = f"{task.title}: {FIGURE_NAMES[task.scoring.main]}"
-        tables.append(_table(name, title, columns, baseline, notes))
+        tables.append(_table(name, title, columns, baseline, notes + caveats[name]))
         if AVERAGE in main:
             averages[name] = figures
     summary = {
         TASKS[name].title: own[TASKS[name].scoring.main][AVERAGE] for name, own in averages.items()
     }
-    partial = list(_partial_averages(averages))
-    tables.insert(0, _table("summary", "Each task's average", summary, baseline, partial))
+    notes = list(_average_notes(averages, caveats))
+    tables.insert(0, _table("summary", "Each task's average", summary, baseline, notes))
     if xtreme := {name: averages[name] for name in XTREME if name in averages}:
-        tables.append(_xtreme(xtreme, baseline))
+        tables.append(_xtreme(xtreme, baseline, list(_average_notes(xtreme, caveats))))
     return tables
 
 
@@ -86,7 +85,9 @@ def _figures(task: Task, runs: Runs) -> dict[str, Columns]:
     return figures
 
 
-def _xtreme(averages: Mapping[str, Mapping[str, Columns]], baseline: str) -> StudyTable:
+def _xtreme(
+    averages: Mapping[str, Mapping[str, Columns]], baseline: str, notes: list[str]
+) -> StudyTable:
     """The paper's overall figure counts a QA task as the mean of its F1 and exact match."""
     columns, by_task = dict[str, dict[str, Samples]](), []
     for name, figures in averages.items():
@@ -94,7 +95,6 @@ def _xtreme(averages: Mapping[str, Mapping[str, Columns]], baseline: str) -> Stu
         shown = ["f1", "exact_match"] if task.kind == "questions" else [task.scoring.main]
         columns |= {f"{task.title} {FIGURE_NAMES[f]}": figures[f][AVERAGE] for f in shown}
         by_task.append(_mean([figures[f][AVERAGE] for f in shown]))
-    notes = list(_partial_averages(averages))
     if len(averages) < len(XTREME):
         notes.insert(0, f"The average is over {len(averages)} of the paper's {len(XTREME)} tasks.")
     return _table("xtreme", "XTREME", {**columns, AVERAGE: _mean(by_task)}, baseline, notes)
@@ -104,12 +104,28 @@ def _mean(columns: Sequence[Mapping[str, Samples]]) -> dict[str, Samples]:
     return {model: np.mean([column[model] for column in columns], axis=0) for model in columns[0]}
 
 
-def _partial_averages(averages: Mapping[str, Mapping[str, Columns]]) -> Iterator[str]:
+def _caveats(task: Task, runs: Runs, recipe: str) -> Iterator[str]:
+    """What must stand beside any of the task's figures."""
+    results = {model: own[0][0] for model, own in runs.items()}
+    first, usual = next(iter(results.values())), vars(getattr(task, recipe))
+    if changes := [f"{k} = {v}" for k, v in vars(first.recipe).items() if v != usual[k]]:
+        yield f"{task.title} departs from the recipe with {', '.join(changes)}."
+    if first.split == "dev":
+        yield f"{task.title} is not scored on its test sets."
+    for model, result in results.items() if task.kind == "linking" else ():
+        share = np.mean([own.scores["vocabulary_coverage"] for own in result.languages.values()])
+        yield f"The vocabulary of {model} covers {share:.1f}% of {task.title}'s gold concepts."
+
+
+def _average_notes(
+    averages: Mapping[str, Mapping[str, Columns]], caveats: Mapping[str, Sequence[str]]
+) -> Iterator[str]:
     for name, figures in averages.items():
         task = TASKS[name]
         count = len(figures[task.scoring.main].keys() & set(task.languages))
         if count < len(task.languages):
             yield f"{task.title} is over {count} of its {len(task.languages)} languages."
+        yield from caveats[name]
 
 
 def _table(name: str, title: str, columns: Columns, baseline: str, notes: list[str]) -> StudyTable:
@@ -119,4 +135,5 @@ def _table(name: str, title: str, columns: Columns, baseline: str, notes: list[s
             is_compared = model != baseline and baseline in models
             gain = difference(samples, models[baseline]) if is_compared else None
             rows.setdefault(model, {})[column] = Cell(**vars(estimate(samples)), difference=gain)
+    rows = dict(sorted(rows.items(), key=lambda row: row[0] != baseline))
     return StudyTable(name=name, title=title, columns=list(columns), rows=rows, notes=notes)

@@ -1,5 +1,6 @@
 """Finding a task's files in a folder of downloads, packed or not."""
 
+import filecmp
 import lzma
 import os
 import shutil
@@ -17,10 +18,9 @@ from wikiweave.errors import InputError
 from wikiweave.progress import log
 from wikiweave.storage import UNFINISHED, cache_folder, fingerprint
 from wikiweave.tasks.examples import Part
+from wikiweave.tasks.formats.lines import PACKED
 from wikiweave.tasks.formats.senses import Inventory, read_inventory
 from wikiweave.tasks.task import Task
-
-PACKED = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
 
 class TaskData:
@@ -29,11 +29,14 @@ class TaskData:
         self._by_name: dict[str, list[Path]] = defaultdict(list)
         self._packed = [self.root] if self.root.is_file() else []
         self._inventories: dict[Path, Inventory] = {}
+        self._warned: set[object] = set()
         self._add(self.root)
 
     def paths(self, part: Part) -> list[Path]:
         """Empty unless all are there."""
         found = [self._find(pattern) for pattern in self.task.patterns(part)]
+        if (there := next(filter(None, found), None)) and not all(found):
+            self._warn(f"{there[0]}: cannot be used without {', '.join(self.missing(part))}.")
         return [path for paths in found for path in paths] if all(found) else []
 
     def examples(self, part: Part) -> Sequence[Any]:
@@ -61,7 +64,10 @@ class TaskData:
         if paths := self.paths(part):
             return InputError(f"{paths[0]}: has no {part.split} examples in {part.lang}. {remedy}.")
         missing = ", ".join(self.missing(part)).replace("|", " or ") or f"{part.split} split"
-        return InputError(f"{self.root}: has no {missing}, which {self.task.name} needs. {remedy}.")
+        return InputError(
+            f"{self.root}: has no {missing}, which {self.task.name} needs. {remedy}. "
+            f"An archive is only opened if it is named like {' or '.join(self.task.archives)}."
+        )
 
     def missing(self, part: Part) -> list[str]:
         return [pattern for pattern in self.task.patterns(part) if not self._find(pattern)]
@@ -82,9 +88,20 @@ class TaskData:
                 return [Path(option)]
             names = sorted(n for n in self._by_name if fnmatchcase(n, Path(option).name))
             copies = ([p for p in self._by_name[n] if p.absolute().match(option)] for n in names)
-            if found := [paths[0] for paths in copies if paths]:
+            if found := [self._first(paths) for paths in copies if paths]:
                 return found if self.task.joins_files else found[:1]
         return []
+
+    def _first(self, copies: Sequence[Path]) -> Path:
+        for other in copies[1:]:
+            if not filecmp.cmp(copies[0], other):
+                self._warn(f"Reading {copies[0]}, and not {other}, which differs from it.")
+        return copies[0]
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            log.warning("%s", message)
 
     def _add(self, folder: Path) -> None:
         for path in _files_under(folder):

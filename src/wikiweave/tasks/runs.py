@@ -139,6 +139,9 @@ def _notes(request: Request, records: Mapping[str, Record]) -> Iterator[str]:
             else "the dev sets"
         )
         yield f"Scored on {what}{'' if request.asked_split else ', since no test set is there'}."
+    if task.kind in ("retrieval", "mining"):
+        layer = request.recipe.layer
+        yield f"From {'the last layer' if layer == -1 else f'layer {layer}'}."
     if (most := request.recipe.max_test) and task.kind != "mining":
         yield f"Scored on at most the first {most:,} examples of each language."
     for cause, count in sum(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wikiweave.errors import InputError
 from wikiweave.languages import wiki_code
+from wikiweave.progress import log
 from wikiweave.tasks.catalogue import TASKS, task_named
 from wikiweave.tasks.examples import Part
 from wikiweave.tasks.formats.scoring import gold_of
@@ -73,6 +74,9 @@ def score_task(
     """The official figures, from 0 to 100. `split` picks a member of a PAN-X archive."""
     chosen, file = task_named(task), Path(gold)
     part = Part(language_of(chosen, lang), split, fused=not unfused)
+    fitting = [code for code in chosen.all_languages if _is_named_for(file, chosen, code)]
+    if fitting and part.lang not in fitting:
+        log.warning("%s: is named as %s's file, but scored as %s.", file, fitting[0], part.lang)
     answers = (
         chosen.read_gold(file, part) if chosen.read_gold else gold_of(chosen.read([file], part))
     )
@@ -82,3 +86,8 @@ def score_task(
         )
     predicted = chosen.scoring.read(Path(predictions), answers)
     return chosen.scoring.score(chosen.scoring.tally(answers, predicted, part.lang))
+
+
+def _is_named_for(file: Path, task: Task, lang: str) -> bool:
+    patterns = (p for split in ("test", "dev") for p in task.patterns(Part(lang, split)))
+    return any(file.absolute().match(option) for p in patterns for option in p.split("|"))

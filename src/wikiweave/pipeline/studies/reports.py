@@ -14,6 +14,7 @@ from wikiweave.templates import render
 
 STUDY_FORMAT = 1
 SIGNIFICANT = 0.05
+MOST_COLUMNS = {"md": 14, "tex": 14, "html": 6}
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -66,13 +67,13 @@ def write_reports(study: Study, tables: list[StudyTable]) -> StudyResult:
     )
     stored = {name: value for name, value in asdict(result).items() if name != "folder"}
     write_versioned(study.out / "tables.json", STUDY_FORMAT, stored)
-    grids, plot = [grid_of(table) for table in tables if table.rows], difference_plot(tables[0])
-    for suffix in "md", "tex", "html":
+    plot = difference_plot(tables[0])
+    for suffix, widest in MOST_COLUMNS.items():
         text = render(
             f"pipeline/studies/tables.{suffix}.jinja",
             {"markdown": _markdown, "latex": lambda text: text.translate(str.maketrans(_LATEX))},
             study=result,
-            grids=grids,
+            grids=[grid_of(table, widest) for table in tables if table.rows],
             plot=plot,
             method=_method(result),
         )
@@ -81,11 +82,11 @@ def write_reports(study: Study, tables: list[StudyTable]) -> StudyResult:
     return result
 
 
-def grid_of(table: StudyTable) -> Grid:
+def grid_of(table: StudyTable, widest: int) -> Grid:
     """Languages go down the page for WSD, as in the paper, and wherever they would not fit."""
     cells = {m: [_shown(row.get(c)) for c in table.columns] for m, row in table.rows.items()}
     task = TASKS.get(table.name)
-    if task and (task.kind == "senses" or len(table.columns) > 14):
+    if (task and task.kind == "senses") or len(table.columns) > widest:
         columns = map(list, zip(*cells.values(), strict=True))
         return Grid(table, list(cells), list(zip(table.columns, columns, strict=True)))
     return Grid(table, table.columns, list(cells.items()))
@@ -94,7 +95,9 @@ def grid_of(table: StudyTable) -> Grid:
 def _shown(cell: Cell | None) -> Shown:
     if cell is None:
         return Shown("absent")
-    figure = f"{cell.value:.1f} ±{max(cell.high - cell.value, cell.value - cell.low):.1f}"
+    figure = f"{cell.value:.1f} ±{cell.high - cell.value:.1f}"
+    if cell.low == 0 or cell.high == 100:
+        figure = f"{cell.value:.1f} ({cell.low:.1f} to {cell.high:.1f})"
     if (gain := cell.difference) is None:
         return Shown(figure)
     p = (
@@ -107,10 +110,12 @@ def _shown(cell: Cell | None) -> Shown:
 
 
 def _method(result: StudyResult) -> str:
-    seeds = f"{len(result.seeds)} seeds" if len(result.seeds) > 1 else "one seed"
+    seeds, over = f"{len(result.seeds)} seeds", "and seeds"
+    if len(result.seeds) == 1:
+        seeds, over = "one seed", "alone, without the luck of training"
     return (
         f"The {result.recipe} recipe, with {seeds}. Each figure has its 95% interval, over test "
-        f"items and seeds. Beside it is its difference from {result.baseline}, with a paired "
+        f"items {over}. Beside it is its difference from {result.baseline}, with a paired "
         f"test that is not corrected for the number of comparisons. Bold marks p < {SIGNIFICANT}."
     )
 

@@ -40,6 +40,8 @@ class StudyPlan:
     """What must be there before the study can run."""
     absent: dict[str, list[str]]
     """Languages without data, by task. The study runs without them."""
+    on_dev: list[str]
+    """The tasks that will be scored on their dev sets."""
 
 
 def plan_study(
@@ -57,6 +59,7 @@ def plan_study(
         jobs=list(_jobs(study, requests)),
         missing=list(_missing(study, requests)),
         absent={task: languages for task, languages in absent.items() if languages},
+        on_dev=[request.task.name for request in requests if request.split == "dev"],
     )
 
 
@@ -91,7 +94,9 @@ def run_study(
                 )
             for result, records in carry_out(_plans(study, requests, name, seed)):
                 runs[result.task][name].append((result, records))
-        tables = compare({task: own for task, own in runs.items() if own}, study.baseline)
+        tables = compare(
+            {task: own for task, own in runs.items() if own}, study.baseline, study.recipe
+        )
         return write_reports(study, tables)
 
 
@@ -148,6 +153,12 @@ def _jobs(study: Study, requests: list[Request]) -> Iterator[StudyJob]:
 def _missing(study: Study, requests: list[Request]) -> Iterator[str]:
     for request in requests:
         yield from map(str, request.lacks())
+    for entrant in study.models.values():
+        if entrant.model.startswith((".", "/")) and not Path(entrant.model).is_dir():
+            yield f"{entrant.model}: no such folder. A model's path is relative to the study file."
+    linking = {request.task.name for request in requests if request.task.kind == "linking"}
+    for task in linking and linking - {job.task for job in _jobs(study, requests)}:
+        yield f"No model has a link head, which {task} needs. Add a link run."
     configs = [config for entrant in study.models.values() if (config := entrant.config(0))]
     if configs:
         try:

@@ -9,7 +9,6 @@ from wikiweave.links.config import TrainConfig
 from wikiweave.pipeline.task_runs import task_names
 from wikiweave.settings import as_kind, by_setting_name, check_names
 from wikiweave.tabular import read_toml
-from wikiweave.tasks.catalogue import task_named
 from wikiweave.tasks.recipes import RecipeName
 
 SHIPPED = {"paper": Path(__file__).with_name("paper.toml")}
@@ -62,7 +61,7 @@ def read_study(file: str | Path, places: dict[str, str | Path | None]) -> Study:
     try:
         check_names(written, KEYS)
         folders = {
-            name: Path(places[name] or home / str(written.get(name, default)))
+            name: Path(places[name] or _beside(home, written.get(name, default)))
             for name, default in defaults.items()
         }
         models = {
@@ -88,13 +87,20 @@ def read_study(file: str | Path, places: dict[str, str | Path | None]) -> Study:
         raise InputError(f"{path}: {error}") from error
 
 
+def _beside(home: Path, written: object) -> Path:
+    return home / Path(str(written)).expanduser()
+
+
 def _entrant(name: str, written: Any, home: Path) -> Entrant:
     table = by_setting_name(written) if isinstance(written, dict) else {"model": written}
+    for key, inner in table.items():
+        if key != "train" and isinstance(inner, dict):
+            raise InputError(f'a name with a dot needs quotes, as in [models."{name}.{key}"].')
     check_names(table, ("model", "train"))
     if not isinstance(model := table.get("model"), str):
         raise InputError(f'the model {name!r} needs model = "…", a name or a folder.')
     train = by_setting_name(_table(table, "train")) if "train" in table else None
-    entrant = Entrant(str(home / model) if (home / model).is_dir() else model, train)
+    entrant = Entrant(str(folder) if (folder := _beside(home, model)).is_dir() else model, train)
     entrant.config(seed=0)
     return entrant
 
@@ -103,9 +109,11 @@ def _tasks(written: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """A setting outside a task's table is for every task."""
     names = task_names(list(map(str, _listed(written.get("tasks", [])))))
     settings = _table(written, "settings")
-    own = {
-        task_named(k).name: by_setting_name(v) for k, v in settings.items() if isinstance(v, dict)
-    }
+    own: dict[str, dict[str, Any]] = {}
+    # A task's own table outranks that of `xtreme`.
+    for key in sorted(settings, key=lambda key: key.lower() != "xtreme"):
+        for name in task_names(key) if isinstance(settings[key], dict) else ():
+            own[name] = own.get(name, {}) | by_setting_name(settings[key])
     shared = by_setting_name({k: v for k, v in settings.items() if not isinstance(v, dict)})
     for name in own.keys() - set(names):
         raise InputError(f"has settings for {name}, which is not among its tasks.")

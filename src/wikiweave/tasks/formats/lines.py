@@ -11,15 +11,18 @@ from wikiweave.progress import log
 from wikiweave.tabular import decoded
 
 Line = tuple[int, str]
+PACKED = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
 
 def malformed(file: Path | str, line: int, cause: str) -> InputError:
-    return InputError(f"{file}, line {line}: {cause}. Compare it with `wikiweave tasks list`.")
+    return InputError(f"{file}, line {line}: {cause}. docs/tasks.md describes the formats.")
 
 
 def text_of(path: Path) -> str:
     if not path.is_file():
         raise InputError(f"{path}: no such file. Check the path.")
+    if path.name.lower().endswith(PACKED):
+        raise InputError(f"{path}: is an archive. Unpack it, and name one language's file.")
     return decoded(path.read_bytes(), str(path))
 
 
@@ -78,7 +81,7 @@ def check_count(path: Path, lines: Sequence[int], expected: int, unit: str) -> N
         line = lines[expected] if len(lines) > expected else lines[-1] if lines else 1
         raise InputError(
             f"{path}, line {line}: has {len(lines):,} {unit}, and the gold data {expected:,}. "
-            "Give one for each, in order, and check --lang and the split."
+            "Give one for each, in order, and check the language and the split."
         )
 
 

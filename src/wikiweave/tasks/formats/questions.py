@@ -85,8 +85,11 @@ def _figures(sums: Sums) -> dict[str, Sums]:
 
 def _read(path: Path, gold: Answers) -> Answers:
     answers = json_of(path)
-    if not isinstance(answers, dict) or not all(isinstance(a, str) for a in answers.values()):
+    if not isinstance(answers, dict):
         raise malformed(path, 1, "is not a JSON object from question ids to texts")
+    for key, answer in answers.items():
+        if not isinstance(answer, str):
+            raise malformed_record(path, {"id": key}, "has no text as its answer")
     check_ids(path, gold, answers)
     return answers
 

@@ -3,9 +3,11 @@
 import tarfile
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from wikiweave.errors import InputError
+from wikiweave.progress import log
 from wikiweave.tabular import decoded
 from wikiweave.tasks.examples import Part, TaggedSentence
 from wikiweave.tasks.formats.lines import (
@@ -129,11 +131,24 @@ def _read(path: Path, gold: Answers) -> Answers:
         if len(block) != len(tags):
             raise InputError(
                 f"{path}, line {block[0][0]}: this sentence has {len(block)} tags, and the gold "
-                f"one {len(tags)} words. Check the language, the split and --unfused."
+                f"one {len(tags)} words. Check the language, the split and, for POS, --unfused."
             )
     check_count(path, [block[0][0] for block in sentences], len(gold), "sentences")
-    tagged = ([line.split()[-1].upper() for _, line in block] for block in sentences)
-    return dict(zip(gold, tagged, strict=True))
+    tagged = [[(number, line.split()[-1].upper()) for number, line in b] for b in sentences]
+    _check_tags(path, [line for block in tagged for line in block], gold)
+    return {key: [tag for _, tag in block] for key, block in zip(gold, tagged, strict=True)}
+
+
+def _check_tags(path: Path, tags: Sequence[Line], gold: Answers) -> None:
+    """seqeval scores any text as a tag, and says nothing."""
+    known = {*chain(*gold.values()), *PRECEDENCE[""].split(), "SYM"}
+    known |= {f"{prefix}-{kind}" for prefix in "BI" for kind in ("PER", "ORG", "LOC")}
+    tags = [line for line in tags if line[1] != "O"]
+    if unknown := [line for line in tags if line[1] not in known]:
+        number, cause = unknown[0][0], f"{unknown[0][1]!r} is no tag of this task"
+        if len(unknown) == len(tags):
+            raise malformed(path, number, cause)
+        log.warning("%s, line %d: %s. Such tags, all wrong: %d.", path, number, cause, len(unknown))
 
 
 def _write(predicted: Answers, examples: Sequence[TaggedSentence]) -> str:
