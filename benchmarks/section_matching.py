@@ -16,7 +16,7 @@ from wikiweave.languages import title_key
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
 from wikiweave.sections.advice.gaps import Pairing
-from wikiweave.sections.cxserver_table import trusted
+from wikiweave.sections.advice.titles import trusted
 from wikiweave.sections.matching.evidence import Evidence
 from wikiweave.sections.matching.matcher import match_probabilities, shipped_matcher
 from wikiweave.sections.matching.outline import Outline
@@ -34,8 +34,9 @@ def cxserver_rule(pair: MatchedPair, table: TitleTable, *, every_candidate: bool
     source, target, links = Outline(pair.source), Outline(pair.target), set()
     places = dict(zip(map(title_key, target.headings), target.tops, strict=True))
     for top, heading in zip(source.tops, source.headings, strict=True):
-        rows = table.candidates((source.lang, target.lang), heading, TOP)
-        keys = [title_key(row.title) for row in (rows if every_candidate else trusted(rows))]
+        asked = (source.lang, target.lang), heading
+        rows = table.candidates(*asked, TOP) if every_candidate else trusted(table, *asked)
+        keys = [title_key(row.title) for row in rows]
         links.update([(top, places[key]) for key in keys if key in places][:1])
     return links
 
@@ -91,7 +92,7 @@ def template_method(own: Outline, others: Sequence[Version], table: TitleTable) 
 def removals(pair: MatchedPair, advisor: Advisor) -> Iterator[list[bool]]:
     """Does each method name a section that was taken out? Last, whether that section had text."""
     for version in (pair.source, pair.target):
-        own, others = advisor.versions(version.title, version.lang)
+        own, others, _ = advisor.versions(version.title, version.lang)
         whole = Outline(own)
         for top in random.Random(own.title).sample(whole.tops, REMOVALS_PER_ARTICLE):
             cut = Outline(without(own, whole.family(top)))

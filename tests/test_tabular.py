@@ -52,7 +52,7 @@ def test_quotes_in_a_tab_separated_title_are_text():
     ]
 
 
-@given(st.text("=+-@'a1", min_size=1, max_size=5))
+@given(st.text("=+-@'a1", min_size=1, max_size=5) | st.sampled_from(['"a, b"', '"a""b"', '"a"']))
 def test_a_guarded_cell_is_no_formula_and_reads_back(title):
     cell = spreadsheet_safe(title)
     assert cell[0] not in "=+-@"

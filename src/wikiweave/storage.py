@@ -3,9 +3,10 @@
 import hashlib
 import json
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -26,12 +27,15 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch file that takes the place of `path` if the block succeeds."""
     if path.is_dir():
         raise InputError(f"{path}: is a folder. Name a file to write.")
+    path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f"{UNFINISHED}{uuid.uuid4().hex}")
     try:
         yield scratch
         with scratch.open("r+b") as written:
             os.fsync(written.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, scratch)
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

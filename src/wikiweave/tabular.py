@@ -16,7 +16,8 @@ from wikiweave.errors import InputError
 HEADER_WITHIN_LINES = 30
 MAX_LINE_CHARACTERS = 100_000
 _SEPARATORS = "\t,;|"
-_FORMULA = re.compile(r"['\"]*[=+@-]")
+# A formula, or quotes that would be taken for a spreadsheet's own.
+_FORMULA = re.compile(r"""['"]*[=+@-]|'*"[^",]*(?:,|"")(?:[^"]|"")*"$""")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 

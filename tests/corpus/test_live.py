@@ -57,3 +57,10 @@ def test_a_failing_wiki_is_reported(fault, cause, lakes, monkeypatch):
 def test_an_address_must_have_a_place_for_the_language(wikis):
     with pytest.raises(wikiweave.InputError, match="names one wiki"):
         LiveArticles(wikis.url.format(lang="en"))
+
+
+def test_a_recommendation_goes_on_without_a_failing_wiki(lakes, sample_workspace, monkeypatch):
+    answer = lakes.answer
+    monkeypatch.setattr(lakes, "answer", lambda lang, q: [] if lang == "de" else answer(lang, q))
+    result = wikiweave.recommend_sections("Nuevo Orn", "es", sample_workspace, api_url=lakes.url)
+    assert (result.versions, result.unreachable) == ({"en": "New Orn"}, ["de"])

@@ -9,8 +9,11 @@ from tests.lakes import ENGLISH, MARKUP
 from wikiweave.corpus.articles.version import Version
 from wikiweave.corpus.wikitext.sections import Section
 from wikiweave.corpus.wikitext.sizes import section_sizes
+from wikiweave.sections.advice.advisor import Advisor
+from wikiweave.sections.advice.gaps import TakenTitles
 from wikiweave.sections.advice.skeleton import skeleton
 from wikiweave.sections.matching.outline import Outline
+from wikiweave.workspace.folder import open_workspace
 
 
 @pytest.fixture
@@ -96,7 +99,9 @@ def test_an_article_with_no_other_version_draws_on_similar_ones(lake_workspace):
 @given(st.text("ab '_[]{}<>=|~&;#-", min_size=1, max_size=12) | st.just(MARKUP))
 def test_a_title_stays_text_in_a_skeleton(title):
     title = " ".join(title.split()) or "a"
-    lead, section = wikiweave.parse_wikitext(skeleton(title, [(title, title, {})])).sections
+    lead, section = wikiweave.parse_wikitext(
+        skeleton(title, [(title, title, {})], {"en": [title]})
+    ).sections
     assert (lead.text, section.heading, section.text) == (title, title, "")
 
 
@@ -149,3 +154,31 @@ def test_cxservers_table_keeps_peoples_rows_and_replaces_ours(cli, sample_worksp
     out.write_text("not a database, and not to be overwritten")
     assert cli(*export).is_refusal("cannot be written")
     assert out.read_text().startswith("not a")
+
+
+def test_an_appendix_is_present_if_any_serves_its_purpose_and_so_is_a_repeat(lake_workspace):
+    def read(lang, *headings):
+        sections = [Section(0, ""), *(Section(2, heading) for heading in headings)]
+        return advisor.reader.read(Version(lang, "A", sections, [], {}))
+
+    advisor = Advisor(open_workspace(lake_workspace))
+    ours = read("en", "History", "Climate", "History", "Notes", "References", "See also")
+    pairing = advisor.pairing(ours, read("de", "Geschichte", "Anmerkungen", "Belege", "Fußnoten"))
+    assert [gap.heading for gap in pairing.gaps(advisor.titles)] == ["Climate", "See also"]
+    assert "Einzelnachweise" in TakenTitles(pairing.evidence.target, advisor.titles)
+
+
+def test_a_table_behind_a_link_is_replaced_in_place(sample_workspace, tmp_path):
+    table, link = tmp_path / "titles.db", tmp_path / "link.db"
+    table.touch(0o640)
+    link.symlink_to(table)
+    wikiweave.export_alignments(sample_workspace, link, format="cxserver", merge=True)
+    assert link.is_symlink()
+    assert table.stat().st_size > 0
+    assert table.stat().st_mode & 0o777 == 0o640
+
+
+def test_search_needs_no_accents(lake_workspace):
+    advisor = Advisor(open_workspace(lake_workspace))
+    assert advisor.titles.search("es", "GEOGRAFIA", 1)[0].title == "Geografía"
+    assert advisor.stored.search("es", "paris", 1) == ["París"]

@@ -43,6 +43,7 @@ def open_page(site):
     def visit(path, **options):
         contexts.append(browser.new_context(base_url=url, **options))
         page = contexts[-1].new_page()
+        page.set_default_timeout(120_000)  # The first link suggestion waits for a model.
         page.on("pageerror", lambda error: problems.append(error))
         page.on("dialog", lambda dialog: problems.append(dialog.message))
         page.on("console", lambda m: "Content Security" in m.text and problems.append(m.text))

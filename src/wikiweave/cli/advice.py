@@ -7,6 +7,7 @@ from cyclopts import Parameter
 import wikiweave
 from wikiweave.cli.options import ApiUrlFlag, ContactFlag, JsonFlag, LiveFlag, WorkspaceFlag
 from wikiweave.cli.printing import print_json, print_table
+from wikiweave.progress import log
 
 
 def compare(
@@ -81,7 +82,7 @@ def recommend(
     if as_json:
         print_json(result)
     elif wikitext:
-        print(result.wikitext, end="")
+        print(result.wikitext, end="") if result.wikitext else log.info("Nothing to recommend.")
     else:
         _print_recommendation(result)
 

@@ -44,7 +44,7 @@ def import_(
         Who gave the rows that name no one. By default the file's name.
     """
     result = wikiweave.import_labels(file, workspace, labeller=labeller)
-    summary = f"Added {result.added:,} labels. {result.already_there:,} were there already."
+    summary = f"Labels added: {result.added:,}. There already: {result.already_there:,}."
     print_json(result) if as_json else print(summary)
 
 

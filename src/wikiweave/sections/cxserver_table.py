@@ -1,21 +1,20 @@
 """The SQLite table of section titles that Wikimedia's cxserver loads."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
-from itertools import groupby
 from pathlib import Path
-
-import pyarrow.compute as pc
 
 from wikiweave.errors import InputError
 from wikiweave.progress import log, progress
-from wikiweave.sections.results import CONFIDENT_FROM, Candidate, aligned_pairs, within_top
+from wikiweave.sections.advice.titles import trusted
+from wikiweave.sections.results import aligned_pairs, within_top
+from wikiweave.sections.settings import Settings
+from wikiweave.sections.title_table import TitleTable
 from wikiweave.storage import replacing
+from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.workspace.folder import Workspace
-from wikiweave.workspace.table import Table
 
-TRUSTED_FROM = 0.25
 _COLUMNS = """(
     source_language TEXT, target_language TEXT, source_title TEXT, target_title TEXT,
     frequency INTEGER
@@ -41,13 +40,6 @@ WHERE (source_language, target_language, source_title) NOT IN (
 );
 INSERT INTO titles ({_ROW}) SELECT * FROM wikiweave_titles;
 """
-
-
-def trusted(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """cxserver's clients take every title that they get as right, so weak ones are left out."""
-    least = max(TRUSTED_FROM, candidates[0].probability / 2) if candidates else 0
-    strong = [candidate for candidate in candidates if candidate.probability >= least]
-    return strong if sum(c.probability for c in strong) >= CONFIDENT_FROM else []
 
 
 def write_cxserver_table(
@@ -76,7 +68,9 @@ def write_cxserver_table(
             f"{out}: cannot be written as cxserver's table ({error}). Name another file."
         ) from error
     if merge:
-        log.info("Kept %d rows. They cover the titles of %d of ours.", others, offered - written)
+        log.info("Others' rows kept: %d. Ours left out for them: %d.", others, offered - written)
+    if Settings.of(ws).encoder == NO_ENCODER:
+        log.warning("With --encoder none many rare titles are wrong, and cxserver trusts each row.")
     return written
 
 
@@ -88,16 +82,11 @@ def _offered(ws: Workspace, top: int, min_probability: float) -> Iterator[tuple[
     pairs = aligned_pairs(ws)
     with progress("Exporting", len(pairs)) as advance:
         for pair, table in pairs.items():
-            for title, candidates in _strong_candidates(table, top):
-                kept = [c for c in trusted(candidates) if c.probability >= min_probability]
+            titles = TitleTable(ws)
+            for title in table.read(["source_title"], within_top(1))[0].to_pylist():
+                kept = [c for c in trusted(titles, pair, title) if c.probability >= min_probability]
+                del kept[top:]
                 for rank, candidate in enumerate(kept):
                     # The least frequencies that order the rows and make cxserver keep them all.
                     yield *pair, title, candidate.title, 2 if rank == 0 and kept[1:] else 1
             advance(1)
-
-
-def _strong_candidates(table: Table, top: int) -> Iterator[tuple[str, list[Candidate]]]:
-    wanted = within_top(top) & (pc.field("probability") >= TRUSTED_FROM)
-    rows = table.read(["source_title", "target_title", "probability"], wanted).to_pydict()
-    for title, group in groupby(zip(*rows.values(), strict=True), key=lambda row: row[0]):
-        yield title, [Candidate(other, probability) for _, other, probability in group]

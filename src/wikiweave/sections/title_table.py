@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
+from wikiweave.corpus.articles.search import TitleSearch
 from wikiweave.languages import title_key
 from wikiweave.sections.lookup import answers_from
 from wikiweave.sections.results import Candidate, Lookup, answers_key
@@ -34,6 +35,9 @@ class TitleTable:
     def __init__(self, ws: Workspace) -> None:
         self.ws = ws
         self.usages = lru_cache(TABLES_IN_MEMORY)(self._read_usages)
+        self._search = lru_cache(TABLES_IN_MEMORY)(
+            lambda lang: TitleSearch(pa.chunked_array([list(self.usages(lang))], pa.string()))
+        )
         self._rows = lru_cache(TABLES_IN_MEMORY)(self._read_rows)
         self._ranked = lru_cache(UNSEEN_ANSWERS_IN_MEMORY)(self._rank_unseen)
 
@@ -55,9 +59,8 @@ class TitleTable:
     def search(self, lang: str, text: str, top: int) -> list[Usage]:
         """The title itself, and then the commonest that hold the text."""
         wanted, usages = title_key(text), self.usages(lang)
-        keys = (key for key in usages if wanted in key and key != wanted)
-        found = chain([wanted] if wanted in usages else [], keys)
-        return [usages[key] for key in islice(found, top)]
+        keys = dict.fromkeys([wanted, *self._search(lang).holding(wanted)[:top].to_pylist()])
+        return [usages[key] for key in keys if key in usages][:top]
 
     def lookup(self, pair: Pair, titles: Sequence[str], top: int = 20) -> list[Lookup]:
         """Unseen titles are ranked on the spot, which is slow."""

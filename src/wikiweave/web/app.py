@@ -9,7 +9,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from wikiweave.corpus.articles.live import live_articles
 from wikiweave.errors import require_at_least
-from wikiweave.web.failures import FAILURES, failure_response
+from wikiweave.web.failures import FAILURES, Failure, failure_response
 from wikiweave.web.guards import Guard
 from wikiweave.web.limits import MAX_BODY_BYTES, REQUESTS_A_MINUTE
 from wikiweave.web.pages import article_pages, label_pages, link_pages, title_pages
@@ -34,8 +34,10 @@ def create_app(
     app.state.workspace, app.state.token = Path(workspace), token
     articles = live_articles(live, api_url, contact)
     app.state.service = Service(Path(workspace), articles, Path(links) if links else None)
-    for routes in (sections, labels, cxserver, paper):
-        app.include_router(routes.router)
+    for routes in (sections, labels):
+        app.include_router(routes.router, responses={"4XX": {"model": Failure}})
+    for routes in (cxserver, paper):
+        app.include_router(routes.router, responses={"4XX": {"description": "As the original's"}})
     for pages in (title_pages, article_pages, link_pages, label_pages):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("wikiweave.web", "static")]))

@@ -3,6 +3,7 @@
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from wikiweave.errors import InputError, NetworkError, NotFoundError, StorageError
@@ -13,12 +14,22 @@ FAILURES = (InputError, HTTPException, RequestValidationError, OSError)
 _STATUSES = {NotFoundError: 404, NetworkError: 502, StorageError: 500, InputError: 400}
 
 
+class Cause(BaseModel):
+    message: str
+
+
+class Failure(BaseModel):
+    error: Cause
+
+
 def failure_response(request: Request, error: Exception) -> Response:
     status, message = described(request, error)
     headers = error.headers if isinstance(error, HTTPException) else None
     path = request.scope["path"]
     if path.startswith("/API/"):
-        return JSONResponse({"error": message}, 200 if status in (400, 404) else status, headers)
+        return JSONResponse(
+            {"error": message}, 200 if status in (400, 404, 502) else status, headers
+        )
     if path.startswith("/v2/") and status < 500:
         return PlainTextResponse(message, status, headers)
     if path.startswith(("/v2/", "/api/")):

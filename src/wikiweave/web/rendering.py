@@ -15,6 +15,7 @@ from wikiweave.templates import environment
 INTERFACE_LANGUAGES = ("en", "ar", "es", "fr", "ja", "ru")
 INTERFACE_COOKIE = "wikiweave_ui"
 COOKIE_SECONDS = 365 * 24 * 3600
+_FORM_PAGES = {"label_start": "/label", "label_question": "/label", "links": "/links"}
 
 
 def address(path: str, **query: Any) -> str:
@@ -42,8 +43,11 @@ def page(request: Request, name: str, status: int = 200, /, **values: Any) -> HT
     chosen = request.query_params.get("ui")
     wishes = chosen, request.cookies.get(INTERFACE_COOKIE), *accepted, "en"
     lang = next(wish for wish in wishes if wish in INTERFACE_LANGUAGES)
+    # A posted form's own address cannot be visited.
+    here = "" if request.method == "GET" else _FORM_PAGES.get(name, "/")
+    query = dict(request.query_params)
     switches = [
-        (code, messages(code)["language_name"], urlencode({**request.query_params, "ui": code}))
+        (code, messages(code)["language_name"], f"{here}?{urlencode(query | {'ui': code})}")
         for code in INTERFACE_LANGUAGES
     ]
     html = _TEMPLATES.get_template(f"web/templates/{name}.html.jinja").render(

@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wikiweave.corpus.articles.search import TitleSearch
 from wikiweave.corpus.articles.version import Version
 from wikiweave.corpus.page_table import page_tables
 from wikiweave.corpus.sites.site import site_for
@@ -23,6 +24,9 @@ class StoredArticles:
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
         self._listed = lru_cache(LANGUAGES_IN_MEMORY)(self._read_list)
+        self._search = lru_cache(LANGUAGES_IN_MEMORY)(
+            lambda lang: TitleSearch(self._listed(lang)["title"])
+        )
         self._version = lru_cache(ARTICLES_IN_MEMORY)(self._read_version)
 
     def find(self, lang: str, titles: Sequence[str]) -> dict[str, Version]:
@@ -48,8 +52,7 @@ class StoredArticles:
         """The shortest titles that hold the text, after any article that it redirects to."""
         if lang not in self._ws.languages:
             return []
-        titles = self._listed(lang)["title"]
-        found = titles.filter(pc.match_substring(titles, text, ignore_case=True))
+        found = self._search(lang).holding(text)
         shortest = found.take(pc.sort_indices(pc.utf8_length(found))[:top]).to_pylist()
         named = self._row(lang, text)
         return list(dict.fromkeys([named["title"], *shortest] if named else shortest))[:top]

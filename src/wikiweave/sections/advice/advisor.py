@@ -1,14 +1,17 @@
 """Finding the articles that an editor names, and advising on them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from wikiweave.corpus.articles.live import LiveArticles
 from wikiweave.corpus.articles.stored import StoredArticles
 from wikiweave.corpus.articles.version import ArticleSource, Version
 from wikiweave.corpus.sites.site import site_for
 from wikiweave.corpus.sites.titles import normalise_title
-from wikiweave.errors import InputError, NotFoundError, first_few, require_at_least
+from wikiweave.errors import InputError, NetworkError, NotFoundError, first_few, require_at_least
+from wikiweave.progress import log
 from wikiweave.sections.advice.comparison import Comparison, comparison_of
 from wikiweave.sections.advice.gaps import Pairing
 from wikiweave.sections.advice.recommendation import Recommendation, recommendation_of
@@ -26,6 +29,13 @@ WIKIS_TRIED = 8
 # Passages take seconds to encode, so only the fullest versions have theirs read.
 VERSIONS_READ_CLOSELY = 2
 EXEMPLARS_IN_MEMORY = 16
+
+
+class Versions(NamedTuple):
+    own: Version
+    """Empty if it is yet to be written."""
+    others: list[Version]
+    unreachable: list[str]
 
 
 class Advisor:
@@ -72,8 +82,8 @@ class Advisor:
     ) -> Recommendation:
         require_at_least(1, top=top)
         lang = synonym_table(self.ws, lang).shard
-        own, others = self.versions(article, lang, source)
-        return self.recommend_for(own, others, top=top)
+        own, others, unreachable = self.versions(article, lang, source)
+        return replace(self.recommend_for(own, others, top=top), unreachable=unreachable)
 
     def recommend_for(self, own: Version, others: Sequence[Version], *, top: int) -> Recommendation:
         by_fullness = sorted(others, key=lambda v: -sum(size.characters for size in v.sizes))
@@ -95,20 +105,20 @@ class Advisor:
         trees = shipped_matcher(self.reader.encoder.name)
         return Pairing(evidence, match_probabilities(evidence, trees))
 
-    def versions(
-        self, article: str, lang: str, source: str | None = None
-    ) -> tuple[Version, list[Version]]:
-        """The article, which is empty if it is yet to be written, and its other versions."""
+    def versions(self, article: str, lang: str, source: str | None = None) -> Versions:
         named = self._named(article, lang, source and self.ws.language(source))
-        titles = {**named.others, named.lang: named.title}
-        found = {
-            code: version
-            for code, title in titles.items()
-            if code == lang or self.ws.find("alignments", pair_name(code, lang))
-            for version in self.articles.find(code, [title]).values()
-        }
+        own, others, unreachable = None, list[Version](), []
+        for code, title in {**named.others, named.lang: named.title}.items():
+            if code == lang:
+                own = self.articles.find(code, [title]).get(title)
+            elif self.ws.find("alignments", pair_name(code, lang)):
+                try:
+                    others += self.articles.find(code, [title]).values()
+                except NetworkError as error:
+                    log.warning("Going on without %s. %s", code, error)
+                    unreachable.append(code)
         new_title = normalise_title(article, site_for(lang))
-        return found.pop(lang, None) or Version.unwritten(lang, new_title), list(found.values())
+        return Versions(own or Version.unwritten(lang, new_title), others, unreachable)
 
     def _named(self, article: str, lang: str, source: str | None) -> Version:
         if found := self.articles.find(source or lang, [article]):

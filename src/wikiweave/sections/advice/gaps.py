@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from wikiweave.languages import title_key
+from wikiweave.sections.advice.titles import customary
 from wikiweave.sections.matching.appendices import appendix_roles, roles_of
 from wikiweave.sections.matching.evidence import Evidence, establishment
-from wikiweave.sections.matching.matcher import PRESENT_FROM, Match, matches_of
+from wikiweave.sections.matching.matcher import Match, matches_of
 from wikiweave.sections.matching.outline import Outline
+from wikiweave.sections.matching.plain_cases import PRESENT_FROM
 from wikiweave.sections.results import CONFIDENT_FROM, Candidate, Lookup
-from wikiweave.sections.stages.answers import MOST_PROBABLE
 from wikiweave.sections.title_table import TitleTable
 from wikiweave.vectors.arrays import Vectors
 
@@ -92,7 +93,9 @@ class TakenTitles:
         self._synonyms |= self.synonyms_of(title)
 
     def synonyms_of(self, title: str) -> set[str]:
-        return _likely(self._table.candidates((self._lang, self._lang), title))
+        roles = roles_of(self._lang, title)
+        alike = {key for key, own in appendix_roles(self._lang).items() if own == roles}
+        return alike | _likely(self._table.candidates((self._lang, self._lang), title))
 
 
 def best_position(
@@ -131,25 +134,4 @@ def _names(found: Lookup, source: str, target: str, table: TitleTable) -> list[C
         back = table.chances((target, source), candidate.title).get(title_key(found.title), 0)
         return min(candidate.probability, back) >= CONFIDENT_FROM
 
-    return list(filter(fits, _customary(found, source, target, table)))
-
-
-def _customary(found: Lookup, source: str, target: str, table: TitleTable) -> Sequence[Candidate]:
-    """An appendix gets a title that serves its purpose, unless editors have said otherwise."""
-    roles, usages = roles_of(source, found.title), table.usages(target)
-    keys = [key for key, own in appendix_roles(target).items() if own & roles]
-    fitting = [usages[key] for key in keys if key in usages]
-    if not (roles and found.candidates) or found.candidates[0].probability == 1:
-        return found.candidates
-    if not fitting:
-        has_no_such_custom = appendix_roles(target) and not keys
-        return [] if has_no_such_custom else found.candidates
-    # The wiki's own use of the titles shares out what the table gives to unfitting ones.
-    given = {candidate.title: candidate.probability for candidate in found.candidates}
-    left = max(MOST_PROBABLE - sum(given.get(usage.title, 0) for usage in fitting), 0)
-    uses = sum(usage.articles for usage in fitting)
-    shared = (
-        Candidate(u.title, round(given.get(u.title, 0) + left * u.articles / uses, 4))
-        for u in fitting
-    )
-    return sorted(shared, key=lambda candidate: -candidate.probability)
+    return list(filter(fits, customary(found, source, target, table)))

@@ -1,7 +1,7 @@
 """The sections that an article lacks, gathered from all its other versions."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wikiweave.languages import title_key
 from wikiweave.sections.advice.gaps import (
@@ -15,6 +15,7 @@ from wikiweave.sections.advice.gaps import (
 from wikiweave.sections.advice.similar import Exemplars, Habit
 from wikiweave.sections.advice.skeleton import skeleton
 from wikiweave.sections.matching.outline import Outline
+from wikiweave.sections.results import CONFIDENT_FROM
 from wikiweave.sections.title_table import TitleTable
 
 # What a title is worth that no similar article has, against 1 for one that all have.
@@ -57,6 +58,8 @@ class Recommendation:
     headings: dict[str, list[str]]
     """Those that each version has now, this one's included."""
     wikitext: str
+    unreachable: list[str] = field(default_factory=list)
+    """The live wikis that have a version, but failed to send it."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ def recommendation_of(
     expected = article.headings or [g.candidates[0].title for g in gaps if g.candidates]
     version, taken = article.version, TakenTitles(article, table)
     habits = exemplars.habits(version.title, version.sections[0].text, expected)
-    gaps = [gap for gap in gaps if _chance_among(gap, taken) < 0.5]
+    gaps = [gap for gap in gaps if _chance_among(gap, taken) < CONFIDENT_FROM]
     others = [pairing.evidence.source for pairing in pairings]
     drawn_on = sum(bool(other.tops) for other in others)
     topics = list(_topics(gaps, habits, taken, drawn_on))
@@ -90,7 +93,7 @@ def recommendation_of(
     named = {gap for topic in topics for gap in topic.gaps}
     unnamed: dict[str, list[str]] = {}
     for gap in gaps:
-        if gap not in named and _chance_among(gap, taken) < SAME_SECTION_FROM:
+        if gap not in named and _chance_among(gap, taken) < CONFIDENT_FROM:
             unnamed.setdefault(gap.lang, []).append(gap.heading)
     sections = _placed(sorted(topics, key=lambda t: -t.score)[:top], article, habits, table)
     in_order = sorted(sections, key=lambda section: section.position)
@@ -103,7 +106,7 @@ def recommendation_of(
         unnamed=unnamed,
         versions={other.lang: other.version.title for other in others},
         headings={outline.lang: outline.headings for outline in (article, *others)},
-        wikitext=skeleton(new_title, [(s.title, s.after, s.languages) for s in in_order]),
+        wikitext=skeleton(new_title, [(s.title, s.after, s.languages) for s in in_order], unnamed),
     )
 
 
@@ -130,7 +133,13 @@ def _topics(
         keys = {title_key(title), *taken.synonyms_of(title)}
         chances = {gap: _chance_among(gap, keys) for gap in gaps if gap in left}
         least = min(SAME_SECTION_FROM, max(chances.values()))
-        members = {gap: chance for gap, chance in chances.items() if chance >= least}
+        best = {gap.lang: gap for gap in sorted(chances, key=lambda gap: chances[gap])}
+        # A version's second section is another topic, unless the title surely names it too.
+        members = {
+            gap: chance
+            for gap, chance in chances.items()
+            if chance >= (least if gap is best[gap.lang] else CONFIDENT_FROM)
+        }
         if _support(members) < LEAST_SUPPORT:
             continue
         surest_first = sorted(members, key=lambda gap: -members[gap])

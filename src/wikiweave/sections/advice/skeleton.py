@@ -7,7 +7,9 @@ _MARKUP = re.compile(r"[\[\]{}<>=|~]|&(?=#?\w+;)|(['_])(?=\1)|^'|'$")
 
 
 def skeleton(
-    new_title: str | None, sections: Iterable[tuple[str, str | None, Mapping[str, str]]]
+    new_title: str | None,
+    sections: Iterable[tuple[str, str | None, Mapping[str, str]]],
+    unnamed: Mapping[str, Iterable[str]],
 ) -> str:
     """Each section is a title, the heading that it follows, and its titles in other languages."""
     blocks = [f"'''{_as_text(new_title)}'''"] if new_title else []
@@ -16,6 +18,9 @@ def skeleton(
         notes += [f"{lang}: {heading}" for lang, heading in languages.items()]
         comment = f"\n<!-- {_as_text('; '.join(notes))} -->" if notes else ""
         blocks.append(f"== {_as_text(title)} =={comment}")
+    if new_title and unnamed:
+        lines = (f"? {lang}: {'; '.join(headings)}" for lang, headings in unnamed.items())
+        blocks.append("\n".join(f"<!-- {_as_text(line)} -->" for line in lines))
     return "\n\n".join(blocks) + "\n" if blocks else ""
 
 

@@ -7,19 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from wikiweave.sections.matching.evidence import Evidence
-from wikiweave.sections.matching.features import lead, section_rows
+from wikiweave.sections.matching.features import section_rows
+from wikiweave.sections.matching.plain_cases import PRESENT_FROM, corrected
 from wikiweave.sections.ranking.trees import Trees
 from wikiweave.sections.settings import model_kind
 from wikiweave.sections.stages.answers import MOST_PROBABLE
 from wikiweave.vectors.arrays import Vectors
 from wikiweave.workspace.recipe import PACKAGE
 
-PRESENT_FROM = 0.5
 # How much better a subsection must fit than its parent, to be named instead.
 SUBSECTION_LEAD = 0.15
-# Too few labelled sections are this plainly a piece of another for the trees to learn it.
-PIECE_LEAD = 0.45
-PIECE_TERMS = 2.9
 
 
 class Match(NamedTuple):
@@ -47,18 +44,7 @@ def match_probabilities(evidence: Evidence, trees: Trees) -> Vectors:
     if 0 in shape:
         return np.zeros(shape, np.float32)
     guessed = np.minimum(trees.probabilities(section_rows(evidence)), MOST_PROBABLE).reshape(shape)
-    tops = np.ix_(evidence.source.tops, evidence.target.tops)
-    likeness, content = np.nan_to_num(evidence.content_score[tops]), evidence.content
-    terms = np.nansum(np.expm1([content.shared_words[tops], content.shared_numbers[tops]]), axis=0)
-    is_piece = _pieces(guessed, likeness) | _pieces(guessed.T, likeness.T).T
-    guessed = np.where(is_piece & (terms >= PIECE_TERMS), PRESENT_FROM, guessed)
-    return np.where(evidence.titles.aligned[tops] == 1, 1, guessed)
-
-
-def _pieces(probabilities: Vectors, likeness: Vectors) -> Vectors:
-    """Where a row with no counterpart is far more like one column than any other."""
-    is_unmatched = probabilities.max(axis=1, keepdims=True) < PRESENT_FROM
-    return np.asarray(is_unmatched & (lead(likeness) > PIECE_LEAD))
+    return corrected(guessed, evidence)
 
 
 def matches_of(evidence: Evidence, probabilities: Vectors) -> list[Match]:

@@ -9,7 +9,7 @@ from wikiweave.corpus.sites.site import is_known_wiki
 from wikiweave.errors import InputError, NotFoundError
 from wikiweave.languages import wiki_code
 from wikiweave.sections.advice.comparison import Comparison
-from wikiweave.sections.cxserver_table import TRUSTED_FROM, trusted
+from wikiweave.sections.advice.titles import TRUSTED_FROM, trusted
 from wikiweave.web.limits import MAX_ARTICLES, MAX_TITLES
 from wikiweave.web.service import Build, CurrentBuild, slow_work
 from wikiweave.workspace.pairs import Pair
@@ -26,7 +26,7 @@ def section_titles(
     """Each title's counterparts, best first. Titles without a trusted one are left out."""
     pair = _pair(source.removesuffix(".wikipedia.org"), target.removesuffix(".wikipedia.org"))
     found = {
-        title: [candidate.title for candidate in trusted(build.titles.candidates(pair, title))]
+        title: [candidate.title for candidate in trusted(build.titles, pair, title)]
         for title in _listed(titles, MAX_TITLES)
         if pair[0] != pair[1]
     }

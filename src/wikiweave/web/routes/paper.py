@@ -33,7 +33,7 @@ def recommendation(
     _check_languages(build, lang)
     with slow_work():
         try:
-            own, others = build.advisor.versions(title, lang, source=lang)
+            own, others, _ = build.advisor.versions(title, lang, source=lang)
         except NotFoundError:
             raise NotFoundError(f"{title} not found, please try with another article") from None
         seen = _without_sections(own) if _is_on(blind) else own
