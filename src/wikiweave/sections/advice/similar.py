@@ -44,8 +44,8 @@ class Exemplars:
         ]
         rows, columns, weights = np.array(cells, np.int64).reshape(-1, 3).T
         self._rarity = np.log((1 + len(leads)) / np.maximum(np.bincount(columns), 1))
-        values = weights * self._rarity[columns]
-        values = values / np.sqrt(np.bincount(rows, values**2))[rows]
+        weighted = weights * self._rarity[columns]
+        values = weighted / np.sqrt(np.bincount(rows, weighted**2))[rows]
         self._matrix = sparse.csc_array((values, (rows, columns)), (len(leads), len(self._columns)))
 
     def habits(self, title: str, lead: str, headings: Sequence[str]) -> dict[str, Habit]:

@@ -110,7 +110,7 @@ class Evidence:
         )
         worded = np.maximum(np.sqrt(table), np.maximum(titles.cosine, 0) ** 3)
         by_role = ROLE_SHARE * titles.same_role + (1 - ROLE_SHARE) * worded
-        return np.where(np.isnan(titles.same_role), worded, by_role)
+        return np.asarray(np.where(np.isnan(titles.same_role), worded, by_role))
 
     @cached_property
     def content_score(self) -> Vectors:

@@ -1,6 +1,7 @@
 """Matches that are plain to an editor, but too rare among the labels for the trees to learn."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wikiweave.languages import title_key
 from wikiweave.sections.matching.evidence import Evidence
@@ -29,10 +30,10 @@ def corrected(guessed: Vectors, evidence: Evidence) -> Vectors:
     return np.where(_is_unmatched(guessed), namesakes, guessed)
 
 
-def _stands_out(probabilities: Vectors, likeness: Vectors) -> Vectors:
+def _stands_out(probabilities: Vectors, likeness: Vectors) -> NDArray[np.bool_]:
     """Where a row with no counterpart is far more like one column than any other."""
     return np.asarray(_is_unmatched(probabilities) & (lead(likeness) > PIECE_LEAD))
 
 
-def _is_unmatched(probabilities: Vectors) -> Vectors:
+def _is_unmatched(probabilities: Vectors) -> NDArray[np.bool_]:
     return np.asarray(probabilities.max(axis=1, keepdims=True) < PRESENT_FROM)
