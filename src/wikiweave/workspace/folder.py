@@ -29,7 +29,7 @@ class Workspace:
     def language(self, name: str) -> str:
         """The code of one of the workspace's languages, however the user spelled it."""
         code = wiki_code(name)
-        if code not in self.languages:
+        if not self.find("articles", code):
             raise InputError(
                 f"{self.root}: has no language {name!r}. Choose from "
                 f"{', '.join(self.languages)}, or add its dump with `wikiweave build`."
@@ -53,7 +53,8 @@ class Workspace:
         return self._tables[f"{name}/{shard}"]
 
     def tables(self, name: str | None = None) -> list[Table]:
-        return [table for _, table in sorted(self._tables.items()) if name in (None, table.name)]
+        prefix = f"{name}/" if name else ""
+        return [self._tables[key] for key in sorted(self._tables) if key.startswith(prefix)]
 
     def stale_tables(self) -> dict[str, str]:
         """Why each table that a rebuild would change is out of date, by key."""
