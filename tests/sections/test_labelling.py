@@ -140,3 +140,13 @@ def test_a_newer_or_damaged_file_is_refused_and_left_alone(store):
     with pytest.raises(wikiweave.StorageError):
         store.add([said("a", "A", "B")])
     assert store.path.read_text() == "something else entirely"
+
+
+@pytest.mark.parametrize("time", ["2026-12-13 10:00", "13 Dec 2026 10:00", "12/13/2026 10:00 AM"])
+def test_a_time_may_be_spelled_in_any_way_that_is_clear(time, own_workspace, tmp_path):
+    labels = tmp_path / "labels.csv"
+    for spelling in (time, "2026-12-13T11:00+01:00"):
+        header = "source_lang,source_title,target_lang,target_title,time"
+        labels.write_text(f"{header}\nen,Life,es,Vida,{spelling}\n")
+        result = wikiweave.import_labels(labels, own_workspace)
+    assert (result.added, result.already_there) == (0, 1)

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import cast
+
+from dateutil.parser import parse
 
 from wikiweave.corpus.files import one_file
 from wikiweave.errors import InputError, first_few
@@ -125,10 +128,13 @@ def _judgement(cells: Sequence[str], answers: tuple[str, ...], labeller: str) ->
 
 
 def _time(cell: str) -> str:
-    try:
-        return timestamp(datetime.fromisoformat(re.sub(r"^(\d{4})[/.](\d\d)[/.]", r"\1-\2-", cell)))
-    except (ValueError, OverflowError):
-        raise InputError(
-            f"{cell!r} is no time that can be read in only one way. "
-            "Write it as 2026-12-31 23:59, or leave it empty."
-        ) from None
+    """Read twice, with other guesses for the order of its parts and for any that it lacks."""
+    year_first = re.match(r"\d{4}", cell) is not None
+    with suppress(ValueError, OverflowError):
+        one = parse(cell, default=datetime(2000, 1, 1))
+        if one == parse(cell, default=datetime(2004, 3, 3), dayfirst=not year_first):
+            return timestamp(one)
+    raise InputError(
+        f"{cell!r} is no time that can be read in only one way. "
+        "Write it as 2026-12-31 23:59, or leave it empty."
+    )
