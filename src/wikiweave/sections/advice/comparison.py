@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wikiweave.languages import title_key
 from wikiweave.sections.advice.gaps import (
     NAMED_FROM,
+    SURE_FROM,
     Gap,
     Pairing,
     TakenTitles,
@@ -13,6 +15,7 @@ from wikiweave.sections.advice.gaps import (
 )
 from wikiweave.sections.matching.matcher import Match
 from wikiweave.sections.matching.outline import Outline
+from wikiweave.sections.results import Candidate
 from wikiweave.sections.title_table import TitleTable
 
 OPENING_CHARACTERS = 160
@@ -98,8 +101,15 @@ def _present(match: Match, source: Outline, target: Outline) -> PresentSection:
 
 
 def _missing(gap: Gap, target: Outline, taken: TakenTitles, table: TitleTable) -> MissingSection:
-    fitting = (c for c in gap.candidates if c.probability >= NAMED_FROM and c.title not in taken)
-    best = next(fitting, None)
+    there = {title_key(section.heading) for section in target.version.sections}
+
+    def fits(candidate: Candidate) -> bool:
+        # The section is known to be missing, so a sure title outweighs a doubtful synonym.
+        if candidate.probability >= SURE_FROM:
+            return title_key(candidate.title) not in there
+        return candidate.probability >= NAMED_FROM and candidate.title not in taken
+
+    best = next(filter(fits, gap.candidates), None)
     title = best.title if best else None
     return MissingSection(
         source=gap.heading,

@@ -80,7 +80,7 @@ class TakenTitles:
         self._keys = {title_key(section.heading) for section in article.version.sections}
         self._synonyms = {alike for key in self._keys for alike in self.synonyms_of(key)}
         for found in table.lookup((self._lang, self._lang), article.headings):
-            self._synonyms |= _likely(found.candidates)
+            self._synonyms |= self._likely(found.title, found.candidates)
 
     def __contains__(self, title: str) -> bool:
         key = title_key(title)
@@ -95,7 +95,18 @@ class TakenTitles:
     def synonyms_of(self, title: str) -> set[str]:
         roles = roles_of(self._lang, title)
         alike = {key for key, own in appendix_roles(self._lang).items() if own == roles}
-        return alike | _likely(self._table.candidates((self._lang, self._lang), title))
+        return alike | self._likely(title, self._table.candidates((self._lang, self._lang), title))
+
+    def _likely(self, title: str, candidates: Sequence[Candidate]) -> set[str]:
+        """Appendices for different purposes are no synonyms, unless editors have said so."""
+        roles = roles_of(self._lang, title)
+
+        def is_likely(candidate: Candidate) -> bool:
+            other = roles_of(self._lang, candidate.title)
+            differs = roles and other and roles.isdisjoint(other)
+            return candidate.probability >= (1 if differs else SYNONYM_FROM)
+
+        return {title_key(candidate.title) for candidate in filter(is_likely, candidates)}
 
 
 def best_position(
@@ -119,10 +130,6 @@ def best_position(
 
 def heading_before(article: Outline, position: int) -> str | None:
     return article.headings[position - 1] if position else None
-
-
-def _likely(candidates: Sequence[Candidate]) -> set[str]:
-    return {title_key(c.title) for c in candidates if c.probability >= SYNONYM_FROM}
 
 
 def _names(found: Lookup, source: str, target: str, table: TitleTable) -> list[Candidate]:
