@@ -1,6 +1,6 @@
 """MiniLM as it is, after MLM and after link training on the slice, on three zero-shot tasks.
 
-It takes under two hours, and resumes.
+It takes over two hours on one core, and resumes.
 """
 
 from pathlib import Path
