@@ -67,7 +67,7 @@ def run(
     if link_model and not publish:
         raise InputError("Links train on a published corpus. Publish first, or drop --no-publish.")
     builds = Builds.of(Path(workspace))
-    earlier = Workspace(builds.root, builds.current if publish else builds.unpublished or None)
+    earlier = Workspace(builds.root, builds.start_of_update(publish))
     request = Request.of(encoder, preset, inference, labels, Settings.find(earlier))
     named_encoder = request.encoder.name if encoder and request.encoder else None
     _check_new_models(earlier, named_encoder, link_model)

@@ -28,6 +28,10 @@ class Builds:
         previous = published.get("previous", [])
         return cls(root, published.get("tables", []), previous, waiting.get("tables", []))
 
+    def start_of_update(self, publish: bool) -> list[str]:
+        """Only an update that is held goes on from a held one, so nothing unreviewed slips out."""
+        return self.current if publish else self.unpublished or self.current
+
     def publish(self, tables: list[str]) -> None:
         """Switch readers over in one write."""
         if tables != self.current:

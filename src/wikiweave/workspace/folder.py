@@ -130,12 +130,9 @@ def locked_builds(path: str | Path, *, create: bool = False) -> Iterator[Builds]
 def update_workspace(
     path: str | Path, *, create: bool = False, publish: bool = True
 ) -> Iterator[WorkspaceUpdate]:
-    """Lock the workspace. If the block succeeds, publish its tables or hold them for review.
-
-    Only an update that is held goes on from a held one, so nothing unreviewed slips out.
-    """
+    """Lock the workspace. If the block succeeds, publish its tables or hold them for review."""
     with locked_builds(path, create=create) as builds:
-        start = builds.current if publish else builds.unpublished or builds.current
+        start = builds.start_of_update(publish)
         if not (start or create):
             raise _no_build(builds)
         update = WorkspaceUpdate(builds.root, start)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wikiweave.languages import title_key
 from wikiweave.sections.advice.gaps import (
     NAMED_FROM,
     SURE_FROM,
@@ -101,12 +100,10 @@ def _present(match: Match, source: Outline, target: Outline) -> PresentSection:
 
 
 def _missing(gap: Gap, target: Outline, taken: TakenTitles, table: TitleTable) -> MissingSection:
-    there = {title_key(section.heading) for section in target.version.sections}
-
     def fits(candidate: Candidate) -> bool:
         # The section is known to be missing, so a sure title outweighs a doubtful synonym.
         if candidate.probability >= SURE_FROM:
-            return title_key(candidate.title) not in there
+            return not taken.has_itself(candidate.title)
         return candidate.probability >= NAMED_FROM and candidate.title not in taken
 
     best = next(filter(fits, gap.candidates), None)

@@ -88,6 +88,9 @@ class TakenTitles:
             key in self._keys or key in self._synonyms or bool(self.synonyms_of(key) & self._keys)
         )
 
+    def has_itself(self, title: str) -> bool:
+        return title_key(title) in self._keys
+
     def add(self, title: str) -> None:
         self._keys.add(title_key(title))
         self._synonyms |= self.synonyms_of(title)

@@ -22,11 +22,12 @@ def trusted(table: TitleTable, pair: Pair, title: str) -> list[Candidate]:
 
 def customary(found: Lookup, source: str, target: str, table: TitleTable) -> Sequence[Candidate]:
     """An appendix gets a title that serves its purpose, unless editors have said otherwise."""
-    roles, usages = roles_of(source, found.title), table.usages(target)
-    keys = [key for key, own in appendix_roles(target).items() if own & roles]
-    fitting = [usages[key] for key in keys if key in usages]
+    roles = roles_of(source, found.title)
     if not (roles and found.candidates) or found.candidates[0].probability == 1:
         return found.candidates
+    usages = table.usages(target)
+    keys = [key for key, own in appendix_roles(target).items() if own & roles]
+    fitting = [usages[key] for key in keys if key in usages]
     if not fitting:
         has_no_such_custom = appendix_roles(target) and not keys
         return [] if has_no_such_custom else found.candidates
