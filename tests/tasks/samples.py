@@ -59,7 +59,8 @@ def write_xl_wsd(root):
 def write_pairs(root):
     texts = [(" ".join(words), words[place], label) for words, place, label in sentences(48)]
     paws = rows(
-        ("id", "sentence1", "sentence2", "label"), *((0, t, 'a "fish', y) for t, _, y in texts)
+        ("id", "sentence1", "sentence2", "label"),
+        *((0, t, t if y else 'a "fish', y) for t, _, y in texts),
     )
     for name in "en/train", "en/dev_2k", "de/test_2k":
         write(root / f"x-final/{name}.tsv", paws)

@@ -25,6 +25,7 @@ class Recipe:
     train_embeddings: bool = True
     layer: int | None = None
     sense_head: Literal["all-synsets", "candidates"] = "all-synsets"
+    pair_head: Literal["first-token", "subword-matches"] = "first-token"
     first_sense_backoff: bool = False
 
     def __post_init__(self) -> None:

@@ -1,7 +1,7 @@
 """The seven tasks of XTREME that the hyperlink paper averages. The recipes are jiant's."""
 
 from wikiweave.tasks.formats import questions, tagging, text_pairs
-from wikiweave.tasks.recipes import fine_tuning, quick_fine_tuning
+from wikiweave.tasks.recipes import Recipe, fine_tuning, quick_fine_tuning
 from wikiweave.tasks.task import Task
 
 # XQuAD's questions are SQuAD's dev set, so epochs are chosen on a part of the training set.
@@ -63,7 +63,7 @@ PAWSX = Task(
     scoring=text_pairs.label_lines(text_pairs.YES_NO),
     is_parallel=True,
     published=fine_tuning(1e-5, 5, 256, 32),
-    quick=quick_fine_tuning(epochs=1, max_train=8_000, batch_size=16),
+    quick=Recipe(rate=1e-2, epochs=10, max_train=2_000, max_dev=500, pair_head="subword-matches"),
 )
 UDPOS = Task(
     name="udpos",

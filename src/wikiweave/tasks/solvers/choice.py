@@ -6,12 +6,20 @@ from functools import partial
 from wikiweave.tasks.job import Job, Predictor
 from wikiweave.tasks.solvers import answer_spans, classifiers, linking, retrieval, senses
 from wikiweave.tasks.solvers.fine_tuning import fine_tuned
+from wikiweave.tasks.solvers.subword_matches import subword_matches
 from wikiweave.tasks.task import Kind
+
+
+def _text_pairs(job: Job) -> Predictor:
+    if job.recipe.pair_head == "subword-matches":
+        return subword_matches(job)
+    return fine_tuned(classifiers.text_pairs, job)
+
 
 SOLVERS: dict[Kind, Callable[[Job], Predictor]] = {
     "senses": senses.senses,
     "word pairs": partial(fine_tuned, classifiers.word_pairs),
-    "text pairs": partial(fine_tuned, classifiers.text_pairs),
+    "text pairs": _text_pairs,
     "tagging": partial(fine_tuned, classifiers.tagging),
     "questions": partial(fine_tuned, answer_spans.questions),
     "retrieval": retrieval.retrieval,

@@ -93,8 +93,9 @@ class Encoder(nn.Module):
         """For each item, a vector for each group, from the sum of these layers."""
         vectors: dict[int, Tensor] = {}
         for chosen in self.passes(items):
-            states = self._states([items[index] for index in chosen], layers)
-            for index, own in zip(chosen, states, strict=True):
+            states = self._states([items[index] for index in chosen], tuple(layers) == (-1,))
+            summed = torch.stack([states[layer].float() for layer in layers]).sum(0)
+            for index, own in zip(chosen, summed, strict=True):
                 vectors[index] = _group_means(own, items[index].groups)
         return [vectors[index] for index in range(len(items))]
 
@@ -109,7 +110,7 @@ class Encoder(nn.Module):
             done += len(fitting)
             yield fitting
 
-    def _states(self, items: Sequence[Item], layers: Sequence[int]) -> Tensor:
+    def _states(self, items: Sequence[Item], last_only: bool) -> Sequence[Tensor]:
         def padded(rows: list[list[int]], padding: int = 0) -> Tensor:
             tensors = [torch.tensor(row) for row in rows]
             return nn.utils.rnn.pad_sequence(tensors, True, padding).to(self.device)
@@ -120,11 +121,20 @@ class Encoder(nn.Module):
         }
         if "token_type_ids" in self._frames[2]:
             inputs["token_type_ids"] = padded([item.types for item in items])
-        last_only = tuple(layers) == (-1,)
         with fast_precision(self.device):
             output = self.network(**inputs, output_hidden_states=not last_only)
-        states = [output.last_hidden_state] if last_only else output.hidden_states
-        return torch.stack([states[layer].float() for layer in layers]).sum(0)
+        return [output.last_hidden_state] if last_only else list(output.hidden_states)
+
+    @torch.no_grad()
+    def every_layer(self, items: Sequence[Item]) -> list[Tensor]:
+        """For each item, the states of its first group's tokens, by layer and token."""
+        found: dict[int, Tensor] = {}
+        for chosen in self.passes(items):
+            states = torch.stack(list(self._states([items[at] for at in chosen], False)), 1).float()
+            found |= {
+                at: own[:, items[at].groups[0]] for at, own in zip(chosen, states, strict=True)
+            }
+        return [found[index] for index in range(len(items))]
 
     @torch.no_grad()
     def read(
