@@ -13,7 +13,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) --quiet torch
-	$(PIP) --quiet --editable '.[neural,dev]'
+	$(PIP) --quiet --editable '.[neural,spark,dev]'
 	$(BIN)/python -m compileall -q src
 	touch $@
 

@@ -19,6 +19,7 @@ from transformers import AutoModel
 import wikiweave
 from benchmarks.command import argument_parser
 from wikiweave.cli.printing import print_table
+from wikiweave.engine.local import Engine
 from wikiweave.links.data.batches import Batch, Batches
 from wikiweave.links.model.head import LinkHead
 from wikiweave.links.model.link_model import LinkModel
@@ -169,7 +170,7 @@ def main() -> None:
             run = wikiweave.LinkRun(
                 folder=Path(folder), model=arguments.model, config=PAPER, inputs=""
             )
-            prepare_run(open_workspace(ws), run, best_device())
+            prepare_run(open_workspace(ws), run, best_device(), Engine())
             print_speeds(run, arguments.steps)
 
 

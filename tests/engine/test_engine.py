@@ -4,7 +4,8 @@ import pyarrow as pa
 import pytest
 import sqlglot
 
-from wikiweave.engine.local import Engine, Part
+from wikiweave.engine.local import Engine
+from wikiweave.engine.parts import Part
 from wikiweave.engine.pool import ordered_map
 from wikiweave.engine.sql import duckdb_sql
 from wikiweave.workspace.recipe import PACKAGE, Recipe

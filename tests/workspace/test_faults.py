@@ -2,13 +2,20 @@
 
 import errno
 import os
+import shutil
 import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
 
 import wikiweave
+from benchmarks.agreement import differences
+from tests.dumps import write_concepts, write_dump
 from wikiweave.engine.pool import ordered_map
+from wikiweave.workspace.builds import Builds
 from wikiweave.workspace.folder import open_workspace, update_workspace
 
 
@@ -77,3 +84,23 @@ def test_a_second_writer_is_refused_while_readers_go_on(cli, run, own_workspace)
         assert run().is_refusal("locked")
         assert cli("publish", "--previous", "-w", own_workspace).is_refusal("locked")
         assert answers(own_workspace) == good
+
+
+def test_a_kill_at_every_stage_leaves_readers_their_tables(tmp_path):
+    pages = {"A": "a\n== History ==\n[[B]]\n== Awards ==\nc", "B": "b\n== History ==\n[[A]]"}
+    concepts = write_concepts(tmp_path, "Q1 en A", "Q1 es A", "Q2 en B", "Q2 es B")
+    dumps = [write_dump(tmp_path, pages, lang) for lang in ("en", "es")]
+    killed, whole = tmp_path / "killed", tmp_path / "whole"
+    wikiweave.run([concepts, *dumps], killed, encoder="none", jobs=1)
+    shutil.copytree(killed, whole)
+    newer = write_dump(tmp_path / "newer", {**pages, "B": "b\n== Historia ==\n[[A]]"}, "es")
+    script = Path(__file__).with_name("killed_runs.py")
+    subprocess.run([sys.executable, script, killed, newer], check=True, timeout=300)
+    wikiweave.run(newer, whole, inference="global", jobs=1)
+    assert differences(killed, whole) == []
+    new = set(Builds.of(killed).current) - set(Builds.of(killed).previous)
+    stages = {table_id.partition("/")[0] for table_id in new}
+    assert {"pages", "cooccurrence", "global_scores", "alignments"} < stages
+    kills = (tmp_path / "kills.txt").read_text().split()
+    assert {"current", *(f"{stage}/manifest.json" for stage in stages)} < set(kills)
+    assert not [*killed.rglob(".unfinished-*"), *killed.rglob(".spill-*")]

@@ -16,6 +16,8 @@ from wikiweave.cli.options import (
     JobsFlag,
     JsonFlag,
     LangFlag,
+    MasterFlag,
+    MemoryFlag,
     MirrorFlag,
     NoPublishFlag,
     ReplaceFlag,
@@ -67,7 +69,9 @@ def build(
     replace: ReplaceFlag = False,
     no_publish: NoPublishFlag = False,
     jobs: JobsFlag = None,
+    memory: MemoryFlag = None,
     engine: EngineFlag = "duckdb",
+    master: MasterFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Turn dumps and concept tables into articles, sections and links.
@@ -86,6 +90,9 @@ def build(
         replace=replace,
         publish=not no_publish,
         jobs=jobs,
+        memory=memory,
+        engine=engine,
+        master=master,
     )
     print_json(corpus) if as_json else print_corpus(corpus)
 

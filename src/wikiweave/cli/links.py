@@ -40,6 +40,7 @@ def train(
     steps: int | None = None,
     max_minutes: float | None = None,
     seed: int | None = None,
+    memory: str | None = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Train an encoder's last two layers to predict links. Repeat the command to resume.
@@ -68,6 +69,8 @@ def train(
         Wind training down within this time.
     seed
         Fixes the batches, the masks and dropout. By default 0.
+    memory
+        The most memory for preparing examples, as in 6GB. The model's own comes on top.
     """
     flags = {
         "preset": preset,
@@ -83,7 +86,7 @@ def train(
     settings = (
         wikiweave.read_train_config(config, **given) if config else TrainConfig.from_preset(**given)
     )
-    run = wikiweave.train_links(workspace, model, out, settings)
+    run = wikiweave.train_links(workspace, model, out, settings, memory=memory)
     # Under a launcher, each process gets here.
     if os.environ.get("RANK", "0") == "0":
         print_json(run) if as_json else print_run(run)

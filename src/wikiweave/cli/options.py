@@ -8,7 +8,21 @@ from cyclopts import Parameter
 WorkspaceFlag = Annotated[Path, Parameter(name=["--workspace", "-w"], help="The workspace folder.")]
 JsonFlag = Annotated[bool, Parameter(name="--json", help="Print JSON.")]
 JobsFlag = Annotated[int | None, Parameter(help="How many cores to use. By default, all.")]
-EngineFlag = Annotated[Literal["duckdb"], Parameter(help="What runs the queries.")]
+MemoryFlag = Annotated[
+    str | None,
+    Parameter(help="The most memory to use, as in 6GB. By default 2GB a core, up to half of all."),
+]
+EngineFlag = Annotated[Literal["duckdb", "spark"], Parameter(help="What runs the stages.")]
+MasterFlag = Annotated[
+    str | None, Parameter(help="Spark's master URL. By default, what Spark's configuration says.")
+]
+MaxTitlesFlag = Annotated[
+    int | None,
+    Parameter(
+        help="The most titles of a wiki to align ahead of time, by default 50,000. "
+        "Rarer ones are ranked when they are looked up."
+    ),
+]
 LangFlag = Annotated[
     str | None, Parameter(help="The wiki's code, if neither a dump's header nor its name tells.")
 ]

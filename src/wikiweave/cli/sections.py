@@ -14,6 +14,9 @@ from wikiweave.cli.options import (
     JobsFlag,
     JsonFlag,
     LabelsFlag,
+    MasterFlag,
+    MaxTitlesFlag,
+    MemoryFlag,
     NoPublishFlag,
     PairsFlag,
     PresetFlag,
@@ -44,9 +47,12 @@ def align(
     preset: PresetFlag = None,
     inference: InferenceFlag = None,
     pairs: PairsFlag = None,
+    max_titles: MaxTitlesFlag = None,
     no_publish: NoPublishFlag = False,
     jobs: JobsFlag = None,
+    memory: MemoryFlag = None,
     engine: EngineFlag = "duckdb",
+    master: MasterFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Rank each title's counterparts in every other language."""
@@ -57,8 +63,12 @@ def align(
         preset=preset,
         inference=inference,
         pairs=listed(pairs),
+        max_titles=max_titles,
         publish=not no_publish,
         jobs=jobs,
+        memory=memory,
+        engine=engine,
+        master=master,
     )
     print_json({"pairs": aligned}) if as_json else print_aligned(aligned)
 

@@ -9,11 +9,12 @@ from wikiweave.corpus.info import CorpusInfo, describe_corpus, describe_language
 from wikiweave.corpus.inputs import Inputs, Locations, find_inputs
 from wikiweave.corpus.page_table import page_tables, parse_dumps
 from wikiweave.corpus.sites.scripts import TWO_SCRIPT_WIKIS, in_one_script
+from wikiweave.engine.choice import EngineName, open_engine
 from wikiweave.engine.local import Engine
 from wikiweave.engine.sql import Query, SqlStage, plan_query
 from wikiweave.errors import InputError, first_few
 from wikiweave.progress import log
-from wikiweave.workspace.folder import WorkspaceUpdate, update_workspace
+from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.table import Table
 
 WIKI_TABLES = ("page_list", "redirects", "page_props")
@@ -38,16 +39,19 @@ def build_corpus(
     replace: bool = False,
     publish: bool = True,
     jobs: int | None = None,
+    memory: str | int | None = None,
+    engine: EngineName = "duckdb",
+    master: str | None = None,
 ) -> CorpusInfo:
     """Add dumps and concept tables to a workspace, which is created if need be.
 
     A language's new dumps, or new concept tables, take the place of its earlier ones. Other
     languages stay, unless `replace` is set. `templates` is a TOML file of rules for templates.
     """
-    engine = Engine(jobs)
-    found = find_inputs(inputs, lang, templates)
-    with update_workspace(workspace, create=True, publish=publish) as ws:
-        build_tables(ws, engine, found, allow_partial=allow_partial, replace=replace)
+    with open_engine(engine, master, jobs, memory) as runner:
+        found = find_inputs(inputs, lang, templates)
+        with runner.updating(workspace, create=True, publish=publish) as ws:
+            build_tables(ws, runner, found, allow_partial=allow_partial, replace=replace)
     return describe_corpus(ws)
 
 

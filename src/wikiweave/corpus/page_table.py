@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import pyarrow as pa
 
@@ -9,10 +10,11 @@ from wikiweave.corpus.bundles import check_whole
 from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.page import Page
 from wikiweave.corpus.dumps.pages import read_pages
-from wikiweave.corpus.dumps.pieces import Piece, pieces_of
+from wikiweave.corpus.dumps.pieces import Piece, is_stream, pieces_of
 from wikiweave.corpus.wikitext.sizes import section_sizes
 from wikiweave.corpus.wikitext.template_rules import rules_for
-from wikiweave.engine.local import Engine, Part
+from wikiweave.engine.local import Engine
+from wikiweave.engine.parts import Part
 from wikiweave.languages import title_key
 from wikiweave.progress import progress
 from wikiweave.storage import fingerprint
@@ -89,17 +91,20 @@ def parse_dumps(
             recipe = Recipe.of(CODE, params=params)
             planned.append((dump, number, recipe, ws.plan("pages", f"{lang}.{number}", recipe)))
     unparsed = [plan for plan in planned if not plan[3].is_complete()]
-    parts = (
-        Part(table, index, _Shard(dump, piece, number << 48 | index << 28), piece.work)
-        for dump, number, _, table in unparsed
-        for index, piece in enumerate(pieces_of(dump, PLANNED_WORKERS))
-    )
+    cutters = [(dump, partial(_parts, table, dump, number)) for dump, number, _, table in unparsed]
+    parts = [part for dump, cut in cutters if not is_stream(dump) for part in cut()]
+    streams = [cut for dump, cut in cutters if is_stream(dump)]
     with progress("Parsing dumps", sum(dump.file.size for dump, *_ in unparsed)) as advance:
-        engine.write_parts(_page_batches, SCHEMA, parts, advance)
+        engine.write_parts(_page_batches, SCHEMA, parts, advance, streams=streams)
     for _, _, recipe, table in unparsed:
-        table.finish(recipe)
+        engine.finish(table, recipe)
     for dump, _, _, table in planned:
         check_whole(dump.file, table.manifest.counts, allow_partial, "pages")
+
+
+def _parts(table: Table, dump: Dump, number: int) -> Iterator[Part[_Shard]]:
+    for index, piece in enumerate(pieces_of(dump, PLANNED_WORKERS)):
+        yield Part(table, index, _Shard(dump, piece, number << 48 | index << 28), piece.work)
 
 
 def _page_batches(shard: _Shard, tally: Tally) -> Iterator[pa.RecordBatch]:

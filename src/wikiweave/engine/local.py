@@ -1,66 +1,53 @@
 """The engine for one machine: DuckDB for queries, a process pool for shard functions."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
-from typing import Generic, TypeVar
+from itertools import chain
+from pathlib import Path
 
 import pyarrow as pa
 
+from wikiweave.engine.memory import Budget
+from wikiweave.engine.parts import (
+    ROWS_PER_BATCH,
+    Job,
+    Part,
+    Shard,
+    ShardFunction,
+    Stream,
+    write_part,
+)
 from wikiweave.engine.pool import ordered_map, worker_count
 from wikiweave.engine.sql import Query, SqlStage, duckdb_result
 from wikiweave.progress import Advance, progress
-from wikiweave.workspace.folder import WorkspaceUpdate
+from wikiweave.workspace.folder import WorkspaceUpdate, update_workspace
 from wikiweave.workspace.recipe import Recipe
-from wikiweave.workspace.table import Table, Tally, new_tally
-
-Shard = TypeVar("Shard")
-ShardFunction = Callable[[Shard, Tally], Iterable[pa.RecordBatch]]
-ROWS_PER_BATCH = 8192
-
-
-@dataclass(frozen=True)
-class Part(Generic[Shard]):
-    """One call of a shard function, and the part of a table that it writes."""
-
-    table: Table
-    index: int
-    shard: Shard
-    work: float = 1
-    """Its share of a progress bar."""
-
-
-@dataclass(frozen=True)
-class Job(Generic[Shard]):
-    """One call of a shard function, which writes a whole table."""
-
-    table: Table
-    recipe: Recipe
-    shard: Shard
-    work: float = 1
-
-
-def plan_job(
-    ws: WorkspaceUpdate, name: str, shard_name: str, recipe: Recipe, shard: Shard, work: float = 1
-) -> Job[Shard]:
-    return Job(ws.plan(name, shard_name, recipe), recipe, shard, work)
+from wikiweave.workspace.table import Table, file_checksums, new_tally
 
 
 class Engine:
-    def __init__(self, jobs: int | None = None) -> None:
+    is_local = True
+
+    def __init__(self, jobs: int | None = None, memory: str | int | None = None) -> None:
         self.jobs = worker_count(jobs)
+        self.budget = Budget.of(memory, self.jobs)
+
+    def updating(
+        self, workspace: str | Path, *, create: bool = False, publish: bool = True
+    ) -> AbstractContextManager[WorkspaceUpdate]:
+        return update_workspace(workspace, create=create, publish=publish, checksums=self.checksums)
 
     def run_queries(self, description: str, stages: Sequence[SqlStage]) -> None:
-        """Write, in order, each of the tables that does not exist yet."""
+        """Write each of the tables that does not exist yet. A stage may read earlier ones."""
         unwritten = [stage for stage in stages if not stage.table.is_complete()]
+        for table, _ in unwritten:
+            # A query cannot resume, and the other engine may have cut its rows into other parts.
+            shutil.rmtree(table.folder, ignore_errors=True)
+            table.folder.mkdir(parents=True)
         with progress(description, len(unwritten)) as advance:
-            for table, query in unwritten:
-                table.folder.mkdir(parents=True, exist_ok=True)
-                with duckdb_result(query, self.jobs, table.folder) as result:
-                    reader = result.to_arrow_reader(8 * ROWS_PER_BATCH)
-                    table.write_part(0, reader.schema, reader, new_tally())
-                table.finish(query.recipe)
-                advance(1)
+            self._write_queries(unwritten, advance)
 
     def run_jobs(
         self,
@@ -69,44 +56,57 @@ class Engine:
         schema: pa.Schema,
         jobs: Iterable[Job[Shard]],
     ) -> None:
-        """Write each of the tables that does not exist yet, several at a time."""
+        """Write each of the tables that does not exist yet, as many at a time as fit in memory."""
         unwritten = [job for job in jobs if not job.table.is_complete()]
+        for job in unwritten if self.is_local else ():
+            self.budget.require_room(job.table.key, job.memory)
         parts = [Part(job.table, 0, job.shard, job.work) for job in unwritten]
+        memory = max((job.memory for job in unwritten), default=0)
         with progress(description, sum(job.work for job in unwritten)) as advance:
-            self.write_parts(function, schema, parts, advance)
+            self.write_parts(function, schema, parts, advance, memory=memory)
         for job in unwritten:
-            job.table.finish(job.recipe)
-
-    def stream(self, query: Query) -> Iterator[pa.RecordBatch]:
-        with duckdb_result(query, self.jobs) as result:
-            yield from result.to_arrow_reader(ROWS_PER_BATCH)
-
-    def collect(self, query: Query) -> pa.Table:
-        """For results that are known to be small."""
-        with duckdb_result(query, self.jobs) as result:
-            return result.to_arrow_table()
+            self.finish(job.table, job.recipe)
 
     def write_parts(
         self,
         function: ShardFunction[Shard],
         schema: pa.Schema,
-        parts: Iterable[Part[Shard]],
+        parts: Sequence[Part[Shard]],
         advance: Advance,
+        *,
+        streams: Sequence[Stream[Shard]] = (),
+        memory: int = 0,
     ) -> None:
         """Write each part that an earlier run has not. The caller finishes the tables."""
-
-        def unwritten() -> Iterator[Part[Shard]]:
-            for part in parts:
-                if part.table.has_part(part.index):
-                    advance(part.work)
-                else:
-                    yield part
-
-        for work in ordered_map(partial(_write_part, function, schema), unwritten(), self.jobs):
+        every = chain(parts, *(stream() for stream in streams))
+        workers = self.budget.workers(self.jobs, memory)
+        for work in ordered_map(partial(write_part, function, schema), every, workers):
             advance(work)
 
+    def finish(
+        self, table: Table, recipe: Recipe, counts: Mapping[str, Mapping[str, int]] | None = None
+    ) -> None:
+        table.finish(recipe, counts, self.checksums)
 
-def _write_part(function: ShardFunction[Shard], schema: pa.Schema, part: Part[Shard]) -> float:
-    tally = new_tally()
-    part.table.write_part(part.index, schema, function(part.shard, tally), tally)
-    return part.work
+    def checksums(self, files: Sequence[Path]) -> list[int]:
+        return file_checksums(files)
+
+    def stream(self, query: Query) -> Iterator[pa.RecordBatch]:
+        with duckdb_result(query, self.jobs, self.budget) as result:
+            yield from result.to_arrow_reader(ROWS_PER_BATCH)
+
+    def collect(self, query: Query) -> pa.Table:
+        """For results that are known to be small."""
+        with duckdb_result(query, self.jobs, self.budget) as result:
+            return result.to_arrow_table()
+
+    def _write_queries(self, stages: Sequence[SqlStage], advance: Advance) -> None:
+        for stage in stages:
+            with duckdb_result(stage.query, self.jobs, self.budget, stage.table.folder) as result:
+                reader = result.to_arrow_reader(4 * ROWS_PER_BATCH)
+                stage.table.write_part(0, reader.schema, reader, new_tally())
+            self._finish_query(stage)
+            advance(1)
+
+    def _finish_query(self, stage: SqlStage) -> None:
+        self.finish(stage.table, stage.query.recipe, stage.dropped())

@@ -51,7 +51,7 @@ def ordered_map(
     except BrokenExecutor as error:
         raise InputError(
             "A worker process died, perhaps for want of memory. Its finished work is kept. "
-            "Repeat the command, with fewer --jobs if it happens again."
+            "Repeat the command, with a lower --memory if it happens again."
         ) from error
     finally:
         pool.shutdown(kill_workers=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wikiweave.engine.memory import Budget
 from wikiweave.errors import StorageError
 from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.recipe import PACKAGE, Recipe
@@ -29,21 +30,33 @@ class Query:
     params: Mapping[str, Any] = field(default_factory=dict)
     functions: Sequence[Callable[..., str]] = ()
     """Python functions from texts to a text, which the query calls by their names."""
+    drops: str = ""
+    """If the query only filters its views' rows: why it leaves some out."""
 
     def tables_of(self, view: str) -> Sequence[Table]:
         tables = self.views[view]
         return [tables] if isinstance(tables, Table) else tables
 
     @property
+    def tables(self) -> list[Table]:
+        return [table for view in self.views for table in self.tables_of(view)]
+
+    @property
     def recipe(self) -> Recipe:
-        inputs = [table for view in self.views for table in self.tables_of(view)]
         modules = [Path(inspect.getfile(f)).relative_to(PACKAGE).as_posix() for f in self.functions]
-        return Recipe.of([self.file, *modules], inputs, self.params)
+        return Recipe.of([self.file, *modules], self.tables, self.params)
 
 
 class SqlStage(NamedTuple):
     table: Table
     query: Query
+
+    def dropped(self) -> dict[str, dict[str, int]]:
+        """For the manifest, once the parts are written."""
+        if not self.query.drops:
+            return {}
+        read = sum(table.manifest.rows for table in self.query.tables)
+        return {"dropped": {self.query.drops: read - self.table.part_counts()[0]}}
 
 
 def plan_query(ws: WorkspaceUpdate, name: str, shard: str, query: Query) -> SqlStage:
@@ -61,14 +74,19 @@ def duckdb_sql(file: str) -> str:
 
 @contextmanager
 def duckdb_result(
-    query: Query, threads: int, spill_under: Path | None = None
+    query: Query, cores: int, budget: Budget, spill_under: Path | None = None
 ) -> Iterator["duckdb.DuckDBPyRelation"]:
     """Run a query in a fresh database that holds only its views."""
     import duckdb
 
     with TemporaryDirectory(prefix=".spill-", dir=spill_under) as spill:
-        config = {"threads": threads, "temp_directory": spill, "preserve_insertion_order": False}
-        with duckdb.connect(config=dict(config)) as connection:  # type: ignore[arg-type]
+        config: dict[str, Any] = {
+            "threads": budget.duckdb_threads(cores),
+            "memory_limit": f"{budget.for_duckdb}B",
+            "temp_directory": spill,
+            "preserve_insertion_order": False,
+        }
+        with duckdb.connect(config=config) as connection:
             connection.execute("SET enable_progress_bar = false")
             # Spark has CRC32 built in.
             _register(connection, "crc32", lambda text: zlib.crc32(text.encode()), "BIGINT")
@@ -82,7 +100,7 @@ def duckdb_result(
             except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
                 cause = str(error).partition("\n")[0]
                 raise StorageError(
-                    f"{query.file}: {cause}. Free disk space or memory, and repeat the command."
+                    f"{query.file}: {cause}. Free disk space or raise --memory, and repeat."
                 ) from error
 
 

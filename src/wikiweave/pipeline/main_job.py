@@ -9,7 +9,7 @@ from wikiweave.corpus.build import build_tables
 from wikiweave.corpus.info import CorpusInfo, describe_corpus
 from wikiweave.corpus.inputs import Inputs, Locations, find_inputs
 from wikiweave.corpus.wikitext.template_rules import read_template_rules
-from wikiweave.engine.local import Engine
+from wikiweave.engine.choice import EngineName, open_engine
 from wikiweave.errors import InputError
 from wikiweave.languages import wiki_codes
 from wikiweave.links.run_folder import LinkRun, find_run
@@ -21,7 +21,7 @@ from wikiweave.sections.settings import Inference, Preset, Settings
 from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import check_model, model_location
 from wikiweave.workspace.builds import Builds
-from wikiweave.workspace.folder import Workspace, update_workspace
+from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.pairs import chosen_pairs, named_pairs
 
 
@@ -47,18 +47,21 @@ def run(
     inference: Inference | None = None,
     link_model: str | None = None,
     pairs: Sequence[str] | None = None,
+    max_titles: int | None = None,
     lang: str | None = None,
     templates: str | Path | None = None,
     allow_partial: bool = False,
     replace: bool = False,
     publish: bool = True,
     jobs: int | None = None,
+    memory: str | int | None = None,
+    engine: EngineName = "duckdb",
+    master: str | None = None,
 ) -> RunResult:
     """Build the corpus, align its titles, train `link_model` if given, and write the report.
 
     `wikis` are downloaded first, as by `fetch_dumps`. Whatever an earlier call finished is skipped.
     """
-    engine = Engine(jobs)
     named = [inputs] if isinstance(inputs, str | Path) else list(inputs)
     # Whatever can be refused is refused before hours of downloading and building.
     found = find_inputs(named, lang, templates) if named or not wikis else Inputs()
@@ -68,28 +71,29 @@ def run(
         raise InputError("Links train on a published corpus. Publish first, or drop --no-publish.")
     builds = Builds.of(Path(workspace))
     earlier = Workspace(builds.root, builds.start_of_update(publish))
-    request = Request.of(encoder, preset, inference, labels, Settings.find(earlier))
+    request = Request.of(encoder, preset, inference, labels, Settings.find(earlier), max_titles)
     named_encoder = request.encoder.name if encoder and request.encoder else None
     _check_new_models(earlier, named_encoder, link_model)
     if pairs:
         new = wiki_codes(wikis) + list(found.dumps_by_language())
         named_pairs(pairs, sorted({*earlier.languages, *new}), earlier.root)
-    if wikis:
-        from wikiweave.corpus.downloads.fetch import fetch_dumps
+    with open_engine(engine, master, jobs, memory) as runner:
+        if wikis:
+            from wikiweave.corpus.downloads.fetch import fetch_dumps
 
-        folder = Path(workspace) / "downloads"
-        fetched = fetch_dumps(wikis, folder, date=date, mirror=mirror, contact=contact)
-        found = find_inputs([*named, *(file.path for file in fetched)], lang, templates)
-    aligned = []
-    with update_workspace(workspace, create=True, publish=publish) as ws:
-        build_tables(ws, engine, found, allow_partial=allow_partial, replace=replace)
-        if len(ws.languages) > 1:
-            aligned = align_tables(ws, engine, request, chosen_pairs(ws, pairs))
-        else:
-            log.warning("Not aligning, which needs two languages. Add another wiki's dump.")
+            folder = Path(workspace) / "downloads"
+            fetched = fetch_dumps(wikis, folder, date=date, mirror=mirror, contact=contact)
+            found = find_inputs([*named, *(file.path for file in fetched)], lang, templates)
+        aligned = []
+        with runner.updating(workspace, create=True, publish=publish) as ws:
+            build_tables(ws, runner, found, allow_partial=allow_partial, replace=replace)
+            if len(ws.languages) > 1:
+                aligned = align_tables(ws, runner, request, chosen_pairs(ws, pairs))
+            else:
+                log.warning("Not aligning, which needs two languages. Add another wiki's dump.")
     link_run = None
     if link_model is not None:
-        link_run = train_links(ws.root, link_model, _run_folder(ws, link_model))
+        link_run = train_links(ws.root, link_model, _run_folder(ws, link_model), memory=memory)
     corpus = describe_corpus(ws)
     report = ws.root / ("report.html" if publish else "unpublished-report.html")
     write_report(report, ws, corpus, link_run or next(iter(_finished_runs(ws.root)), None))

@@ -34,7 +34,7 @@ def write_report(path: Path, ws: Workspace, corpus: CorpusInfo, link_run: LinkRu
     shown = sorted(by_size[:MAX_LANGUAGES_SHOWN])
     tables = aligned_pairs(ws) if ws.tables("alignments") else {}
     pairs = {
-        pair: _summary(table, ws.table("titles", pair[0]))
+        pair: _summary(table, ws.table("headings", pair[0]))
         for pair, table in tables.items()
         if set(pair) <= set(shown)
     }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from wikiweave.engine.choice import EngineName, open_engine
 from wikiweave.engine.local import Engine
 from wikiweave.errors import first_few
 from wikiweave.progress import log
@@ -12,6 +13,7 @@ from wikiweave.sections.ranking.wikis import PIVOTS
 from wikiweave.sections.results import aligned_pairs
 from wikiweave.sections.settings import (
     LOCAL,
+    MAX_TITLES,
     PAPER,
     WHOLE_WORKSPACE,
     WORD_VECTORS,
@@ -25,7 +27,7 @@ from wikiweave.sections.stages.statistics import count_titles, encode_titles
 from wikiweave.sections.stages.stored import first_pass_pairs
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.vectors.models import LABSE
-from wikiweave.workspace.folder import WorkspaceUpdate, update_workspace
+from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair, chosen_pairs, languages_of, pair_name, unordered
 
 NO_LABELS = "none"
@@ -56,6 +58,7 @@ class Request:
         inference: str | None = None,
         labels: str | Path | None = None,
         earlier: Settings | None = None,
+        max_titles: int | None = None,
     ) -> "Request":
         """What is not given stays as in the `earlier` settings, unless the preset changes."""
         preset = preset or (earlier.preset if earlier and not encoder else "default")
@@ -65,11 +68,14 @@ class Request:
             if not (encoder or inference) and earlier.encoder != LABSE:
                 log.info("Aligning as before, with %s.", earlier.flags)
             encoder, inference = encoder or earlier.encoder, inference or earlier.inference
+        if max_titles is None:
+            max_titles = earlier.max_titles if earlier else MAX_TITLES
         chosen = None if preset == PAPER else Encoder(encoder)
         settings = Settings(
             preset=preset,
             inference=inference or ("global" if preset == PAPER else LOCAL),
             encoder=chosen.name if chosen else WORD_VECTORS,
+            max_titles=max_titles,
         )
         if labels is None:
             return cls(settings, chosen, None)
@@ -86,20 +92,27 @@ def align_sections(
     preset: Preset | None = None,
     inference: Inference | None = None,
     pairs: Sequence[str] | None = None,
+    max_titles: int | None = None,
     publish: bool = True,
     jobs: int | None = None,
+    memory: str | int | None = None,
+    engine: EngineName = "duckdb",
+    master: str | None = None,
 ) -> list[AlignedPair]:
     """Align the level-2 titles of every pair of languages, or of `pairs` such as `en-es`.
 
     `encoder` is a sentence-transformers model or `none`. By default it is LaBSE where the
-    neural extra is installed. The workspace keeps its encoder, preset, inference and labels until
-    others are given. `labels="none"` drops the labels. Those made in `serve` are always used.
+    neural extra is installed. The workspace keeps its encoder, preset, inference, labels and
+    `max_titles` until others are given. `labels="none"` drops the labels. Those made in `serve`
+    are always used. A wiki with over `max_titles` titles has its rarest ranked only when asked for.
     """
-    engine = Engine(jobs)
-    with update_workspace(workspace, publish=publish) as ws:
+    with (
+        open_engine(engine, master, jobs, memory) as runner,
+        runner.updating(workspace, publish=publish) as ws,
+    ):
         chosen = chosen_pairs(ws, pairs)
-        request = Request.of(encoder, preset, inference, labels, Settings.find(ws))
-        return align_tables(ws, engine, request, chosen)
+        request = Request.of(encoder, preset, inference, labels, Settings.find(ws), max_titles)
+        return align_tables(ws, runner, request, chosen)
 
 
 def align_tables(
@@ -133,7 +146,7 @@ def gather_evidence(
     """Run the stages that need no model."""
     if request.encoder is None:
         _forget(ws, "nearest")
-        count_titles(ws, engine, pairs)
+        count_titles(ws, engine, pairs, request.settings.max_titles)
         paper.measure_sections(ws, engine, pairs)
         paper.compare_sections(ws, engine, pairs)
         return request.settings
@@ -142,8 +155,8 @@ def gather_evidence(
     # Two more than a pair needs, since its own languages cannot serve.
     settings = replace(request.settings, hubs=by_size[: PIVOTS + 2])
     legs = first_pass_pairs(settings.hubs, pairs)
-    count_titles(ws, engine, legs)
-    encode_titles(ws, request.encoder, languages_of(legs))
+    count_titles(ws, engine, legs, settings.max_titles)
+    encode_titles(ws, engine, request.encoder, languages_of(legs))
     scoring.find_nearest_titles(ws, engine, legs)
     return settings
 

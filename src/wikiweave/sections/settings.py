@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from wikiweave.errors import InputError
+from wikiweave.errors import InputError, require_at_least
 from wikiweave.sections.results import not_aligned
 from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import LABSE
@@ -16,6 +16,7 @@ PAPER = "paper"
 LOCAL = "local"
 WORD_VECTORS = "fastText"
 WHOLE_WORKSPACE = "all"
+MAX_TITLES = 50_000
 ALIGN_COMMAND = "wikiweave sections align"
 
 
@@ -24,10 +25,13 @@ class Settings:
     preset: str
     inference: str
     encoder: str
+    max_titles: int = MAX_TITLES
+    """A wiki's frequency floor is the lowest that leaves it no more titles than this."""
     hubs: Sequence[str] = ()
     """The languages that may serve as pivots, best first."""
 
     def __post_init__(self) -> None:
+        require_at_least(1, max_titles=self.max_titles)
         for name, choices in (("preset", get_args(Preset)), ("inference", get_args(Inference))):
             if (given := getattr(self, name)) not in choices:
                 raise InputError(f"No {name} {given!r}. Choose from {', '.join(choices)}.")

@@ -9,9 +9,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiweave.engine.pool import worker_count
+from wikiweave.engine.local import Engine
+from wikiweave.engine.parts import plan_job
 from wikiweave.errors import InputError, require_at_least
 from wikiweave.languages import title_key, wiki_codes
 from wikiweave.progress import progress
@@ -20,7 +22,7 @@ from wikiweave.vectors.word_vectors import SCHEMA, WordVectors
 from wikiweave.vectors.words import words_of
 from wikiweave.workspace.folder import WorkspaceUpdate, update_workspace
 from wikiweave.workspace.recipe import Recipe
-from wikiweave.workspace.table import Table, new_tally
+from wikiweave.workspace.table import Table, Tally
 
 CODE = ("vectors/fasttext.py", "vectors/words.py")
 DIMENSIONS = 100
@@ -28,6 +30,8 @@ EPOCHS = 3
 MAX_DIMENSIONS = 2000
 MAX_WORDS = 200_000
 MIN_COUNT = 3
+# Bounds the memory of training.
+MAX_TRAINED_WORDS = 500_000
 
 
 @dataclass(frozen=True)
@@ -59,14 +63,14 @@ def train_vectors(
         training: dict[str, Any] = {"dimensions": dimensions, "epochs": epochs}
         params = dict.fromkeys(trained if trained or files else ws.languages, training)
         params |= {ws.language(lang): _stamp(Path(file)) for lang, file in (files or {}).items()}
-        _write_tables(ws, params, worker_count(jobs))
+        _write_tables(ws, params, Engine(jobs))
     return [
         TrainedVectors(lang, ws.table("word_vectors", lang).manifest.rows, of_lang.get("file"))
         for lang, of_lang in params.items()
     ]
 
 
-def ensure_word_vectors(ws: WorkspaceUpdate, languages: Sequence[str], jobs: int) -> None:
+def ensure_word_vectors(ws: WorkspaceUpdate, languages: Sequence[str], engine: Engine) -> None:
     """Bring each language's vectors up to date, in the way that they were last made."""
     params = {}
     for lang in languages:
@@ -74,7 +78,7 @@ def ensure_word_vectors(ws: WorkspaceUpdate, languages: Sequence[str], jobs: int
         is_known = table is not None and table.is_complete()
         default = {"dimensions": DIMENSIONS, "epochs": EPOCHS}
         params[lang] = table.manifest.recipe.params if table and is_known else default
-    _write_tables(ws, params, jobs)
+    _write_tables(ws, params, engine)
 
 
 def _stamp(file: Path) -> dict[str, Any]:
@@ -84,28 +88,34 @@ def _stamp(file: Path) -> dict[str, Any]:
     return {"file": str(file.resolve()), "size": stat.st_size, "changed": stat.st_mtime_ns}
 
 
-def _write_tables(ws: WorkspaceUpdate, params: Mapping[str, dict[str, Any]], jobs: int) -> None:
-    logging.getLogger("gensim").setLevel(logging.ERROR)
+def _write_tables(
+    ws: WorkspaceUpdate, params: Mapping[str, dict[str, Any]], engine: Engine
+) -> None:
+    jobs = []
     for lang, settings in params.items():
         sections = ws.table("sections", lang)
-        recipe = Recipe.of(CODE, [sections], settings)
-        table = ws.plan("word_vectors", lang, recipe)
-        if table.is_complete():
-            continue
-        if "file" in settings:
-            model = _read_model(Path(settings["file"]))
-            if not model.vectors.size or not np.isfinite(model.vectors).all():
-                raise InputError(
-                    f"{settings['file']}: has no vectors, or a value that is no number. "
-                    "Download or export it again."
-                )
-        else:
-            model = _train_model(sections, ws.root, jobs, **settings)
-        tally = new_tally()
-        vectors = _kept_vectors(model, sections)
-        tally["dropped"]["rare, or another spelling"] = max(len(model) - len(vectors.words), 0)
-        table.write_part(0, SCHEMA, [vectors.to_batch()], tally)
-        table.finish(recipe)
+        recipe, shard = Recipe.of(CODE, [sections], settings), (sections, settings, engine.jobs)
+        jobs.append(plan_job(ws, "word_vectors", lang, recipe, shard))
+    # Training has threads and a progress bar of its own, so one machine trains one wiki at a time.
+    runner = Engine(1, engine.budget.size) if engine.is_local else engine
+    runner.run_jobs("" if engine.is_local else "Training word vectors", _vectors, SCHEMA, jobs)
+
+
+def _vectors(shard: tuple[Table, dict[str, Any], int], tally: Tally) -> Iterator[pa.RecordBatch]:
+    logging.getLogger("gensim").setLevel(logging.ERROR)
+    sections, settings, threads = shard
+    if "file" in settings:
+        model = _read_model(Path(settings["file"]))
+        if not model.vectors.size or not np.isfinite(model.vectors).all():
+            raise InputError(
+                f"{settings['file']}: has no vectors, or a value that is no number. "
+                "Download or export it again."
+            )
+    else:
+        model = _train_model(sections, sections.workspace_folder, threads, **settings)
+    vectors = _kept_vectors(model, sections)
+    tally["dropped"]["rare, or another spelling"] = max(len(model) - len(vectors.words), 0)
+    yield vectors.to_batch()
 
 
 def _read_model(file: Path) -> Any:
@@ -143,6 +153,8 @@ def _train_model(sections: Table, scratch: Path, jobs: int, dimensions: int, epo
             min_n=5,
             max_n=5,
             min_count=MIN_COUNT,
+            max_final_vocab=MAX_TRAINED_WORDS,
+            max_vocab_size=10 * MAX_TRAINED_WORDS,
             sample=1e-4,
             alpha=0.05,
             bucket=min(2_000_000, 1000 + words // 4),

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wikiweave.engine.local import Engine, plan_job
+from wikiweave.engine.local import Engine
+from wikiweave.engine.parts import plan_job
 from wikiweave.engine.sql import Query, plan_query
 from wikiweave.errors import first_few
 from wikiweave.folds import HELD_OUT_FOLD
@@ -86,7 +87,7 @@ def align_vectors(
 
 
 def align_words(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
-    ensure_word_vectors(ws, languages_of(pairs), engine.jobs)
+    ensure_word_vectors(ws, languages_of(pairs), engine)
     stages = []
     for a, b in unordered(pairs):
         views = {"concepts_a": ws.table("concepts", a), "concepts_b": ws.table("concepts", b)}

@@ -10,7 +10,7 @@ from wikiweave.progress import log
 from wikiweave.storage import remove_unfinished, writer_lock
 from wikiweave.workspace.builds import Builds
 from wikiweave.workspace.recipe import Recipe
-from wikiweave.workspace.table import Table
+from wikiweave.workspace.table import Checksums, Table, file_checksums, set_aside_damage
 
 
 class Workspace:
@@ -19,8 +19,11 @@ class Workspace:
     def __init__(self, root: Path, build: Iterable[str] | None = None) -> None:
         self.root = root
         ids = Builds.of(root).current if build is None else build
-        tables = (Table(root / "tables" / table_id) for table_id in ids)
-        self._tables = {table.key: table for table in tables}
+        # Absolute, as workers have working folders of their own.
+        self._folder = root.absolute() / "tables"
+        self._tables: dict[str, dict[str, Table]] = {}
+        for table_id in ids:
+            self._put(Table(self._folder / table_id))
 
     @property
     def languages(self) -> list[str]:
@@ -47,18 +50,18 @@ class Workspace:
         return list(map(self.language, codes))
 
     def find(self, name: str, shard: str) -> Table | None:
-        return self._tables.get(f"{name}/{shard}")
+        return self._tables.get(name, {}).get(shard)
 
     def table(self, name: str, shard: str) -> Table:
-        return self._tables[f"{name}/{shard}"]
+        return self._tables[name][shard]
 
     def tables(self, name: str | None = None) -> list[Table]:
-        prefix = f"{name}/" if name else ""
-        return [self._tables[key] for key in sorted(self._tables) if key.startswith(prefix)]
+        named = (self._tables.get(each, {}) for each in ([name] if name else sorted(self._tables)))
+        return [tables[shard] for tables in named for shard in sorted(tables)]
 
     def stale_tables(self) -> dict[str, str]:
         """Why each table that a rebuild would change is out of date, by key."""
-        current = {table.id: table for table in self._tables.values()}
+        current = {table.id: table for table in self.tables()}
         reasons: dict[str, str | None] = {}
 
         def reason(table_id: str) -> str | None:
@@ -86,27 +89,32 @@ class Workspace:
                     f"Repeat `wikiweave run`, or `{command}`."
                 )
 
+    def _put(self, table: Table) -> None:
+        self._tables.setdefault(table.name, {})[table.shard] = table
+
 
 class WorkspaceUpdate(Workspace):
     """A workspace as it will be once the command that holds its lock succeeds."""
 
-    def __init__(self, root: Path, build: Iterable[str]) -> None:
+    def __init__(
+        self, root: Path, build: Iterable[str], checksums: Checksums = file_checksums
+    ) -> None:
         super().__init__(root, build)
         self.planned_keys: set[str] = set()
-        for table in self.tables():
-            table.set_aside_damage()
+        self._checksums = checksums
+        set_aside_damage(self.tables(), checksums)
 
     def plan(self, name: str, shard: str, recipe: Recipe) -> Table:
         """The table that this recipe makes. It may be complete already."""
-        table = Table(self.root / "tables" / name / shard / recipe.fingerprint)
-        if table != self._tables.get(table.key):
-            table.set_aside_damage()
-        self._tables[table.key] = table
+        table = Table(self._folder / name / shard / recipe.fingerprint)
+        if table != self.find(name, shard):
+            set_aside_damage([table], self._checksums)
+        self._put(table)
         self.planned_keys.add(table.key)
         return table
 
     def forget(self, table: Table) -> None:
-        del self._tables[table.key]
+        del self._tables[table.name][table.shard]
 
 
 def open_workspace(path: str | Path) -> Workspace:
@@ -128,14 +136,18 @@ def locked_builds(path: str | Path, *, create: bool = False) -> Iterator[Builds]
 
 @contextmanager
 def update_workspace(
-    path: str | Path, *, create: bool = False, publish: bool = True
+    path: str | Path,
+    *,
+    create: bool = False,
+    publish: bool = True,
+    checksums: Checksums = file_checksums,
 ) -> Iterator[WorkspaceUpdate]:
     """Lock the workspace. If the block succeeds, publish its tables or hold them for review."""
     with locked_builds(path, create=create) as builds:
         start = builds.start_of_update(publish)
         if not (start or create):
             raise _no_build(builds)
-        update = WorkspaceUpdate(builds.root, start)
+        update = WorkspaceUpdate(builds.root, start, checksums)
         yield update
         tables = [table.id for table in update.tables()]
         builds.publish(tables) if publish else builds.hold(tables)

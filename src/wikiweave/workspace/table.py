@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -28,6 +28,7 @@ MANIFEST_FORMAT = 1
 _WRITTEN = {"compression": "zstd", "write_page_checksum": True}
 _VERIFIED = {"page_checksum_verification": True}
 
+Checksums = Callable[[Sequence[Path]], list[int]]
 Tally = defaultdict[str, Counter[str]]
 """Counts by group and name. The group `dropped` holds the rows left out, by reason."""
 
@@ -39,6 +40,10 @@ def new_tally() -> Tally:
 def add_counts(tally: Tally, counts: Mapping[str, Mapping[str, int]]) -> None:
     for group, counted in counts.items():
         tally[group].update(counted)
+
+
+def file_checksums(files: Sequence[Path]) -> list[int]:
+    return list(map(_checksum, files))
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,10 @@ class Table:
         return self.folder.parent.name
 
     @property
+    def workspace_folder(self) -> Path:
+        return self.folder.parents[3]
+
+    @property
     def key(self) -> str:
         return f"{self.name}/{self.shard}"
 
@@ -95,15 +104,12 @@ class Table:
             return False
         return True
 
-    def set_aside_damage(self) -> None:
-        """Read every byte. The table is then incomplete if a part has changed, and so rebuilt."""
+    def expected_checksums(self) -> dict[Path, int]:
         try:
             checksums = self.manifest.checksums
         except InputError:
-            return
-        for part in self._written_parts():
-            if part.name in checksums and _checksum(part) != checksums[part.name]:
-                part.replace(part.with_name(UNFINISHED + part.name))
+            return {}
+        return {p: checksums[p.name] for p in self._written_parts() if p.name in checksums}
 
     def parts(self) -> list[Path]:
         for name, size in self.manifest.part_sizes.items():
@@ -122,13 +128,13 @@ class Table:
                 self.parts(), columns=chosen, filters=where, partitioning=None, **_VERIFIED
             )
 
-    def batches(self, columns: Sequence[str]) -> Iterator["pa.RecordBatch"]:
+    def batches(self, columns: Sequence[str], rows: int = 8192) -> Iterator["pa.RecordBatch"]:
         """For tables that may not fit in memory."""
         import pyarrow.parquet as pq
 
         for part in self.parts():
             with self._reading(), pq.ParquetFile(part, **_VERIFIED) as file:
-                yield from file.iter_batches(8192, columns=list(columns))
+                yield from file.iter_batches(rows, columns=list(columns))
 
     def part_path(self, index: int) -> Path:
         return self.folder / f"part-{index:05d}.parquet"
@@ -171,16 +177,22 @@ class Table:
             add_counts(tally, json.loads((footer.metadata or {}).get(b"counts", "{}")))
         return rows, tally
 
-    def finish(self, recipe: Recipe, counts: Mapping[str, Mapping[str, int]] | None = None) -> None:
+    def finish(
+        self,
+        recipe: Recipe,
+        counts: Mapping[str, Mapping[str, int]] | None = None,
+        checksums: Checksums = file_checksums,
+    ) -> None:
         remove_unfinished(self.folder)
         rows, tally = self.part_counts()
         add_counts(tally, counts or {})
+        parts = self._written_parts()
         manifest = Manifest(
             recipe,
             rows,
-            {part.name: part.stat().st_size for part in self._written_parts()},
+            {part.name: part.stat().st_size for part in parts},
             {group: dict((+counted).most_common()) for group, counted in tally.items()},
-            {part.name: _checksum(part) for part in self._written_parts()},
+            {part.name: crc for part, crc in zip(parts, checksums(parts), strict=True)},
         )
         write_versioned(self.folder / "manifest.json", MANIFEST_FORMAT, asdict(manifest))
         self.__dict__.pop("manifest", None)
@@ -200,6 +212,14 @@ class Table:
 
     def _damaged(self, cause: str) -> StorageError:
         return StorageError(f"{self.folder}: {cause}. Repeat the command that built it.")
+
+
+def set_aside_damage(tables: Iterable[Table], checksums: Checksums) -> None:
+    """Read every byte. A table is then incomplete if a part has changed, and so is rebuilt."""
+    expected = {part: crc for table in tables for part, crc in table.expected_checksums().items()}
+    for part, found in zip(expected, checksums(list(expected)), strict=True):
+        if found != expected[part]:
+            part.replace(part.with_name(UNFINISHED + part.name))
 
 
 def _checksum(part: Path) -> int:

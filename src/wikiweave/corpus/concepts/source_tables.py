@@ -1,6 +1,7 @@
 """The stage that turns each source into a table, on all cores."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import pyarrow as pa
@@ -8,7 +9,8 @@ import pyarrow as pa
 from wikiweave.corpus.bundles import Bundle, bundles_of, check_whole, runs_of_lines
 from wikiweave.corpus.concepts.rows import SCHEMAS, TABLE_OF_KIND, concept_table_rows, dump_rows
 from wikiweave.corpus.concepts.sources import CONCEPT_TABLE, Source
-from wikiweave.engine.local import Engine, Part
+from wikiweave.engine.local import Engine
+from wikiweave.engine.parts import Part
 from wikiweave.progress import log, progress
 from wikiweave.storage import fingerprint
 from wikiweave.workspace.folder import WorkspaceUpdate
@@ -17,7 +19,9 @@ from wikiweave.workspace.table import Table, Tally, new_tally
 
 CODE = ("corpus/concepts", "corpus/bundles.py", "corpus/sites", "tabular.py", "languages.py")
 ROWS_PER_BATCH = 1 << 16
-BUNDLE_BYTES = 32 << 20
+BUNDLE_BYTES = 16 << 20
+# A worker's own bundle, and those that wait for it, each also as a message.
+WORKER_BYTES = 8 * BUNDLE_BYTES
 
 _Shard = tuple[Source, Bundle | None]
 
@@ -29,8 +33,11 @@ def read_source(ws: WorkspaceUpdate, engine: Engine, source: Source, allow_parti
     table = ws.plan(name, source.lang or fingerprint(file.location), recipe)
     if not table.is_complete():
         with progress(f"Reading {file.name}", file.size) as advance:
-            engine.write_parts(_batches, SCHEMAS[name], _parts(table, source), advance)
-        table.finish(recipe, {"read": {"footers": not source.has_footer}})
+            streams = [partial(_parts, table, source)]
+            engine.write_parts(
+                _batches, SCHEMAS[name], [], advance, streams=streams, memory=WORKER_BYTES
+            )
+        engine.finish(table, recipe, {"read": {"footers": not source.has_footer}})
         if dropped := ", ".join(f"{why} {n:,}" for why, n in table.manifest.dropped.items()):
             log.warning("%s: rows left out: %s", file.location, dropped)
     check_whole(file, table.manifest.counts, allow_partial, "rows")

@@ -58,11 +58,17 @@ class Span:
 Piece = Span | Bundle
 
 
+def is_stream(dump: Dump) -> bool:
+    """Whether it can only be read from its start."""
+    is_seekable = dump.file.is_local and dump.file.compression in (None, "bz2")
+    return dump.is_html or not (is_seekable and "utf-8" in dump.encoding)
+
+
 def pieces_of(dump: Dump, workers: int) -> Iterator[Piece]:
     file = dump.file
     if dump.is_html:
         return bundles_of(file, partial(_json_lines, file), BUNDLE_BYTES)
-    if not (file.is_local and file.compression in (None, "bz2") and "utf-8" in dump.encoding):
+    if is_stream(dump):
         return bundles_of(file, partial(_xml_pages, dump.encoding), BUNDLE_BYTES)
     return (Span(file, start, end) for start, end in pairwise(_span_edges(file.size, workers)))
 

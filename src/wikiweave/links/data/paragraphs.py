@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -60,6 +60,7 @@ class ParagraphReader:
     ws: Workspace
     split: Split
     labels: Mapping[str, int]
+    engine: Engine = field(default_factory=Engine)
 
     def by_kind(self, lang: str, skipped: Counter[str]) -> Iterator[Paragraph]:
         """A paragraph comes once for each kind of link in it."""
@@ -87,7 +88,7 @@ class ParagraphReader:
         """Each line with a link to the vocabulary, and whether it is a list item."""
         views = {name: self.ws.table(name, lang) for name in ("links", "sections")}
         query = Query("links/sql/linked_sections.sql", views, self.split.params)
-        for batch in Engine().stream(query):
+        for batch in self.engine.stream(query):
             for section in batch.to_pylist():
                 lines = section["text"].split("\n")
                 starts = [0, *accumulate(len(line) + 1 for line in lines)]

@@ -9,11 +9,13 @@ from wikiweave.links.data.paragraphs import Split
 from wikiweave.workspace.folder import Workspace
 
 
-def choose_vocabulary(ws: Workspace, split: Split, size: int) -> pa.Table:
+def choose_vocabulary(
+    ws: Workspace, split: Split, size: int, engine: Engine | None = None
+) -> pa.Table:
     """`concept`, `title` and `links`, most linked first, over every language."""
     views = {name: ws.tables(name) for name in ("links", "concepts")}
     query = Query("links/sql/vocabulary.sql", views, {**split.params, "size": size})
-    vocabulary = Engine().collect(query)
+    vocabulary = (engine or Engine()).collect(query)
     if len(vocabulary) < 2:
         raise InputError(
             f"{ws.root}: its training articles link to fewer than two concepts, so there is "

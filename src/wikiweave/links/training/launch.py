@@ -7,6 +7,7 @@ from datetime import timedelta
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 
+from wikiweave.engine.local import Engine
 from wikiweave.errors import InputError, memory_errors_explained
 from wikiweave.links.config import TrainConfig
 from wikiweave.links.model.checkpoints import restore_checkpoint, save_checkpoint
@@ -25,7 +26,7 @@ from wikiweave.workspace.folder import Workspace
 LONGEST_WAIT = timedelta(days=7)
 
 
-def train_run(ws: Workspace, wanted: LinkRun) -> LinkRun:
+def train_run(ws: Workspace, wanted: LinkRun, engine: Engine) -> LinkRun:
     accelerator = start_processes(wanted.config)
     with memory_errors_explained(less_memory(wanted)), ExitStack() as stack:
         model = None
@@ -34,7 +35,7 @@ def train_run(ws: Workspace, wanted: LinkRun) -> LinkRun:
             for folder in wanted.folder, wanted.folder / "examples":
                 remove_unfinished(folder)
             if not find_same_run(wanted):
-                model = prepare_run(ws, wanted, accelerator.device)
+                model = prepare_run(ws, wanted, accelerator.device, engine)
         else:
             stack.callback(log.setLevel, log.level)
             log.setLevel(logging.ERROR)
@@ -44,7 +45,7 @@ def train_run(ws: Workspace, wanted: LinkRun) -> LinkRun:
             raise InputError(f"{wanted.folder}: is not shared by all the processes. Choose one.")
         if not run.finished:
             model = model or LinkModel(run.model, run.concepts, run.config, accelerator.device)
-            _finish(ws, run, model, accelerator)
+            _finish(ws, run, model, accelerator, engine)
         return run
 
 
@@ -68,7 +69,9 @@ def start_processes(config: TrainConfig) -> Accelerator:
     return accelerator
 
 
-def _finish(ws: Workspace, run: LinkRun, model: LinkModel, accelerator: Accelerator) -> None:
+def _finish(
+    ws: Workspace, run: LinkRun, model: LinkModel, accelerator: Accelerator, engine: Engine
+) -> None:
     check_memory(run, model, accelerator.num_processes)
     updates = Updates(model, open_batches(run, model), accelerator)
     start = run.checkpoint_file if run.checkpoint_file.exists() else run.untrained_file
@@ -76,7 +79,7 @@ def _finish(ws: Workspace, run: LinkRun, model: LinkModel, accelerator: Accelera
     if history.losses:
         log.info("Resuming after step %s", f"{len(history.losses):,}")
     if accelerator.is_main_process:
-        with closing(Monitor(ws, run, masker_of(model), len(history.losses))) as monitor:
+        with closing(Monitor(ws, run, masker_of(model), len(history.losses), engine)) as monitor:
             fit(run, model, updates, history, monitor, accelerator)
     else:
         fit(run, model, updates, history, None, accelerator)

@@ -7,6 +7,7 @@ from collections import Counter
 import numpy as np
 from torch.utils.tensorboard import SummaryWriter
 
+from wikiweave.engine.local import Engine
 from wikiweave.links.data.masking import Masker
 from wikiweave.links.data.paragraphs import ParagraphReader, Split
 from wikiweave.links.data.windows import tokenise
@@ -24,10 +25,12 @@ WORD_SAMPLE_PARAGRAPHS = 100
 class Monitor:
     """For the record only: nothing in training depends on it."""
 
-    def __init__(self, ws: Workspace, run: LinkRun, masker: Masker, steps_done: int) -> None:
+    def __init__(
+        self, ws: Workspace, run: LinkRun, masker: Masker, steps_done: int, engine: Engine
+    ) -> None:
         self._config, self._masker = run.config, masker
         self._name = "validation" if run.config.validation else "held-out"
-        reader = ParagraphReader(ws, Split.scoring(run.config.validation), run.labels())
+        reader = ParagraphReader(ws, Split.scoring(run.config.validation), run.labels(), engine)
         paragraphs = (p for lang in run.examples for p in reader.scored(lang, Counter()))
         self._sample = heapq.nsmallest(
             SAMPLE_PARAGRAPHS, paragraphs, lambda paragraph: zlib.crc32(paragraph.text.encode())

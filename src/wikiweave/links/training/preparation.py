@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 import torch
 
 from wikiweave.corpus.info import dump_names
+from wikiweave.engine.local import Engine
 from wikiweave.errors import InputError
 from wikiweave.links.data.batches import Batches
 from wikiweave.links.data.examples import Shard, write_shard
@@ -30,15 +31,15 @@ CALIBRATION_WINDOWS = 192
 OTHER_TITLE_LANGUAGES = 3
 
 
-def prepare_run(ws: Workspace, run: LinkRun, device: torch.device) -> LinkModel:
+def prepare_run(ws: Workspace, run: LinkRun, device: torch.device, engine: Engine) -> LinkModel:
     """Fill the run's folder. Its record comes last, so that it never looks ready too soon."""
     split = Split.training(run.config.validation)
-    vocabulary = choose_vocabulary(ws, split, run.config.concepts)
+    vocabulary = choose_vocabulary(ws, split, run.config.concepts, engine)
     run.concepts = len(vocabulary)
     model = LinkModel(run.model, run.concepts, run.config, device)
     if run.config.objective != "links" and model.word_head_is_new:
         log.warning("%s: has no MLM head of its own, so that starts untrained.", run.model)
-    counts = _write_examples(ParagraphReader(ws, split, labels_of(vocabulary)), run, model)
+    counts = _write_examples(ParagraphReader(ws, split, labels_of(vocabulary), engine), run, model)
     if run.config.has_link_head and run.config.start == "titles":
         shards = open_shards(run)
         order = Order(list(map(len, shards)), run.config, "calibration")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from wikiweave.engine.local import Engine
 from wikiweave.errors import require_neural_extra
 from wikiweave.links.config import TrainConfig
 from wikiweave.links.run_folder import LinkRun, find_same_run
@@ -12,15 +13,22 @@ from wikiweave.workspace.folder import Workspace, open_workspace
 
 
 def train_links(
-    workspace: str | Path, model: str, out: str | Path, config: TrainConfig | None = None
+    workspace: str | Path,
+    model: str,
+    out: str | Path,
+    config: TrainConfig | None = None,
+    *,
+    memory: str | int | None = None,
 ) -> LinkRun:
     """Train `model`, a Hugging Face name or folder, to predict the workspace's links.
 
     The same call resumes an interrupted run, and returns at once for a finished one. Under
-    `accelerate launch` or `torchrun`, the processes share the work.
+    `accelerate launch` or `torchrun`, the processes share the work. `memory` limits the preparing
+    of examples. What a step needs depends on the model and the batch alone.
     """
     require_neural_extra("Training a link model")
     ws, config = open_workspace(workspace), config or TrainConfig()
+    engine = Engine(memory=memory)
     ws.chosen_languages(config.languages)
     wanted = LinkRun(
         folder=Path(out), model=model_location(model), config=config, inputs=inputs_of(ws, model)
@@ -30,7 +38,7 @@ def train_links(
     log.info("Loading %s", wanted.model)
     from wikiweave.links.training.launch import train_run
 
-    return train_run(ws, wanted)
+    return train_run(ws, wanted, engine)
 
 
 def inputs_of(ws: Workspace, model: str) -> str:

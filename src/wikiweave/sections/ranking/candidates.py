@@ -44,6 +44,22 @@ class Evidence:
         self.word_table = WordTable.learn(self.source, self.target, self.mutual)
 
     @cached_property
+    def source_spread(self) -> Floats:
+        return self.forward.best(self.forward.spread, len(self.source))
+
+    @cached_property
+    def targets_best(self) -> dict[str, Floats]:
+        """The largest of each value that a target has with its own candidates."""
+        back, names = self.backward, ("cosine", "spread", "score")
+        return {name: back.best(getattr(back, name), len(self.target)) for name in names}
+
+    @cached_property
+    def shared_articles(self) -> dict[str, Floats]:
+        """For each title of either side, the articles in both wikis that have it."""
+        sizes = {"source": len(self.source), "target": len(self.target)}
+        return {side: self.cooccurrence.totals(side, size) for side, size in sizes.items()}
+
+    @cached_property
     def target_hubness(self) -> Floats:
         """Each target's mean cosine with its nearest few sources."""
         back = self.backward
@@ -74,12 +90,14 @@ class Candidates:
 
     def cooccurring(self, values: Floats, otherwise: float) -> Floats:
         """A column of the co-occurrence table, for each candidate."""
-        return np.append(values, np.float32(otherwise))[self._cooccurrence_rows]
+        rows = self._cooccurrence_rows
+        found = np.full(len(rows), otherwise, np.float32)
+        found[rows >= 0] = values[rows[rows >= 0]]
+        return found
 
     @cached_property
     def deviations(self) -> Floats:
-        forward = self.evidence.forward
-        return self.cosine / forward.best(forward.spread, len(self.evidence.source))[self.source]
+        return self.cosine / self.evidence.source_spread[self.source]
 
     @cached_property
     def log_rank_gap(self) -> Floats:

@@ -28,7 +28,8 @@ class Cooccurrence:
         return cls(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
     def __getitem__(self, column: str) -> Floats:
-        return self.columns.get(column, np.full(len(self.source), np.nan, np.float32))
+        unknown = np.broadcast_to(np.float32(np.nan), len(self.source))
+        return self.columns.get(column, unknown)
 
     @cached_property
     def codes(self) -> Indices:

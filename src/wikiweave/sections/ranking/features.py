@@ -13,7 +13,6 @@ from rapidfuzz.distance import Levenshtein
 
 from wikiweave.sections.ranking.candidates import Candidates, Evidence, find_candidates
 from wikiweave.sections.ranking.groups import Values, share, softmax_within
-from wikiweave.sections.ranking.lexicon import Lexicon
 from wikiweave.sections.ranking.nearest import first_score
 from wikiweave.sections.ranking.trees import FeatureRows
 from wikiweave.sections.ranking.wikis import Wikis
@@ -33,12 +32,12 @@ def score_behind_best(pairs: Candidates) -> Values:
 
 def reverse_score(pairs: Candidates) -> Values:
     """How far the source falls short of the target's own first choice."""
-    back, targets = pairs.evidence.backward, len(pairs.evidence.target)
-    deviations = pairs.cosine / back.best(back.spread, targets)[pairs.target]
+    best = pairs.evidence.targets_best
+    deviations = pairs.cosine / best["spread"][pairs.target]
     score = first_score(
         deviations, source_frequency(pairs), pairs.log_rank_gap, pairs.cautious_dice
     )
-    return np.asarray(score - back.best(back.score, targets)[pairs.target])
+    return np.asarray(score - best["score"][pairs.target])
 
 
 def both_scores_behind_best(pairs: Candidates) -> Values:
@@ -63,8 +62,7 @@ def cosine_behind_best(pairs: Candidates) -> Values:
 
 def cosine_behind_targets_best(pairs: Candidates) -> Values:
     """A target that is much nearer to another source probably translates that one."""
-    back = pairs.evidence.backward
-    return pairs.cosine - back.best(back.cosine, len(pairs.evidence.target))[pairs.target]
+    return pairs.cosine - pairs.evidence.targets_best["cosine"][pairs.target]
 
 
 def csls_behind_best(pairs: Candidates) -> Values:
@@ -100,21 +98,12 @@ def same_numbers(pairs: Candidates) -> Values:
 
 def length_gap(pairs: Candidates) -> Values:
     """Each length is taken against its own language's typical title."""
-
-    def relative(lexicon: Lexicon) -> Values:
-        lengths = np.log([len(key) + 1 for key in lexicon.keys])
-        weights = np.sqrt(lexicon.articles)
-        return np.asarray(lengths - lengths @ weights / max(weights.sum(), 1))
-
-    source, target = relative(pairs.evidence.source), relative(pairs.evidence.target)
+    source, target = pairs.evidence.source.relative_length, pairs.evidence.target.relative_length
     return np.asarray(target[pairs.target] - source[pairs.source])
 
 
 def word_count_gap(pairs: Candidates) -> Values:
-    source, target = (
-        np.array([len(words) for words in lexicon.words])
-        for lexicon in (pairs.evidence.source, pairs.evidence.target)
-    )
+    source, target = pairs.evidence.source.word_counts, pairs.evidence.target.word_counts
     return np.asarray(target[pairs.target] - source[pairs.source])
 
 
@@ -152,13 +141,13 @@ def size_gap(pairs: Candidates) -> Values:
 def cooccurrence_share(pairs: Candidates) -> Values:
     """How often the target title is present when the source title is."""
     counts = pairs.evidence.cooccurrence
-    totals = counts.totals("source", len(pairs.evidence.source))
+    totals = pairs.evidence.shared_articles["source"]
     return share(pairs.cooccurring(counts["articles"], 0), totals[pairs.source])
 
 
 def reverse_cooccurrence_share(pairs: Candidates) -> Values:
     counts = pairs.evidence.cooccurrence
-    totals = counts.totals("target", len(pairs.evidence.target))
+    totals = pairs.evidence.shared_articles["target"]
     return share(pairs.cooccurring(counts["articles"], 0), totals[pairs.target])
 
 

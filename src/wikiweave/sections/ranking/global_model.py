@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from wikiweave.psl.grounding import Atoms, ground
 from wikiweave.psl.inference import infer
 from wikiweave.psl.learning import learn_weights
-from wikiweave.psl.rules import parse_rules
+from wikiweave.psl.rules import Literal, Rule, parse_rules
 from wikiweave.sections.ranking.groups import decoded_pairs, pair_codes, positions_of
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.vectors.arrays import Indices
@@ -42,6 +42,8 @@ STARTING_RULES = {
 LEAST_PROBABILITY = 0.02
 LEARNING_ROUNDS = 12
 EDGES_PER_BATCH = 100_000
+PIVOTS = 8
+_PIVOT = "Pivot"
 
 
 class TitleGraph:
@@ -63,7 +65,11 @@ class TitleGraph:
             )
             atoms[f"{name}0"], self._codes[name] = _both_ways(edges)
             atoms[name] = Atoms.unknown(atoms[f"{name}0"].arguments)
-        self._grounding = ground(self._rules, atoms)
+        by_size = sorted(is_source, key=lambda lang: (-len(is_source[lang]), lang))
+        nodes = [self._first_node[p] + np.arange(len(is_source[p])) for p in by_size[:PIVOTS]]
+        pivots = np.concatenate(nodes)[:, None]
+        atoms[_PIVOT] = Atoms.observed(pivots, np.ones(len(pivots)))
+        self._grounding = ground(list(map(_through_pivots, self._rules)), atoms)
 
     def learned_rules(self, truth: Mapping[Pair, Scores]) -> str:
         """With the weights that come closest to these known probabilities."""
@@ -120,6 +126,13 @@ def inferred_by_component(
     for number in np.unique(batch[joined.source]):
         part = {p: own[batch[own.source + first[p[0]]] == number] for p, own in edges.items()}
         yield from TitleGraph(part, is_source, rules).inferred(rules).items()
+
+
+def _through_pivots(rule: Rule) -> Rule:
+    """A chain of translations through every wiki would cost the cube of their number."""
+    if [literal.predicate for literal in rule.body] != ["Tr", "Tr"]:
+        return rule
+    return replace(rule, body=(Literal(_PIVOT, rule.body[0].variables[1:]), *rule.body))
 
 
 def _first_nodes(is_source: Mapping[str, NDArray[np.bool_]]) -> dict[str, int]:

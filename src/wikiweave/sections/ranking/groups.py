@@ -33,8 +33,10 @@ def softmax_within(groups: Indices, scores: Values) -> Floats:
 
 def positions_of(codes: Indices, among: Indices) -> Indices:
     """Where each code stands in a sorted array, or -1."""
+    if not len(among):
+        return np.full(np.shape(codes), -1)
     found = np.searchsorted(among, codes)
-    return np.where(np.append(among, -1)[found] == codes, found, -1)
+    return np.where(among.take(found, mode="clip") == codes, found, -1)
 
 
 def pair_codes(first: Indices, second: Indices) -> Indices:

@@ -60,6 +60,16 @@ class Lexicon:
         return [words_of(key) for key in self.keys]
 
     @cached_property
+    def word_counts(self) -> NDArray[np.int64]:
+        return np.array([len(words) for words in self.words])
+
+    @cached_property
+    def relative_length(self) -> Floats:
+        """Log of a title's length over that of the wiki's typical title."""
+        lengths, weights = np.log([len(key) + 1 for key in self.keys]), np.sqrt(self.articles)
+        return np.asarray(lengths - lengths @ weights / max(weights.sum(), 1))
+
+    @cached_property
     def frequency(self) -> Floats:
         """Log of a title's count over the commonest title's, which corpus size leaves alone."""
         most = self.articles.max(initial=1)

@@ -19,7 +19,8 @@ from wikiweave.sections.ranking.groups import (
     softmax_within,
 )
 from wikiweave.sections.ranking.lexicon import Lexicon
-from wikiweave.vectors.arrays import Indices, chunks, largest
+from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
+from wikiweave.vectors.search import Search
 
 NEAREST = 28
 COOCCURRING = 8
@@ -77,17 +78,17 @@ def find_nearest(
     if not len(target):
         return
     is_strong = ranks_within(counts.source, counts.cautious_dice) < COOCCURRING
-    for rows in chunks(np.arange(len(source)) if sources is None else sources, len(target)):
-        cosines = source.centred[rows] @ target.centred.T
-        spread = np.maximum(cosines.std(axis=1), 1e-3)
-        near = largest(cosines / spread[:, None] + FREQUENCY_BONUS * target.frequency, NEAREST)
-        cooccurring = counts.codes[is_strong & np.isin(counts.source, rows)]
-        s, t = decoded_pairs(np.union1d(pair_codes(rows[:, None], near), cooccurring))
-        local = np.searchsorted(rows, s)
-        score = first_score(
-            cosines[local, t] / spread[local],
-            target.frequency[t],
-            target.log_rank[t] - source.log_rank[s],
-            np.append(counts.cautious_dice, 0)[counts.rows_of(s, t)],
-        )
-        yield Nearest(s, t, cosines[local, t], spread[local], score)
+    strong = counts.codes[is_strong]
+    dice = np.append(counts.cautious_dice, 0)
+    asked = np.arange(len(source)) if sources is None else sources
+    search = Search(target.centred, FREQUENCY_BONUS * target.frequency, len(asked))
+    for rows in chunks(asked, search.cells_per_query):
+        queries = source.centred[rows]
+        spread = np.maximum(search.spreads(queries), 1e-3)
+        near = pair_codes(rows[:, None], search.nearest(queries, spread, NEAREST))
+        s, t = decoded_pairs(np.union1d(near, strong[np.isin(strong >> 32, rows)]))
+        cosines = paired_cosines(source.centred, s, target.centred, t)
+        spreads = spread[np.searchsorted(rows, s)]
+        gap = target.log_rank[t] - source.log_rank[s]
+        score = first_score(cosines / spreads, target.frequency[t], gap, dice[counts.rows_of(s, t)])
+        yield Nearest(s, t, cosines, spreads, score)

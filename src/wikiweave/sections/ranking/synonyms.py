@@ -21,13 +21,15 @@ from wikiweave.sections.ranking.groups import (
 from wikiweave.sections.ranking.trees import FeatureRows
 from wikiweave.sections.ranking.wikis import Wikis, pivots_of
 from wikiweave.sections.ranking.word_table import values_at
-from wikiweave.vectors.arrays import Indices, chunks, largest, paired_cosines
+from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
+from wikiweave.vectors.search import Search
 from wikiweave.workspace.pairs import Pair
 
 NEAREST = 16
 TRANSLATED_ALIKE = 8
 CONTEXT_TITLES = 512
 FREQUENCY_BONUS = 0.02
+CELLS_PER_SOURCE = 8192
 COMPANION_SHARE = 0.25
 COMPANION_ARTICLES = 5
 
@@ -129,10 +131,12 @@ def synonym_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Iterator[
     if len(lexicon) < 2:
         return
     usage = Usage(wikis, pair[0])
-    for rows in chunks(np.arange(len(lexicon)) if sources is None else sources, 4 * len(lexicon)):
-        nearness = lexicon.centred[rows] @ lexicon.centred.T + FREQUENCY_BONUS * lexicon.frequency
-        nearness[np.arange(len(rows)), rows] = np.inf
-        codes = pair_codes(rows[:, None], largest(nearness, NEAREST + 1)).ravel()
+    asked = np.arange(len(lexicon)) if sources is None else sources
+    search = Search(lexicon.centred, FREQUENCY_BONUS * lexicon.frequency, len(asked))
+    for rows in chunks(asked, 4 * max(search.cells_per_query, CELLS_PER_SOURCE)):
+        # One more, as a title finds itself.
+        near = search.nearest(lexicon.centred[rows], np.ones(len(rows), np.float32), NEAREST + 1)
+        codes = pair_codes(rows[:, None], near).ravel()
         if usage.translations is not None:
             alike = (usage.translations[rows] @ usage.translations.T).tocoo()
             is_strong = ranks_within(alike.row, alike.data) <= TRANSLATED_ALIKE

@@ -1,6 +1,6 @@
 -- One row per article and level-2 title, with the text, links and measures of its sections.
 WITH texts AS (
-    SELECT article, top_section, CONCAT_WS(' ', COLLECT_LIST(text)) AS text
+    SELECT article, top_section, LISTAGG(text, ' ') WITHIN GROUP (ORDER BY section) AS text
     FROM sections
     GROUP BY article, top_section
 ),
@@ -29,7 +29,7 @@ placed AS (
 SELECT
     concept,
     key,
-    CONCAT_WS(' ', COLLECT_LIST(text)) AS text,
+    LISTAGG(text, ' ') WITHIN GROUP (ORDER BY place) AS text,
     CAST(SUM(characters) AS DOUBLE) AS length,
     SUM(characters) / GREATEST(MAX(article_characters), 1) AS length_share,
     CAST(SUM(links) AS DOUBLE) AS links,
@@ -37,5 +37,6 @@ SELECT
     AVG(place) AS position,
     AVG(position) AS relative_position
 FROM placed
+WHERE key IN (SELECT key FROM titles)
 GROUP BY article, concept, key
 ORDER BY article, key

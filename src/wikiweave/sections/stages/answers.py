@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiweave.engine.local import ROWS_PER_BATCH, Engine, plan_job
+from wikiweave.engine.local import Engine
+from wikiweave.engine.parts import ROWS_PER_BATCH, plan_job
 from wikiweave.languages import title_key
 from wikiweave.sections.labelling.consensus import NO_TITLE
 from wikiweave.sections.labels import Label
@@ -25,6 +26,7 @@ from wikiweave.workspace.table import Table, Tally
 CODE = ("sections/stages/answers.py", "sections/ranking/scores.py")
 # Only a label is certain.
 MOST_PROBABLE = 0.999
+BYTES_PER_SCORE = 200
 SCHEMA = pa.schema(
     {
         "source_key": pa.string(),
@@ -56,7 +58,10 @@ def write_answers(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) ->
         revisions, refusals = ws.tables("global_scores"), ws.tables("refusals")
         shard = _Shard(pair, titles, local, revisions, label_tables(ws), refusals)
         recipe = Recipe.of(CODE, [local, *revisions, *shard.labels, *refusals])
-        jobs.append(plan_job(ws, *answers_key(pair), recipe, shard, 1 + local.manifest.rows))
+        rows = local.manifest.rows
+        jobs.append(
+            plan_job(ws, *answers_key(pair), recipe, shard, 1 + rows, BYTES_PER_SCORE * rows)
+        )
     engine.run_jobs("Writing the alignments", _answers, SCHEMA, jobs)
 
 

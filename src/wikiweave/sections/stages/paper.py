@@ -1,5 +1,6 @@
 """The stages of `--preset paper`: what sections say and link to, by way of word vectors."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiweave.engine.local import Engine, plan_job
-from wikiweave.engine.sql import Query, plan_query
+from wikiweave.engine.local import Engine
+from wikiweave.engine.parts import Job, plan_job
+from wikiweave.engine.sql import Query, SqlStage, plan_query
 from wikiweave.sections.ranking.groups import Floats, aggregates_within, decoded_pairs, pair_codes
 from wikiweave.sections.settings import WORD_VECTORS
 from wikiweave.sections.stages.statistics import VECTOR_SCHEMA
@@ -24,6 +26,9 @@ from wikiweave.workspace.table import Table, Tally
 TABLES = ("section_measures", "title_statistics", "section_vectors", "similarities")
 CODE = ("sections/stages/paper.py", "sections/ranking/groups.py", "vectors/word_vectors.py")
 MEASURES = ("length", "length_share", "links", "link_density", "position", "relative_position")
+PAIRS_AT_A_TIME = 16
+BYTES_PER_MEASURED_ROW = 100
+_PAIR_COLUMNS = ("key_a", "key_b", "vector_a", "vector_b", "shared_links")
 STATISTIC_SCHEMA = pa.schema(
     {f"{name}_{how}": pa.float32() for name in MEASURES for how in ("mean", "median")}
 )
@@ -59,7 +64,7 @@ class _WikiPair:
     a: _Wiki
     b: _Wiki
     rotations: Table
-    sections: Query
+    sections: Table
 
 
 def measure_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
@@ -68,7 +73,7 @@ def measure_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair])
     align_words(ws, engine, [*pairs, *((lang, largest) for lang in languages if lang != largest)])
     stages = []
     for lang in languages:
-        views = {name: ws.table(name, lang) for name in ("outlines", "sections", "links")}
+        views = {name: ws.table(name, lang) for name in ("outlines", "titles", "sections", "links")}
         query = Query("sections/sql/section_measures.sql", views)
         stages.append(plan_query(ws, "section_measures", lang, query))
     engine.run_queries("Measuring sections", stages)
@@ -79,7 +84,8 @@ def measure_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair])
             Recipe.of(CODE, [wiki.titles, wiki.measures]),
             1 + wiki.measures.manifest.rows,
         )
-        statistics.append(plan_job(ws, "title_statistics", lang, recipe, wiki, work))
+        memory = BYTES_PER_MEASURED_ROW * wiki.measures.manifest.rows
+        statistics.append(plan_job(ws, "title_statistics", lang, recipe, wiki, work, memory))
         recipe = Recipe.of(CODE, [wiki.measures, wiki.words])
         sections.append(plan_job(ws, "section_vectors", lang, recipe, wiki, work))
         rotations = ws.find("word_alignments", pair_name(*sorted((lang, largest))))
@@ -92,7 +98,7 @@ def measure_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair])
 
 
 def compare_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
-    jobs = []
+    planned = []
     for a, b in unordered(pairs):
         views = {
             f"{name}_{side}": ws.table(name, lang)
@@ -100,21 +106,38 @@ def compare_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair])
             for side, lang in (("a", a), ("b", b))
         }
         query = Query("sections/sql/section_pairs.sql", views)
-        rotations = ws.table("word_alignments", pair_name(a, b))
-        shard = _WikiPair(_Wiki.of(ws, a), _Wiki.of(ws, b), rotations, query)
-        inputs = [*views.values(), rotations, shard.a.titles, shard.b.titles]
-        recipe = Recipe.of([*CODE, query.file], inputs)
-        jobs.append(plan_job(ws, "similarities", pair_name(a, b), recipe, shard))
-    engine.run_jobs("Comparing sections", _similarities, SIMILARITY_SCHEMA, jobs)
+        wikis, rotations = (
+            (_Wiki.of(ws, a), _Wiki.of(ws, b)),
+            ws.table("word_alignments", pair_name(a, b)),
+        )
+        recipe = Recipe.of(
+            [*CODE, query.file], [*query.tables, rotations, *(w.titles for w in wikis)]
+        )
+        table = ws.plan("similarities", pair_name(a, b), recipe)
+        if not table.is_complete():
+            sections = Table(table.folder / "section_pairs")
+            job = Job(table, recipe, _WikiPair(*wikis, rotations, sections))
+            planned.append((SqlStage(sections, query), job))
+    # The pairs of sections are far larger than any table, so only a few are on disk at once.
+    for start in range(0, len(planned), PAIRS_AT_A_TIME):
+        stages, jobs = zip(*planned[start : start + PAIRS_AT_A_TIME], strict=True)
+        engine.run_queries("Pairing sections", stages)
+        engine.run_jobs("Comparing sections", _similarities, SIMILARITY_SCHEMA, jobs)
+        for stage in stages:
+            shutil.rmtree(stage.table.folder)
 
 
 def _title_statistics(wiki: _Wiki, tally: Tally) -> Iterator[pa.RecordBatch]:
-    rows = wiki.measures.read(["key", *MEASURES])
-    groups, titles = title_rows(wiki.titles, rows["key"]), wiki.titles.manifest.rows
+    groups, titles = (
+        title_rows(wiki.titles, wiki.measures.read(["key"])["key"]),
+        wiki.titles.manifest.rows,
+    )
     found = {
         f"{name}_{how}": values
         for name in MEASURES
-        for how, values in aggregates_within(groups, rows[name].to_numpy(), titles).items()
+        for how, values in aggregates_within(
+            groups, wiki.measures.read([name])[name].to_numpy(), titles
+        ).items()
     }
     yield pa.record_batch([found[name] for name in STATISTIC_SCHEMA.names], schema=STATISTIC_SCHEMA)
 
@@ -151,7 +174,7 @@ def _similarities(pair: _WikiPair, tally: Tally) -> Iterator[pa.RecordBatch]:
     best = next(iter(rotations.values()), None)
     keys = [wiki.titles.read(["key"])["key"].combine_chunks() for wiki in (pair.a, pair.b)]
     title_vectors = pair.a.title_vectors(), pair.b.title_vectors()
-    for rows in _whole_title_pairs(Engine(1).stream(pair.sections)):
+    for rows in _whole_title_pairs(pair.sections.batches(_PAIR_COLUMNS)):
         places = (
             pc.index_in(rows[f"key_{s}"], k).to_numpy() for s, k in zip("ab", keys, strict=True)
         )

@@ -7,13 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiweave.engine.local import Engine, plan_job
+from wikiweave.engine.local import Engine
+from wikiweave.engine.parts import plan_job
 from wikiweave.sections.labels import answers_of
-from wikiweave.sections.ranking.global_model import inferred_by_component
+from wikiweave.sections.ranking.global_model import LEAST_PROBABILITY, inferred_by_component
 from wikiweave.sections.ranking.lexicon import covering_titles
 from wikiweave.sections.ranking.model import Model, describer
 from wikiweave.sections.ranking.nearest import find_nearest
-from wikiweave.sections.settings import WHOLE_WORKSPACE, Settings
+from wikiweave.sections.settings import LOCAL, WHOLE_WORKSPACE, Settings
 from wikiweave.sections.stages.stored import SCORE_SCHEMA, StoredWikis, read_model, read_scores
 from wikiweave.sections.stages.user_labels import label_tables, stored_labels
 from wikiweave.sections.training import LabelledWikis, fit_model, with_learned_rules
@@ -22,7 +23,12 @@ from wikiweave.workspace.pairs import Pair, languages_of, pair_name
 from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, Tally
 
-CODE = ("sections/ranking", "sections/stages/scoring.py", "sections/stages/stored.py")
+CODE = (
+    "sections/ranking",
+    "vectors/search.py",
+    "sections/stages/scoring.py",
+    "sections/stages/stored.py",
+)
 NEAREST_SCHEMA = pa.schema(
     dict.fromkeys(("source", "target"), pa.int64())
     | dict.fromkeys(("cosine", "spread", "score"), pa.float32())
@@ -36,7 +42,8 @@ def find_nearest_titles(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pai
     for pair in pairs:
         stored = StoredWikis.for_first_pass(ws, pair)
         recipe, work = Recipe.of(CODE, stored.tables), _work(ws, pair)
-        jobs.append(plan_job(ws, "nearest", pair_name(*pair), recipe, (stored, pair), work))
+        shard, memory = (stored, pair), stored.memory_for(pair)
+        jobs.append(plan_job(ws, "nearest", pair_name(*pair), recipe, shard, work, memory))
     engine.run_jobs("Finding candidates", _nearest, NEAREST_SCHEMA, jobs)
 
 
@@ -45,6 +52,11 @@ def choose_model(
 ) -> None:
     """The shipped model, with more trees if the workspace has labels."""
     labels = label_tables(ws)
+    if labels and settings.inference == LOCAL:
+        # Other pairs teach nothing, and a change to one of them should not change the model.
+        taught = {label.pair for label in stored_labels(labels)}
+        taught |= {(lang, lang) for lang in languages_of(taught)}
+        pairs = [pair for pair in pairs if pair in taught]
     stored = StoredWikis.for_ranking(ws, settings, pairs) if labels else StoredWikis({})
     code = [*CODE, "sections/training.py", settings.shipped_model]
     recipe = Recipe.of(code, [*labels, *stored.tables], asdict(settings))
@@ -60,7 +72,8 @@ def score_locally(
         stored = StoredWikis.for_ranking(ws, settings, [pair])
         recipe = Recipe.of(CODE, [model, *stored.tables])
         shard = _Ranking(settings.preset, stored, pair, model)
-        jobs.append(plan_job(ws, "local_scores", pair_name(*pair), recipe, shard, _work(ws, pair)))
+        work, memory = _work(ws, pair), stored.memory_for(pair)
+        jobs.append(plan_job(ws, "local_scores", pair_name(*pair), recipe, shard, work, memory))
     engine.run_jobs("Ranking candidates", _local_scores, SCORE_SCHEMA, jobs)
 
 
@@ -136,8 +149,9 @@ def _global_scores(shard: _Graph, tally: Tally) -> Iterator[pa.RecordBatch]:
         for table in shard.titles
     }
     # Titles are stored commonest first, so the sources are the first rows.
+    is_likely = pc.field("probability") >= np.float32(LEAST_PROBABILITY)
     local = {
-        pair: read_scores(table, pc.field("source") < int(np.sum(is_source[pair[0]])))
+        pair: read_scores(table, is_likely & (pc.field("source") < int(is_source[pair[0]].sum())))
         for pair, table in shard.local.items()
     }
     for pair, scores in inferred_by_component(local, is_source, rules):

@@ -1,26 +1,32 @@
 """The stages that count titles, alone and in pairs, and give them vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import pyarrow as pa
 
-from wikiweave.engine.local import ROWS_PER_BATCH, Engine
+from wikiweave.engine.local import Engine
+from wikiweave.engine.parts import ROWS_PER_BATCH, plan_job
 from wikiweave.engine.sql import Query, SqlStage, plan_query
+from wikiweave.errors import first_few
+from wikiweave.progress import log
 from wikiweave.sections.ranking.lexicon import encoder_text
 from wikiweave.vectors.arrays import to_column
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair, languages_of, pair_name, unordered
 from wikiweave.workspace.recipe import Recipe
-from wikiweave.workspace.table import new_tally
+from wikiweave.workspace.table import Table, Tally
 
 # Each stage of one language, in order, with the tables that its query reads.
 STAGES = {
     "outlines": ("sections",),
-    "titles": ("outlines",),
+    "headings": ("outlines",),
+    "titles": ("headings",),
     "title_links": ("links", "sections", "outlines"),
     "exemplars": ("sections", "outlines"),
 }
+BELOW_FLOOR = "below the frequency floor"
 ENCODING_CODE = (
     *("sections/stages/statistics.py", "sections/ranking/lexicon.py"),
     *("vectors/encoders.py", "vectors/spelling.py"),
@@ -28,39 +34,58 @@ ENCODING_CODE = (
 VECTOR_SCHEMA = pa.schema({"vector": pa.binary()})
 
 
-def count_titles(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
+def count_titles(
+    ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair], max_titles: int
+) -> None:
     stages: list[SqlStage] = []
     for lang in languages_of(pairs):
         for name, reads in STAGES.items():
             query = Query(f"sections/sql/{name}.sql", {v: ws.table(v, lang) for v in reads})
+            if name == "titles":
+                query = replace(query, params={"max_titles": max_titles}, drops=BELOW_FLOOR)
             stages.append(plan_query(ws, name, lang, query))
     for a, b in unordered(pairs):
         views = {
             f"{name}_{side}": ws.table(name, lang)
-            for name in ("outlines", "title_links")
+            for name in ("outlines", "titles", "title_links")
             for side, lang in (("a", a), ("b", b))
         }
         query = Query("sections/sql/cooccurrence.sql", views)
         stages.append(plan_query(ws, "cooccurrence", pair_name(a, b), query))
     engine.run_queries("Counting titles", stages)
+    rare = {lang: ws.table("titles", lang).manifest.dropped for lang in languages_of(pairs)}
+    if counts := [f"{lang} {n:,}" for lang, dropped in rare.items() for n in dropped.values()]:
+        log.info(
+            "Titles below their wiki's frequency floor are ranked only when looked up: %s. "
+            "A higher --max-titles lowers the floor.",
+            first_few(counts),
+        )
 
 
-def encode_titles(ws: WorkspaceUpdate, encoder: Encoder, languages: Sequence[str]) -> None:
+def encode_titles(
+    ws: WorkspaceUpdate, engine: Engine, encoder: Encoder, languages: Sequence[str]
+) -> None:
     """Write `title_vectors`, whose rows are in the order of `titles`."""
     params = {"encoder": encoder.name, "identity": encoder.identity}
-    unwritten = []
+    jobs = []
     for lang in languages:
         titles = ws.table("titles", lang)
-        recipe = Recipe.of(ENCODING_CODE, [titles], params)
-        table = ws.plan("title_vectors", lang, recipe)
-        if not table.is_complete():
-            texts = list(map(encoder_text, titles.read(["title"])["title"].to_pylist()))
-            unwritten.append((table, recipe, texts))
-    encoder.prepare([text for _, _, texts in unwritten for text in texts])
-    encoder.release()
-    for table, recipe, texts in unwritten:
-        starts = range(0, len(texts), ROWS_PER_BATCH)
-        encoded = (encoder.encode(texts[start : start + ROWS_PER_BATCH]) for start in starts)
-        batches = (pa.record_batch([to_column(v)], schema=VECTOR_SCHEMA) for v in encoded)
-        table.write_part(0, VECTOR_SCHEMA, batches, new_tally())
-        table.finish(recipe)
+        recipe, work = Recipe.of(ENCODING_CODE, [titles], params), 1 + titles.manifest.rows
+        jobs.append(plan_job(ws, "title_vectors", lang, recipe, (titles, encoder), work))
+    if engine.is_local:
+        # One copy of the model, on all cores, fills the cache that the workers then read.
+        unwritten = (job.shard[0] for job in jobs if not job.table.is_complete())
+        encoder.prepare([text for titles in unwritten for text in _texts(titles)])
+        encoder.release()
+    engine.run_jobs("Storing title vectors", _vectors, VECTOR_SCHEMA, jobs)
+
+
+def _texts(titles: Table) -> list[str]:
+    return list(map(encoder_text, titles.read(["title"])["title"].to_pylist()))
+
+
+def _vectors(shard: tuple[Table, Encoder], tally: Tally) -> Iterator[pa.RecordBatch]:
+    texts, encoder = _texts(shard[0]), shard[1]
+    for start in range(0, len(texts), ROWS_PER_BATCH):
+        vectors = encoder.encode(texts[start : start + ROWS_PER_BATCH])
+        yield pa.record_batch([to_column(vectors)], schema=VECTOR_SCHEMA)

@@ -1,6 +1,6 @@
 """A workspace's tables, read as the wikis that ranking works on."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
 
@@ -23,6 +23,9 @@ from wikiweave.workspace.pairs import Pair, languages_of, pair_name, unordered
 from wikiweave.workspace.table import Table
 
 LEXICONS_IN_MEMORY = 8
+OUTLINES_PER_BATCH = 1 << 18
+# At a job's peak, with vectors of LaBSE's size.
+BYTES_PER_ROW = {"titles": 13_000, "cooccurrence": 150, "similarities": 150, "outlines": 40}
 SCORE_SCHEMA = pa.schema({"source": pa.int64(), "target": pa.int64(), "probability": pa.float32()})
 
 
@@ -59,6 +62,15 @@ class StoredWikis:
     @property
     def tables(self) -> list[Table]:
         return list(self.by_key.values())
+
+    def memory_for(self, languages: Collection[str]) -> int:
+        """About how many bytes it takes to rank among these languages. The others are pivots."""
+        sizes = (
+            table.manifest.rows * BYTES_PER_ROW.get(table.name, 0)
+            for table in self.tables
+            if set(table.shard.split(".")) <= set(languages)
+        )
+        return sum(sizes)
 
     def load(self) -> Wikis:
         return Wikis(
@@ -102,11 +114,23 @@ class StoredWikis:
         return Nearest(*(rows[column.name].to_numpy() for column in fields(Nearest)))
 
     def _outlines(self, lang: str) -> sparse.csr_array:
-        rows = self.by_key[f"outlines/{lang}"].read(["article", "key"])
-        names = rows["article"].unique()
-        places = self._rows(lang, rows["key"]), pc.index_in(rows["article"], names).to_numpy()
-        shape = self.by_key[f"titles/{lang}"].manifest.rows, len(names)
-        return sparse.csr_array((np.ones(len(rows), np.float32), places), shape=shape).sign()
+        """An article's rows are together in the table, so no name needs to be kept."""
+        keys = self.by_key[f"titles/{lang}"].read(["key"])["key"].combine_chunks()
+        titles, columns = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+        articles, last = 0, None
+        for batch in self.by_key[f"outlines/{lang}"].batches(
+            ["article", "key"], OUTLINES_PER_BATCH
+        ):
+            names = batch["article"]
+            changes = pc.not_equal(names[1:], names[:-1]).to_numpy(zero_copy_only=False)
+            numbers = articles - 1 + np.append(names[0] != last, changes).cumsum(dtype=np.int32)
+            rows = pc.index_in(batch["key"], keys).fill_null(-1).to_numpy()
+            titles.append(rows[rows >= 0])
+            columns.append(numbers[rows >= 0])
+            articles, last = int(numbers[-1]) + 1, names[-1]
+        places = np.concatenate(titles), np.concatenate(columns)
+        ones = np.ones(len(places[0]), np.float32)
+        return sparse.csr_array((ones, places), shape=(len(keys), articles)).sign()
 
     def _rows(self, lang: str, keys: pa.ChunkedArray) -> Indices:
         return title_rows(self.by_key[f"titles/{lang}"], keys)

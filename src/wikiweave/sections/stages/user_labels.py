@@ -71,7 +71,7 @@ def report_unknown_titles(ws: Workspace, labels: Sequence[Label], pairs: Sequenc
         log.warning("Labels for pairs not aligned here (%d): %s", len(others), first_few(named))
     used = [label for label in labels if label.pair in aligned]
     for lang in languages_of(label.pair for label in used):
-        known = set(ws.table("titles", lang).read(["key"])["key"].to_pylist())
+        known = set(ws.table("headings", lang).read(["key"])["key"].to_pylist())
         titles = [a.source_title for a in used if a.source_lang == lang]
         titles += [a.target_title for a in used if a.target_lang == lang]
         if unknown := {title_key(t): repr(t) for t in titles if title_key(t) not in known}:

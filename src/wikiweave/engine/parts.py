@@ -1,0 +1,62 @@
+"""The units of work that an engine shares out: one call of a shard function each."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import pyarrow as pa
+
+from wikiweave.workspace.folder import WorkspaceUpdate
+from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.table import Table, Tally, new_tally
+
+Shard = TypeVar("Shard")
+ShardFunction = Callable[[Shard, Tally], Iterable[pa.RecordBatch]]
+ROWS_PER_BATCH = 8192
+
+
+@dataclass(frozen=True)
+class Part(Generic[Shard]):
+    """One call of a shard function, and the part of a table that it writes."""
+
+    table: Table
+    index: int
+    shard: Shard
+    work: float = 1
+    """Its share of a progress bar."""
+
+
+Stream = Callable[[], Iterable[Part[Shard]]]
+"""Cuts parts from a file that can only be read from its start, so one process must call it."""
+
+
+@dataclass(frozen=True)
+class Job(Generic[Shard]):
+    """One call of a shard function, which writes a whole table."""
+
+    table: Table
+    recipe: Recipe
+    shard: Shard
+    work: float = 1
+    memory: int = 0
+    """The bytes that it holds at once, roughly."""
+
+
+def plan_job(
+    ws: WorkspaceUpdate,
+    name: str,
+    shard_name: str,
+    recipe: Recipe,
+    shard: Shard,
+    work: float = 1,
+    memory: int = 0,
+) -> Job[Shard]:
+    return Job(ws.plan(name, shard_name, recipe), recipe, shard, work, memory)
+
+
+def write_part(function: ShardFunction[Shard], schema: pa.Schema, part: Part[Shard]) -> float:
+    """Unless an earlier run has. Returns the part's work."""
+    if not part.table.has_part(part.index):
+        tally = new_tally()
+        part.table.write_part(part.index, schema, function(part.shard, tally), tally)
+    return part.work

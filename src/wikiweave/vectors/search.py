@@ -1,0 +1,74 @@
+"""Each query's nearest vectors, exactly while that is cheap and from an index beyond."""
+
+from functools import cached_property
+from math import ceil, isqrt
+from typing import Any
+
+import numpy as np
+
+from wikiweave.vectors.arrays import Indices, Vectors, largest, paired_cosines
+
+EXACT_UP_TO = 20_000
+"""Vectors. Beyond them, an index is faster even for the time that it takes to build."""
+QUERIES_WORTH_AN_INDEX = 4_000
+EXACT_HEAD = 2_048
+PROBED_SHARE = 0.4
+TRAINING_VECTORS_PER_CELL = 40
+
+
+class Search:
+    """Nearness is the cosine, plus the vector's `bonus` times a weight that the query brings."""
+
+    def __init__(self, vectors: Vectors, bonus: Vectors, queries: int) -> None:
+        self._vectors, self._bonus = vectors, bonus
+        self.is_exact = len(vectors) <= EXACT_UP_TO or queries < QUERIES_WORTH_AN_INDEX
+        # An index ranks by cosine alone, so the vectors with the largest bonuses stay out of it.
+        order = np.argsort(-bonus, kind="stable")
+        self._head, self._tail = order[:EXACT_HEAD], order[EXACT_HEAD:]
+
+    @property
+    def cells_per_query(self) -> int:
+        return len(self._vectors) if self.is_exact else EXACT_HEAD
+
+    def spreads(self, queries: Vectors) -> Vectors:
+        """The standard deviation of each query's cosines with all the vectors."""
+        variances = ((queries @ self._covariance) * queries).sum(axis=1)
+        return np.asarray(np.sqrt(np.maximum(variances, 0)), np.float32)
+
+    def nearest(self, queries: Vectors, weights: Vectors, count: int) -> Indices:
+        """A row for each query, in no order."""
+        if self.is_exact:
+            return largest(queries @ self._vectors.T + weights[:, None] * self._bonus, count)
+        # The index's cosines are rough, so it proposes some spare.
+        _, found = self._index.search(queries, count * 3 // 2)
+        listed = np.c_[np.broadcast_to(self._head, (len(queries), EXACT_HEAD)), self._tail[found]]
+        rows = np.repeat(np.arange(len(queries)), found.shape[1])
+        exact = paired_cosines(queries, rows, self._vectors, self._tail[found].ravel())
+        in_tail = np.where(found >= 0, exact.reshape(found.shape), -np.inf)
+        cosines = np.c_[queries @ self._head_vectors.T, in_tail]
+        best = largest(cosines + weights[:, None] * self._bonus[listed], count)
+        return np.take_along_axis(listed, best, axis=1)
+
+    @cached_property
+    def _covariance(self) -> Vectors:
+        mean = self._vectors.mean(axis=0)
+        products = self._vectors.T @ self._vectors / len(self._vectors)
+        return np.asarray(products - np.outer(mean, mean), np.float32)
+
+    @cached_property
+    def _head_vectors(self) -> Vectors:
+        return self._vectors[self._head]
+
+    @cached_property
+    def _index(self) -> Any:
+        import faiss
+
+        tail = self._vectors[self._tail]
+        cells, codes = isqrt(len(tail)) // 2, tail.shape[1] // 2
+        # A random rotation evens out the dimensions, which then get two bits each.
+        kind = f"RR{2 * codes},IVF{cells},PQ{codes}x4fs"
+        index = faiss.index_factory(tail.shape[1], kind, faiss.METRIC_INNER_PRODUCT)
+        index.train(tail[:: max(len(tail) // (TRAINING_VECTORS_PER_CELL * cells), 1)])
+        index.add(tail)
+        faiss.extract_index_ivf(index).nprobe = ceil(PROBED_SHARE * cells)
+        return index

@@ -1,0 +1,24 @@
+import numpy as np
+import pytest
+
+from wikiweave.vectors import search
+from wikiweave.vectors.arrays import unit_length
+
+
+def test_the_index_finds_nearly_all_that_exact_search_does():
+    random = np.random.default_rng(0)
+    centres = random.normal(size=(300, 128))
+
+    def around_centres(count):
+        return unit_length(
+            centres[random.integers(300, size=count)] + random.normal(0, 1, (count, 128))
+        )
+
+    vectors, queries = around_centres(search.EXACT_UP_TO + 1), around_centres(200)
+    bonus = (-0.1 * np.log1p(random.permutation(len(vectors)))).astype(np.float32)
+    exact, indexed = (search.Search(vectors, bonus, asked) for asked in (1, 10**6))
+    assert (exact.is_exact, indexed.is_exact) == (True, False)
+    spreads = exact.spreads(queries)
+    assert spreads == pytest.approx((queries @ vectors.T).std(axis=1), abs=1e-4)
+    found = zip(*(way.nearest(queries, spreads, 28) for way in (exact, indexed)), strict=True)
+    assert np.mean([len(set(right) & set(near)) for right, near in found]) > 0.9 * 28
