@@ -62,6 +62,20 @@ def test_planted_titles_are_recovered_and_a_new_wiki_costs_only_its_own_pairs(tm
     assert others == {"page_props/none"}
 
 
+def test_steady_cooccurrence_outranks_a_chance_likeness_of_spelling(tmp_path):
+    world, workspace = World(250), tmp_path / "ws"
+    source, target = Wiki(world, "en"), Wiki(world, "es")
+    topic = np.flatnonzero(source.shared_articles(target) >= 15)[-1]
+    unrelated = np.bincount(world.outlines[target.has_section]).tolist().index(3)
+    target.headings[unrelated] = source.headings[topic] + "s"
+    (dumps := tmp_path / "dumps").mkdir()
+    for wiki in source, target:
+        wiki.write(dumps)
+    wikiweave.run(dumps, workspace, encoder="none", jobs=1)
+    (found,) = wikiweave.lookup_titles([source.headings[topic]], "en", "es", workspace)
+    assert found.candidates[0].title == target.headings[topic]
+
+
 def test_the_global_model_grows_with_the_square_of_the_languages():
     def hinges(count):
         codes = [f"w{number}" for number in range(count)]

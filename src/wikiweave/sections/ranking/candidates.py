@@ -32,6 +32,7 @@ class Evidence:
     def __init__(self, wikis: Wikis, source: str, target: str) -> None:
         self.source, self.target = wikis.lexicon(source), wikis.lexicon(target)
         self.cooccurrence = wikis.cooccurrence(source, target)
+        self.knows_only_spelling = wikis.knows_only_spelling
         self.forward, self.backward = wikis.nearest(source, target), wikis.nearest(target, source)
         self.routes = {
             pivot: (wikis.affinity(source, pivot), wikis.affinity(pivot, target))

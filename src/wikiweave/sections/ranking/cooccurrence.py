@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wikiweave.sections.ranking.groups import Floats, pair_codes, positions_of
+from wikiweave.sections.ranking.groups import Floats, pair_codes, positions_of, ranks_within
 from wikiweave.vectors.arrays import Indices
 
 
@@ -43,6 +43,17 @@ class Cooccurrence:
     def cautious_dice(self) -> Floats:
         """Two titles that occur once, and together, have shown little."""
         return self.dice * self["articles"] / (self["articles"] + 2)
+
+    @cached_property
+    def lead(self) -> Floats:
+        """How far a pair leads any other of either title, in rough standard errors of Dice."""
+        rivals = np.zeros(len(self.source), np.float32)
+        for side in self.source, self.target:
+            is_second = ranks_within(side, self.dice) == 1
+            second = np.zeros(side.max(initial=0) + 1, np.float32)
+            second[side[is_second]] = self.dice[is_second]
+            rivals = np.maximum(rivals, second[side])
+        return np.asarray(np.maximum(self.dice - rivals, 0) * np.sqrt(self["articles"]))
 
     def rows_of(self, source: Indices, target: Indices) -> Indices:
         """-1 for titles that never co-occur."""

@@ -19,11 +19,27 @@ from wikiweave.sections.ranking.wikis import Wikis
 from wikiweave.vectors.arrays import Indices
 from wikiweave.workspace.pairs import Pair
 
+# A pair that shares one article, by chance or not, leads by at most this.
+LEAST_LEAD = 1
+ODDS_PER_LEAD = 8
+MOST_OVERRULING = 10
+
 
 def first_pass(pairs: Candidates) -> Values:
     """The log-odds that the trees start from, so that a few labels are enough."""
     chance = 0.8 * softmax_within(pairs.source, pairs.score) + 0.002
-    return np.asarray(np.log(chance / (1 - chance)))
+    return np.asarray(np.log(chance / (1 - chance)) + _overruling(pairs))
+
+
+def _overruling(pairs: Candidates) -> Values | int:
+    """Titles are spelled alike by chance, and the more so in large wikis, but do not co-occur so.
+
+    The trees cannot learn this from a corpus as small as the labelled one.
+    """
+    if not pairs.evidence.knows_only_spelling:
+        return 0
+    lead = pairs.cooccurring(pairs.evidence.cooccurrence.lead, 0)
+    return np.clip(ODDS_PER_LEAD * (lead - LEAST_LEAD), 0, MOST_OVERRULING)
 
 
 def score_behind_best(pairs: Candidates) -> Values:

@@ -26,6 +26,8 @@ class Wikis:
     nearest: Callable[[str, str], Nearest]
     outlines: Callable[[str], sparse.csr_array | None]
     """A row per title and a column per article, if there is a corpus."""
+    knows_only_spelling: bool = False
+    """Whether the vectors come from no encoder."""
 
     def affinity(self, source: str, target: str) -> sparse.csr_array:
         return self.nearest(source, target).affinity(self.sizes[source], self.sizes[target])

@@ -18,6 +18,7 @@ from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.ranking.wikis import Wikis, pivots_of
 from wikiweave.sections.settings import PAPER, Settings
 from wikiweave.vectors.arrays import Indices, from_column
+from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.pairs import Pair, languages_of, pair_name, unordered
 from wikiweave.workspace.table import Table
@@ -35,6 +36,7 @@ class StoredWikis:
 
     by_key: Mapping[str, Table]
     hubs: Sequence[str] = ()
+    encoder: str = ""
 
     @classmethod
     def for_first_pass(cls, ws: Workspace, pair: Pair) -> "StoredWikis":
@@ -57,7 +59,7 @@ class StoredWikis:
             "nearest": [pair_name(*leg) for leg in legs],
         }
         tables = (ws.table(name, shard) for name, listed in shards.items() for shard in listed)
-        return cls({table.key: table for table in tables}, settings.hubs)
+        return cls({table.key: table for table in tables}, settings.hubs, settings.encoder)
 
     @property
     def tables(self) -> list[Table]:
@@ -80,6 +82,7 @@ class StoredWikis:
             cooccurrence=self._cooccurrence,
             nearest=self._nearest,
             outlines=self._outlines,
+            knows_only_spelling=self.encoder == NO_ENCODER,
         )
 
     def _lexicon(self, lang: str) -> Lexicon:
