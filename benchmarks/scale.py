@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.planted_wikis import Wiki, World
-from benchmarks.usage import Usage, measured
+from benchmarks.usage import Usage, folder_bytes, measured
 from wikiweave.cli.printing import print_table
 from wikiweave.engine.pool import ordered_map, worker_count
 from wikiweave.languages import wiki_codes
@@ -43,7 +43,7 @@ class Trial:
         write = partial(_write_wiki, World(self.world.articles), share, dumps)
         list(ordered_map(write, codes, worker_count(None)))
         self.wikis |= {code: Wiki(self.world, code, share) for code in codes}
-        self.dump_bytes += _bytes(dumps)
+        self.dump_bytes += folder_bytes(dumps)
         build = measured("build", dumps, "-w", self.workspace, *self.flags)
         shutil.rmtree(dumps)
         chosen = ("--pairs", pairs) if pairs else ()
@@ -94,10 +94,6 @@ def _write_wiki(world: World, share: float, folder: Path, code: str) -> None:
     Wiki(world, code, share).write(folder)
 
 
-def _bytes(folder: Path) -> int:
-    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
-
-
 def _report(name: str, trial: Trial, build: Usage, align: Usage) -> Usage:
     articles, (right, planted) = trial.rows("articles"), trial.recovered()
     print(
@@ -115,8 +111,8 @@ def _report(name: str, trial: Trial, build: Usage, align: Usage) -> Usage:
         ),
     )
     print(
-        f"Workspace: {_bytes(trial.workspace) // 10**6:,} MB. Of {planted:,} planted pairs with "
-        f"{SHARED_ARTICLES} or more articles, {right / max(planted, 1):.2%} are recovered.",
+        f"Workspace: {folder_bytes(trial.workspace) // 10**6:,} MB. Of {planted:,} planted pairs "
+        f"with {SHARED_ARTICLES} or more articles, {right / max(planted, 1):.2%} are recovered.",
         flush=True,
     )
     return steps["both"]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
@@ -39,6 +40,10 @@ def measured(*arguments: object) -> Usage:
     if process.returncode:
         sys.exit(process.returncode)
     return Usage(time.monotonic() - started, _cpu_seconds() - cpu_before, peak)
+
+
+def folder_bytes(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
 
 
 def _cpu_seconds() -> float:

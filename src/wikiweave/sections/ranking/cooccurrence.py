@@ -8,6 +8,9 @@ import numpy as np
 from wikiweave.sections.ranking.groups import Floats, pair_codes, positions_of, ranks_within
 from wikiweave.vectors.arrays import Indices
 
+# More articles do not make a narrow lead safe: titles such as "References" are in nearly all.
+ENOUGH_ARTICLES = 25
+
 
 @dataclass(frozen=True)
 class Cooccurrence:
@@ -53,7 +56,8 @@ class Cooccurrence:
             second = np.zeros(side.max(initial=0) + 1, np.float32)
             second[side[is_second]] = self.dice[is_second]
             rivals = np.maximum(rivals, second[side])
-        return np.asarray(np.maximum(self.dice - rivals, 0) * np.sqrt(self["articles"]))
+        articles = np.minimum(self["articles"], ENOUGH_ARTICLES)
+        return np.asarray(np.maximum(self.dice - rivals, 0) * np.sqrt(articles))
 
     def rows_of(self, source: Indices, target: Indices) -> Indices:
         """-1 for titles that never co-occur."""

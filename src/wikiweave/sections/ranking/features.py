@@ -21,8 +21,8 @@ from wikiweave.workspace.pairs import Pair
 
 # A pair that shares one article, by chance or not, leads by at most this.
 LEAST_LEAD = 1
-ODDS_PER_LEAD = 8
-MOST_OVERRULING = 10
+ODDS_PER_LEAD = 14
+MOST_OVERRULING = 16
 
 
 def first_pass(pairs: Candidates) -> Values:
