@@ -9,7 +9,7 @@ import pyarrow as pa
 from wikiweave.workspace.folder import open_workspace
 from wikiweave.workspace.table import Table
 
-UNORDERED = {"summary", "title_links"}
+UNORDERED = {"summary", "title_links", "title_uses"}
 # A sum of floats depends on its order.
 TOLERANCE = 1e-5
 

@@ -1,43 +1,43 @@
 -- One row per pair of titles, from wikis a and b, that head sections about the same concept.
 WITH a AS (
-    SELECT concept, key, AVG(position) AS position, AVG(size) AS size
-    FROM outlines_a
-    WHERE concept IN (SELECT concept FROM outlines_b) AND key IN (SELECT key FROM titles_a)
-    GROUP BY concept, key
+    SELECT *
+    FROM title_uses_a
+    WHERE concept IN (SELECT concept FROM title_uses_b) AND key IN (SELECT key FROM titles_a)
 ),
 b AS (
-    SELECT concept, key, AVG(position) AS position, AVG(size) AS size
-    FROM outlines_b
-    WHERE concept IN (SELECT concept FROM outlines_a) AND key IN (SELECT key FROM titles_b)
-    GROUP BY concept, key
+    SELECT *
+    FROM title_uses_b
+    WHERE concept IN (SELECT concept FROM title_uses_a) AND key IN (SELECT key FROM titles_b)
 ),
-linked_a AS (SELECT concept, key, COUNT(*) AS links FROM title_links_a GROUP BY concept, key),
-linked_b AS (SELECT concept, key, COUNT(*) AS links FROM title_links_b GROUP BY concept, key),
-linked_by_both AS (
-    SELECT x.concept, x.key AS key_a, y.key AS key_b, COUNT(*) AS links
-    FROM title_links_a AS x
-    JOIN title_links_b AS y ON y.concept = x.concept AND y.target_concept = x.target_concept
-    GROUP BY x.concept, x.key, y.key
-),
-together AS (
+-- A union, because DuckDB cannot spill a long chain of large joins within its limit.
+evidence AS (
     SELECT
         a.key AS key_a,
         b.key AS key_b,
-        COUNT(*) AS articles,
-        AVG(ABS(a.position - b.position)) AS position_gap,
-        AVG(ABS(a.size - b.size)) AS size_gap,
-        -- Null unless both sections have links: a section without any is no evidence.
-        AVG(
-            COALESCE(common.links, 0)
-            / (linked_a.links + linked_b.links - COALESCE(common.links, 0))
-        ) AS link_overlap
+        1 AS articles,
+        ABS(a.position - b.position) AS position_gap,
+        ABS(a.size - b.size) AS size_gap,
+        a.is_linked * b.is_linked AS both_linked,
+        0D AS link_overlap
     FROM a
     JOIN b ON b.concept = a.concept
-    LEFT JOIN linked_a ON linked_a.concept = a.concept AND linked_a.key = a.key
-    LEFT JOIN linked_b ON linked_b.concept = b.concept AND linked_b.key = b.key
-    LEFT JOIN linked_by_both AS common
-        ON common.concept = a.concept AND common.key_a = a.key AND common.key_b = b.key
-    GROUP BY a.key, b.key
+    UNION ALL
+    SELECT x.key, y.key, 0, NULL, NULL, 0, COUNT(*) / (x.links + y.links - COUNT(*))
+    FROM title_links_a AS x
+    JOIN title_links_b AS y ON y.concept = x.concept AND y.target_concept = x.target_concept
+    GROUP BY x.concept, x.key, y.key, x.links, y.links
+),
+together AS (
+    SELECT
+        key_a,
+        key_b,
+        CAST(SUM(articles) AS BIGINT) AS articles,
+        AVG(position_gap) AS position_gap,
+        AVG(size_gap) AS size_gap,
+        -- Null unless both sections have links: a section without any is no evidence.
+        SUM(link_overlap) / NULLIF(SUM(both_linked), 0) AS link_overlap
+    FROM evidence
+    GROUP BY key_a, key_b
 ),
 totals_a AS (SELECT key, COUNT(*) AS articles FROM a GROUP BY key),
 totals_b AS (SELECT key, COUNT(*) AS articles FROM b GROUP BY key),

@@ -102,7 +102,7 @@ def compare_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair])
     for a, b in unordered(pairs):
         views = {
             f"{name}_{side}": ws.table(name, lang)
-            for name in ("section_vectors", "title_links")
+            for name in ("section_vectors", "title_uses", "title_links")
             for side, lang in (("a", a), ("b", b))
         }
         query = Query("sections/sql/section_pairs.sql", views)

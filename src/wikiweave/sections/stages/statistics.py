@@ -24,6 +24,7 @@ STAGES = {
     "headings": ("outlines",),
     "titles": ("headings",),
     "title_links": ("links", "sections", "outlines"),
+    "title_uses": ("outlines", "title_links"),
     "exemplars": ("sections", "outlines"),
 }
 BELOW_FLOOR = "below the frequency floor"
@@ -47,7 +48,7 @@ def count_titles(
     for a, b in unordered(pairs):
         views = {
             f"{name}_{side}": ws.table(name, lang)
-            for name in ("outlines", "titles", "title_links")
+            for name in ("title_uses", "titles", "title_links")
             for side, lang in (("a", a), ("b", b))
         }
         query = Query("sections/sql/cooccurrence.sql", views)
