@@ -35,6 +35,8 @@ from .links.suggestions.suggest import suggest_links as suggest_links
 from .links.training.train import train_links as train_links
 from .pipeline.main_job import RunResult as RunResult
 from .pipeline.main_job import run as run
+from .pipeline.publishing import Publication as Publication
+from .pipeline.publishing import publish_build as publish_build
 from .pipeline.studies.reports import StudyResult as StudyResult
 from .pipeline.studies.study import StudyJob as StudyJob
 from .pipeline.studies.study import StudyPlan as StudyPlan
@@ -96,5 +98,3 @@ from .vectors.word_translation import WordTranslation as WordTranslation
 from .vectors.word_translation import evaluate_vectors as evaluate_vectors
 from .web.app import create_app as create_app
 from .web.server import serve as serve
-from .workspace.publishing import Publication as Publication
-from .workspace.publishing import publish_build as publish_build

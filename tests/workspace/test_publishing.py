@@ -2,7 +2,7 @@ import pytest
 
 import wikiweave
 from wikiweave.workspace.builds import Builds
-from wikiweave.workspace.folder import open_workspace
+from wikiweave.workspace.folder import open_workspace, update_workspace
 
 LABELS = "source_lang,source_title,target_lang,target_title\nen,History,es,Pasado\n"
 
@@ -45,8 +45,36 @@ def test_another_command_neither_publishes_nor_prunes_a_held_build(cli, held):
     flags = "--pairs", "en-es", "--inference", "global", "--jobs", 1
     assert "still waiting" in cli("sections", "align", *flags, "-w", held).err
     assert best(held) == "Historia"
-    wikiweave.publish_build(held)
+    assert "while this build waited" in cli("publish", "-w", held).err
     assert best(held) == "Pasado"
+
+
+def test_the_report_follows_the_published_build(cli, held):
+    report, waiting = held / "report.html", held / "unpublished-report.html"
+    waiting.touch()
+    assert "waited" not in cli("publish", "-w", held).err
+    assert "Pasado" in report.read_text()
+    assert not waiting.exists()
+    cli("publish", "--previous", "-w", held)
+    assert "Pasado" not in report.read_text()
+
+
+def test_going_back_says_which_wiki_is_lost(cli, tmp_path):
+    ws = tmp_path / "ws"
+    for languages in ("en", "concepts"), ("es",):
+        wikiweave.build_corpus(inputs(*languages), ws, jobs=1)
+    assert "lacks es" in cli("publish", "--previous", "-w", ws).err
+
+
+def test_aligning_names_a_damaged_table_of_the_corpus(cli, own_workspace):
+    open_workspace(own_workspace).table("articles", "en").parts()[0].write_bytes(b"")
+    assert cli("sections", "align", "-w", own_workspace).is_refusal("articles/en")
+
+
+def test_a_first_build_that_is_running_is_locked(cli, tmp_path):
+    with update_workspace(tmp_path, create=True):
+        (tmp_path / "tables").mkdir()
+        assert cli("publish", "-w", tmp_path).is_refusal("another")
 
 
 def test_a_damaged_build_is_not_published(cli, held):

@@ -38,7 +38,7 @@ def diff(
         print_json(changes)
         return
     articles = ((lang, *counts) for lang, counts in changes.articles.items())
-    print_table(("articles", changes.before, changes.after), articles)
+    print_table(("articles in", changes.before, changes.after), articles)
     for pair in changes.pairs:
         print(
             f"\n{pair.source_lang}-{pair.target_lang}: {pair.added:,} confident answers added, "

@@ -19,7 +19,7 @@ MasterFlag = Annotated[
 MaxTitlesFlag = Annotated[
     int | None,
     Parameter(
-        help="The most titles of a wiki to align ahead of time, by default 50,000. "
+        help="The most titles of a wiki to align ahead of time, at first 50,000. "
         "Rarer ones are ranked when they are looked up."
     ),
 ]

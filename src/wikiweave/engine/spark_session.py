@@ -33,7 +33,9 @@ class LazySession(ExitStack):
         _require_spark()
         cores = worker_count(jobs)
         self._settings = {"spark.ui.showConsoleProgress": "false"}
-        if master or jobs:
+        # spark-submit has chosen a master, which a number of local cores must not replace.
+        is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
+        if master or (jobs and not is_submitted):
             self._settings["spark.master"] = master or f"local[{cores}]"
         if memory is not None:
             # The other half is for the Python workers.

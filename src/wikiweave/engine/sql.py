@@ -102,6 +102,11 @@ def duckdb_result(
                 raise StorageError(
                     f"{query.file}: {cause}. Free disk space or raise --memory, and repeat."
                 ) from error
+            except RuntimeError as error:
+                # DuckDB's way to report a Ctrl-C.
+                if str(error) == "Query interrupted":
+                    raise KeyboardInterrupt from None
+                raise
 
 
 def _register(

@@ -24,6 +24,8 @@ from wikiweave.workspace.builds import Builds
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.pairs import chosen_pairs, named_pairs
 
+REPORT, UNPUBLISHED_REPORT = "report.html", "unpublished-report.html"
+
 
 @dataclass(frozen=True, kw_only=True)
 class RunResult:
@@ -94,10 +96,15 @@ def run(
     link_run = None
     if link_model is not None:
         link_run = train_links(ws.root, link_model, _run_folder(ws, link_model), memory=memory)
+    name = REPORT if publish else UNPUBLISHED_REPORT
+    corpus = report_on(ws, name, link_run)
+    return RunResult(corpus=corpus, pairs=aligned, link_run=link_run, report=ws.root / name)
+
+
+def report_on(ws: Workspace, name: str, link_run: LinkRun | None = None) -> CorpusInfo:
     corpus = describe_corpus(ws)
-    report = ws.root / ("report.html" if publish else "unpublished-report.html")
-    write_report(report, ws, corpus, link_run or next(iter(_finished_runs(ws.root)), None))
-    return RunResult(corpus=corpus, pairs=aligned, link_run=link_run, report=report)
+    write_report(ws.root / name, ws, corpus, link_run or next(iter(_finished_runs(ws.root)), None))
+    return corpus
 
 
 def _check_new_models(ws: Workspace, encoder: str | None, link_model: str | None) -> None:

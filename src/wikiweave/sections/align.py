@@ -70,6 +70,8 @@ class Request:
             encoder, inference = encoder or earlier.encoder, inference or earlier.inference
         if max_titles is None:
             max_titles = earlier.max_titles if earlier else MAX_TITLES
+            if max_titles != MAX_TITLES:
+                log.info("Keeping --max-titles %d.", max_titles)
         chosen = None if preset == PAPER else Encoder(encoder)
         settings = Settings(
             preset=preset,
@@ -118,6 +120,7 @@ def align_sections(
 def align_tables(
     ws: WorkspaceUpdate, engine: Engine, request: Request, pairs: Sequence[Pair]
 ) -> list[AlignedPair]:
+    ws.require_whole([*ws.tables("sections"), *ws.tables("links")])
     if request.labels is not None:
         user_labels.store_labels(ws, request.labels)
     user_labels.store_editors_labels(ws)

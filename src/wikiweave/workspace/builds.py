@@ -21,12 +21,15 @@ class Builds:
     current: list[str]
     previous: list[str]
     unpublished: list[str]
+    base: list[str]
+    """The build that was current when the unpublished one was started."""
 
     @classmethod
     def of(cls, root: Path) -> "Builds":
         published, waiting = (_read(root / name) for name in (CURRENT, UNPUBLISHED))
-        previous = published.get("previous", [])
-        return cls(root, published.get("tables", []), previous, waiting.get("tables", []))
+        current, previous = (published.get(key, []) for key in ("tables", "previous"))
+        unpublished, base = (waiting.get(key, []) for key in ("tables", "base"))
+        return cls(root, current, previous, unpublished, base)
 
     def start_of_update(self, publish: bool) -> list[str]:
         """Only an update that is held goes on from a held one, so nothing unreviewed slips out."""
@@ -42,7 +45,8 @@ class Builds:
 
     def hold(self, tables: list[str]) -> None:
         """Keep a build for review, in place of any that was waiting."""
-        write_versioned(self.root / UNPUBLISHED, WORKSPACE_FORMAT, {"tables": tables})
+        content = {"tables": tables, "base": self.base if self.unpublished else self.current}
+        write_versioned(self.root / UNPUBLISHED, WORKSPACE_FORMAT, content)
 
     def prune(self, planned_keys: Iterable[str] = ()) -> None:
         """Delete the tables that the builds on disk no longer have."""

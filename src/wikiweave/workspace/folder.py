@@ -89,6 +89,15 @@ class Workspace:
                     f"Repeat `wikiweave run`, or `{command}`."
                 )
 
+    def require_whole(self, tables: Iterable[Table]) -> None:
+        """Refuse if any of these is damaged, or any table that they were made from."""
+        unvisited = {table.id: table for table in self.tables()}
+        waiting = [table.id for table in tables]
+        while waiting:
+            if table := unvisited.pop(waiting.pop(), None):
+                table.parts()
+                waiting += table.manifest.recipe.inputs
+
     def _put(self, table: Table) -> None:
         self._tables.setdefault(table.name, {})[table.shard] = table
 
@@ -127,8 +136,9 @@ def open_workspace(path: str | Path) -> Workspace:
 @contextmanager
 def locked_builds(path: str | Path, *, create: bool = False) -> Iterator[Builds]:
     root = Path(path)
-    if not (create or (found := Builds.of(root)).current or found.unpublished):
-        raise _no_build(found)
+    # A first build that is still running has tables, and holds the lock.
+    if not (create or (root / "tables").is_dir()):
+        raise _no_build(Builds.of(root))
     with writer_lock(root, "workspace"):
         remove_unfinished(root)
         yield Builds.of(root)

@@ -1,0 +1,52 @@
+"""Switching readers to a build that is already made."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wikiweave.errors import InputError, first_few
+from wikiweave.pipeline.main_job import REPORT, UNPUBLISHED_REPORT, report_on
+from wikiweave.progress import log
+from wikiweave.workspace.builds import Builds
+from wikiweave.workspace.folder import Workspace, WorkspaceUpdate, locked_builds
+
+
+@dataclass(frozen=True)
+class Publication:
+    languages: list[str]
+    changed_tables: int
+
+
+def publish_build(workspace: str | Path, *, previous: bool = False) -> Publication:
+    """Publish the build that `publish=False` made, or go back to the `previous` one.
+
+    The build that it replaces becomes the previous one, so going back twice changes nothing.
+    """
+    with locked_builds(workspace) as builds:
+        chosen = builds.previous if previous else builds.unpublished
+        if not chosen and previous:
+            raise InputError(f"{builds.root}: has no previous build to go back to.")
+        if not chosen:
+            raise InputError(
+                f"{builds.root}: has no unpublished build. Make one with --no-publish, "
+                "or go back to the previous build with --previous."
+            )
+        build = WorkspaceUpdate(builds.root, chosen)
+        build.require_whole(build.tables())
+        builds.publish(chosen)
+        builds.prune()
+        _warn_of_losses(builds, build, previous)
+        if any((builds.root / name).exists() for name in (REPORT, UNPUBLISHED_REPORT)):
+            report_on(build, REPORT)
+        if not previous:
+            (builds.root / UNPUBLISHED_REPORT).unlink(missing_ok=True)
+        return Publication(build.languages, len(set(chosen) - set(builds.current)))
+
+
+def _warn_of_losses(builds: Builds, build: Workspace, previous: bool) -> None:
+    undo = "`wikiweave publish --previous` undoes this."
+    if not previous and builds.base != builds.current:
+        log.warning("What was published while this build waited is no longer served. %s", undo)
+    if lost := sorted({*Workspace(builds.root, builds.current).languages} - {*build.languages}):
+        log.warning("This build lacks %s. %s", first_few(lost), undo)
+    if stale := list(build.stale_tables()):
+        log.warning("Out of date, until `wikiweave run` is repeated: %s.", first_few(stale))
