@@ -41,13 +41,6 @@ class StoredArticles:
         found = ((lang, self._listed(lang).filter(about)) for lang in self._ws.languages)
         return {lang: rows["title"][0].as_py() for lang, rows in found if len(rows)}
 
-    def concepts_of(self, lang: str, titles: Collection[str]) -> dict[str, str]:
-        """Of normalised titles, whether or not the dump held their articles."""
-        if lang not in self._ws.languages:
-            return {}
-        rows = self._targets(lang, titles).filter(pc.field("concept").is_valid())
-        return dict(zip(rows["title"].to_pylist(), rows["concept"].to_pylist(), strict=True))
-
     def search(self, lang: str, text: str, top: int) -> list[str]:
         """The shortest titles that hold the text, after any article that it redirects to."""
         if lang not in self._ws.languages:
@@ -61,15 +54,11 @@ class StoredArticles:
         title, listed = normalise_title(asked, site_for(lang)), self._listed(lang)
         rows = listed.filter(pc.field("title") == title)
         if not rows:
-            reached = self._targets(lang, [title])["article"].combine_chunks()
-            rows = listed.filter(pc.field("title").isin(reached))
+            reached = self._ws.table("targets", lang).read(["article"], pc.field("title") == title)
+            rows = listed.filter(pc.field("title").isin(reached["article"].combine_chunks()))
         if not rows:
             rows = listed.filter(pc.equal(pc.utf8_lower(listed["title"]), pc.utf8_lower(title)))
         return rows.to_pylist()[0] if len(rows) == 1 else None
-
-    def _targets(self, lang: str, titles: Collection[str]) -> pa.Table:
-        wanted = pc.field("title").isin(pa.array(titles, pa.string()))
-        return self._ws.table("targets", lang).read(["title", "article", "concept"], wanted)
 
     def _read_list(self, lang: str) -> pa.Table:
         return self._ws.table("articles", lang).read(["page", "title", "concept"])

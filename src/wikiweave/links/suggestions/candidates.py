@@ -68,12 +68,12 @@ def find_spans(text: Text, wiki: Wiki, vocabulary: Vocabulary) -> list[Span]:
     listed = set(_listed(text, wiki))
     best = text.reading.best_by_word()
     guessed = {vocabulary.concepts[row] for row, _ in best}
-    titles = wiki.titles_of(guessed | {concept for _, _, concept in listed})
+    titles = wiki.titles.titles_of(guessed | {concept for _, _, concept in listed})
     spans, mentions = [], Counter[tuple[str, str]]()
     for first, end, concept in sorted({*listed, *_proposed(text, best, titles, vocabulary)}):
         phrase = text.between(first, end)
         mentions[phrase, concept] += 1
-        exists = concept in titles or not wiki.titles
+        exists = concept in titles or not wiki.titles.are_known
         if exists and "\n" not in phrase and mentions[phrase, concept] <= MAX_MENTIONS:
             spans.append(Span(first, end, concept, phrase, titles.get(concept)))
     return spans
@@ -93,7 +93,7 @@ def _listed(text: Text, wiki: Wiki) -> Iterator[tuple[int, int, str]]:
         for end, phrase in enumerate(phrases_from(text.words, first, text.text), first + 1)
     ]
     titles = {phrase: capitalise(phrase, site) for _, _, phrase in runs}
-    titled, linked = wiki.concepts_titled(set(titles.values())), wiki.concepts_linked(titles)
+    titled, linked = wiki.titles.concepts_of(set(titles.values())), wiki.concepts_linked(titles)
     for first, end, phrase in runs:
         if concept := titled.get(titles[phrase]):
             yield first, end, concept

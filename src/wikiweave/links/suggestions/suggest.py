@@ -77,7 +77,8 @@ class LinkSuggester:
             raise InputError(f"min_probability is {min_probability}, but must be from 0 to 1.")
         wiki = self._wiki(known_wiki(lang))
         if min_probability is None:
-            min_probability = MIN_PROBABILITY if wiki.titles else MIN_PROBABILITY_WITHOUT_TITLES
+            known = wiki.titles.are_known
+            min_probability = MIN_PROBABILITY if known else MIN_PROBABILITY_WITHOUT_TITLES
         site, running = site_for(wiki.lang), RunningText.of(text, wiki.lang)
         named = {normalise_title(name, site) for name in (title or "", *named_titles(text))}
         named |= {link.target for link in running.links}
@@ -96,7 +97,7 @@ class LinkSuggester:
     ) -> dict[Span, tuple[Range, float]]:
         if (text := self._read(running.text)) is None:
             return {}
-        linked = set(wiki.concepts_titled(linked_titles).values())
+        linked = set(wiki.titles.concepts_of(linked_titles).values())
         covered = {at for link in running.links for at in range(link.start, link.end)}
         spans = find_spans(text, wiki, self._vocabulary)
         scores = probabilities(measure(spans, text, wiki, self._vocabulary))
@@ -123,7 +124,7 @@ class LinkSuggester:
     def _wiki(self, lang: str) -> Wiki:
         if lang not in self._wikis:
             self._wikis[lang] = Wiki.of(self._ws, lang, Split.training(self._run.config.validation))
-            if not self._wikis[lang].titles:
+            if not self._wikis[lang].titles.are_known:
                 log.warning(
                     "%s: knows no titles in %s, so suggestions are rough, and cannot become "
                     "links. Add that wiki's dump, or a concept table that has it.",

@@ -1,14 +1,14 @@
 """What a workspace knows of one wiki's titles and anchors. That may be nothing."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiweave.corpus.concepts.source_tables import covering
+from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.links.data.paragraphs import Split
 from wikiweave.links.suggestions.anchor_tables import anchor_tables
 from wikiweave.workspace.folder import Workspace
@@ -23,53 +23,29 @@ class Usage(NamedTuple):
 
 @dataclass(frozen=True)
 class Wiki:
-    lang: str
-    titles: Sequence[Table] = ()
-    """Its `concepts`, or without a dump the concept tables that list it."""
-    targets: Sequence[Table] = ()
-    catalogue: Sequence[Table] = ()
-    leads: Sequence[Table] = ()
-    usage: Sequence[Table] = ()
+    titles: WikiTitles
+    leads: Table | None = None
+    usage: Table | None = None
 
     @classmethod
     def of(cls, ws: Workspace, lang: str, split: Split) -> "Wiki":
-        if lang not in ws.languages:
-            return cls(lang, covering(ws.tables("sitelinks"), lang))
-        own = [ws.table(name, lang) for name in ("concepts", "targets", "catalogue")]
-        return cls(lang, *([table] for table in (*own, *anchor_tables(ws, lang, split))))
+        anchors = anchor_tables(ws, lang, split) if lang in ws.languages else ()
+        return cls(WikiTitles.of(ws, lang), *anchors)
 
-    def concepts_titled(self, titles: Collection[str]) -> dict[str, str]:
-        """Redirects are followed."""
-        rows = self._rows(self.targets or self.titles, "title", titles)
-        return {row["title"]: row["concept"] for row in rows if row["concept"]}
-
-    def titles_of(self, concepts: Collection[str]) -> dict[str, str]:
-        """Only of articles: nobody wants a link to a disambiguation page."""
-        titles = {
-            row["title"]: row["concept"] for row in self._rows(self.titles, "concept", concepts)
-        }
-        listed = {row["title"]: row for row in self._rows(self.catalogue, "title", titles)}
-        found: dict[str, str] = {}
-        for title, concept in sorted(titles.items()):
-            page = listed.get(title, {"leads_to": title, "disambiguation": False})
-            if not page["disambiguation"] and (page["leads_to"] == title or concept not in found):
-                found[concept] = title
-        return found
+    @property
+    def lang(self) -> str:
+        return self.titles.lang
 
     def concepts_linked(self, phrases: Collection[str]) -> dict[str, dict[str, int]]:
         found: dict[str, dict[str, int]] = defaultdict(dict)
-        for row in self._rows(self.leads, "phrase", phrases):
+        for row in _rows(self.leads, phrases):
             found[row["phrase"]][row["concept"]] = row["articles"]
         return dict(found)
 
     def usage_of(self, phrases: Collection[str]) -> dict[str, Usage]:
-        rows = self._rows(self.usage, "phrase", phrases)
-        return {row.pop("phrase"): Usage(**row) for row in rows}
+        return {row.pop("phrase"): Usage(**row) for row in _rows(self.usage, phrases)}
 
-    def _rows(
-        self, tables: Sequence[Table], column: str, values: Collection[str]
-    ) -> Iterator[dict[str, Any]]:
-        wanted = pc.field(column).isin(pa.array(list(values), pa.string()))
-        for table in tables:
-            own = wanted & (pc.field("lang") == self.lang) if table.name == "sitelinks" else wanted
-            yield from table.read(where=own).to_pylist()
+
+def _rows(table: Table | None, phrases: Collection[str]) -> list[dict[str, Any]]:
+    wanted = pc.field("phrase").isin(pa.array(list(phrases), pa.string()))
+    return table.read(where=wanted).to_pylist() if table else []

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wikiweave.corpus.articles.live import LiveArticles
 from wikiweave.corpus.articles.stored import StoredArticles
 from wikiweave.corpus.articles.version import ArticleSource, Version
+from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.corpus.sites.site import site_for
 from wikiweave.corpus.sites.titles import normalise_title
 from wikiweave.errors import InputError, NetworkError, NotFoundError, first_few, require_at_least
@@ -44,7 +45,7 @@ class Advisor:
     def __init__(self, ws: Workspace, live: LiveArticles | None = None) -> None:
         self.ws, self.titles, self.stored = ws, TitleTable(ws), StoredArticles(ws)
         self.articles: ArticleSource = live or self.stored
-        self.reader = Reader(ws, self.stored)
+        self.reader = Reader(ws)
         self._exemplars = lru_cache(EXEMPLARS_IN_MEMORY)(
             lambda lang: Exemplars(ws.table("exemplars", lang))
         )
@@ -126,7 +127,7 @@ class Advisor:
         if source:
             raise self._no_article(source, article)
         # A concept table may know the title of an article that the dump lacks.
-        known = self.stored.concepts_of(lang, [normalise_title(article, site_for(lang))])
+        known = WikiTitles.of(self.ws, lang).concepts_of([normalise_title(article, site_for(lang))])
         titles = self.stored.titles_about(next(iter(known.values()), article.strip()))
         by_size = sorted(self.ws.tables("articles"), key=lambda table: -table.manifest.rows)
         guesses = {t.shard: article for t in by_size[:WIKIS_TRIED] if t.shard != lang}

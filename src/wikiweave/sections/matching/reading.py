@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from wikiweave.corpus.articles.stored import StoredArticles
+from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.corpus.articles.version import Version
 from wikiweave.errors import InputError
 from wikiweave.sections.matching.content import Content
@@ -26,8 +26,8 @@ class Reading:
 
 
 class Reader:
-    def __init__(self, ws: Workspace, articles: StoredArticles) -> None:
-        self._ws, self._articles = ws, articles
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -45,7 +45,7 @@ class Reader:
             )
         outline = Outline(version)
         linked = {link.target for section in version.sections for link in section.links}
-        concepts = self._articles.concepts_of(version.lang, linked) if linked else {}
+        concepts = WikiTitles.of(self._ws, version.lang).concepts_of(linked)
         reads = passages and self.encoder.name != NO_ENCODER
         return Reading(
             outline,
