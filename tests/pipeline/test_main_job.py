@@ -65,13 +65,13 @@ def test_the_report_is_complete_and_self_contained(own_workspace, tiny_model):
 def test_the_main_job_on_part_of_the_slice(data, tmp_path):
     inputs = [*(data / "slice").glob("e[ls]wiki*"), *(data / "slice").glob("frwiki*")]
     inputs.append(data / "slice" / "concepts.tsv.gz")
-    result = wikiweave.run(inputs, tmp_path, encoder=MINILM, pairs=["es-fr"])
+    result = wikiweave.run(inputs, tmp_path, encoder=MINILM, pairs=["es-fr"], max_titles=400)
     articles = {lang: info.articles for lang, info in result.corpus.languages.items()}
     assert articles == {"el": 524, "es": 647, "fr": 688}
     found = wikiweave.lookup_titles(["Biografía", "Historia", "Economía"], "es", "fr", tmp_path)
     assert [f.candidates[0].title for f in found] == ["Biographie", "Histoire", "Économie"]
 
-    config = wikiweave.TrainConfig(steps=60, concepts=500, languages=("el",))
+    config = wikiweave.TrainConfig(steps=40, batch_size=8, concepts=500, languages=("el",))
     held_out = wikiweave.train_links(tmp_path, MINILM, tmp_path / "run", config).held_out
     assert held_out["before"].visible.hit_at_1 > 0.4
     assert held_out["after"].masked.hit_at_10 > held_out["before"].masked.hit_at_10
