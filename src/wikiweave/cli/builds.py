@@ -41,7 +41,7 @@ def diff(
     print_table(("articles in", changes.before, changes.after), articles)
     for pair in changes.pairs:
         print(
-            f"\n{pair.source_lang}-{pair.target_lang}: {pair.added:,} confident answers added, "
+            f"\n{pair.source_lang}-{pair.target_lang}, confident answers: {pair.added:,} added, "
             f"{pair.removed:,} removed, {pair.changed:,} changed, {pair.unchanged:,} unchanged"
         )
         if rows := [
