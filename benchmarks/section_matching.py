@@ -10,6 +10,7 @@ import numpy as np
 import wikiweave
 from benchmarks.command import argument_parser, show_progress
 from benchmarks.matched_pairs import Links, MatchedPair, read_pairs, scores, without
+from benchmarks.resampling import interval, resamples
 from wikiweave.cli.printing import print_table
 from wikiweave.corpus.articles.version import Version
 from wikiweave.languages import title_key
@@ -23,7 +24,6 @@ from wikiweave.sections.matching.outline import Outline
 from wikiweave.sections.title_table import TitleTable
 from wikiweave.workspace.folder import open_workspace
 
-RESAMPLES = 1000
 TOP = 5
 REMOVALS_PER_ARTICLE = 3
 LEAST_CONTENT = 200
@@ -125,8 +125,8 @@ def print_matching(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
     rows = []
     for name, counted in counts.items():
         precision, recall, f1, strict = scores(counted)
-        resampled = [scores(np.array(counted)[drawn])[2] for drawn in _resamples(len(pairs))]
-        rows.append((name, precision, recall, f1, _interval(resampled), strict))
+        resampled = [scores(np.array(counted)[drawn])[2] for drawn in resamples(len(pairs))]
+        rows.append((name, precision, recall, f1, interval(resampled), strict))
     print(f"{len(pairs)} article pairs, {sum(len(pair.sure) for pair in pairs)} sure links")
     print_table(
         ("matcher", "precision", "recall", "F1", "95% interval", "F1, sure links only"), rows
@@ -150,14 +150,14 @@ def print_recommending(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
             advance(1)
     found = np.array(by_pair, float)
     with_text = found[found[..., -1] > 0]
-    resampled = np.array([found[drawn].mean(axis=(0, 1)) for drawn in _resamples(len(pairs))])
+    resampled = np.array([found[drawn].mean(axis=(0, 1)) for drawn in resamples(len(pairs))])
     print(f"\n{found[..., 0].size} removed sections, {len(with_text)} of them with text")
     print_table(
         ("recommender", "recall@5", "95% interval", "our lead", "sections with text"),
         [
             (
-                *(name, float(found[..., n].mean()), _interval(resampled[:, n])),
-                _interval(resampled[:, 0] - resampled[:, n]) if n else "",
+                *(name, float(found[..., n].mean()), interval(resampled[:, n])),
+                interval(resampled[:, 0] - resampled[:, n]) if n else "",
                 float(with_text[:, n].mean()),
             )
             for n, name in enumerate(("wikiweave", "the paper's template", "most frequent titles"))
@@ -167,14 +167,6 @@ def print_recommending(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
 
 def _has_text(outline: Outline, top: int) -> bool:
     return sum(len(outline.version.sections[p].text) for p in outline.family(top)) >= LEAST_CONTENT
-
-
-def _resamples(size: int) -> np.ndarray:
-    return np.random.default_rng(0).integers(size, size=(RESAMPLES, size))
-
-
-def _interval(values: Sequence[float] | np.ndarray) -> str:
-    return "{:.3f} to {:.3f}".format(*np.quantile(values, [0.025, 0.975]))
 
 
 def main() -> None:

@@ -11,10 +11,10 @@ The firm Halvard mines 4500 tonnes of bauxite. Ferries from Dunmark carry 62000 
 == Culture ==
 The painter Isolde Marnet founded the Quintana festival of opera in 1921.
 == Climate ==
-Snow lies long, and the wind is cold.
+[[Snow]] lies long, as in [[Vienna]] and [[Paris]] but not [[Madrid]], and the wind is cold.
 == References ==
 """
-SPANISH = """El lago Orn es un lago.
+SPANISH = """El lago Orn es un lago lejos de [[Madrid]].
 == Entre monjes y cañones ==
 El conde Tarvik fundó el monasterio de Belmora en 1342. El almirante Kostrin lo quemó en 1788.
 == Economía ==
@@ -28,9 +28,12 @@ La pintora Isolde Marnet fundó el festival de ópera Quintana en 1921.
 Hay dos.
 == Referencias ==
 """
-GERMAN = (
-    "Ein See.\n== Klima ==\nEs ist kalt.\n== Geographie ==\nEr ist tief.\n== Einzelnachweise =="
-)
+GERMAN = """Ein See.
+== Klima ==
+Es ist kalt wie in [[Paris]].
+== Geographie ==
+Er ist tief.
+== Einzelnachweise =="""
 MARKUP = "<script>alert(1)</script> [[x]] -->"
 ESCAPED = "&lt;script>alert(1)&lt;/script> &#91;[x]] -->"
 PAGES = {

@@ -69,6 +69,15 @@ def test_recommendations_join_languages_and_leave_out_what_is_there(lake_workspa
     assert scores == sorted(scores, reverse=True)
 
 
+def test_what_to_write_is_what_others_link_there_and_the_article_does_not(cli, lake_workspace):
+    recommend = "sections", "recommend", "Lago Orn", "--lang", "es", "-w", lake_workspace
+    found = {s["title"]: s["concepts"] for s in cli(*recommend, "--json").json["sections"]}
+    listed = [(concept["title"], concept["languages"]) for concept in found["Clima"]]
+    assert listed == [("París", ["de", "en"]), ("Viena", ["en"])]
+    assert found["Geografía"] == []
+    assert "Clima: París; Viena" in cli(*recommend).out
+
+
 def test_a_synonym_of_a_section_that_is_there_is_never_recommended(own_lakes, tmp_path):
     labels = tmp_path / "labels.csv"
     labels.write_text("source_lang,source_title,target_lang,target_title\nes,Clima,es,Turismo\n")
@@ -141,7 +150,9 @@ def test_cxservers_table_keeps_peoples_rows_and_replaces_ours(cli, sample_worksp
             return database.execute(statement).fetchall()
 
     assert cli(*export, "--merge").is_refusal("no such file")
-    rows = cli(*export, "--json").json["rows"]
+    written = cli(*export, "--json").json
+    assert written["file"] == str(out)
+    rows = written["rows"]
     assert ("en", "es", "History", "Historia", 1) in run("SELECT * FROM titles")
     assert cli(*export, "--json").json["rows"] == rows == len(run("SELECT * FROM titles"))
     run("INSERT INTO titles VALUES ('en', 'es', 'History', 'Pasado', 1), ('fi', 'et', 'a', 'b', 7)")

@@ -132,6 +132,10 @@ def _print_recommendation(result: "wikiweave.Recommendation") -> None:
         )
     else:
         print("Nothing to recommend.")
+    if writable := [section for section in result.sections if section.concepts]:
+        print("\nOther versions link there, and this article does not:")
+    for section in writable:
+        print(f"  {section.title}: {'; '.join(concept.title for concept in section.concepts)}")
     if result.unnamed:
         print(f"\nAlso missing, with no known title in {result.lang}:")
     for lang, headings in result.unnamed.items():

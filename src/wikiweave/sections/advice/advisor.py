@@ -14,6 +14,7 @@ from wikiweave.corpus.sites.titles import normalise_title
 from wikiweave.errors import InputError, NetworkError, NotFoundError, first_few, require_at_least
 from wikiweave.progress import log
 from wikiweave.sections.advice.comparison import Comparison, comparison_of
+from wikiweave.sections.advice.concepts import UnlinkedConcepts
 from wikiweave.sections.advice.gaps import Pairing
 from wikiweave.sections.advice.recommendation import Recommendation, recommendation_of
 from wikiweave.sections.advice.similar import Exemplars
@@ -90,15 +91,14 @@ class Advisor:
         by_fullness = sorted(others, key=lambda v: -sum(size.characters for size in v.sizes))
         has_sections = len(own.sections) > 1
         reading = self.reader.read(own, passages=has_sections and bool(others))
-        pairings = [
-            self.pairing(
-                self.reader.read(other, passages=has_sections and rank < VERSIONS_READ_CLOSELY),
-                reading,
-            )
+        readings = [
+            self.reader.read(other, passages=has_sections and rank < VERSIONS_READ_CLOSELY)
             for rank, other in enumerate(by_fullness)
         ]
+        pairings = [self.pairing(other, reading) for other in readings]
+        unlinked = UnlinkedConcepts(reading, readings, WikiTitles.of(self.ws, own.lang))
         return recommendation_of(
-            reading.outline, pairings, self.titles, self._exemplars(own.lang), top
+            reading.outline, pairings, self.titles, self._exemplars(own.lang), unlinked, top
         )
 
     def pairing(self, source: Reading, target: Reading) -> Pairing:

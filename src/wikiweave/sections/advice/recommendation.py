@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wikiweave.languages import title_key
+from wikiweave.sections.advice.concepts import ConceptToLink, UnlinkedConcepts
 from wikiweave.sections.advice.gaps import (
     NAMED_FROM,
     Gap,
@@ -42,6 +43,8 @@ class RecommendedSection:
     """The versions that have it, with its title there."""
     similar: list[str]
     """A few similar articles of this wiki that have it."""
+    concepts: list[ConceptToLink]
+    """What other versions link there, and the article nowhere. Best first."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +77,7 @@ def recommendation_of(
     pairings: Sequence[Pairing],
     table: TitleTable,
     exemplars: Exemplars,
+    unlinked: UnlinkedConcepts,
     top: int,
 ) -> Recommendation:
     gaps = [gap for pairing in pairings for gap in pairing.gaps(table)]
@@ -95,7 +99,8 @@ def recommendation_of(
     for gap in gaps:
         if gap not in named and _chance_among(gap, taken) < CONFIDENT_FROM:
             unnamed.setdefault(gap.lang, []).append(gap.heading)
-    sections = _placed(sorted(topics, key=lambda t: -t.score)[:top], article, habits, table)
+    best = sorted(topics, key=lambda topic: -topic.score)[:top]
+    sections = _placed(best, article, habits, table, unlinked)
     in_order = sorted(sections, key=lambda section: section.position)
     new_title = None if version.exists else version.title
     return Recommendation(
@@ -173,7 +178,11 @@ def _usual_topics(
 
 
 def _placed(
-    topics: Sequence[_Topic], article: Outline, habits: Mapping[str, Habit], table: TitleTable
+    topics: Sequence[_Topic],
+    article: Outline,
+    habits: Mapping[str, Habit],
+    table: TitleTable,
+    unlinked: UnlinkedConcepts,
 ) -> list[RecommendedSection]:
     places = {}
     for topic in topics:
@@ -192,6 +201,7 @@ def _placed(
             position=places[topic.title][0] + order.index(topic.title) + 1,
             languages=dict(sorted({g.lang: g.heading for g in reversed(topic.gaps)}.items())),
             similar=habits.get(title_key(topic.title), Habit()).articles[:EXAMPLES],
+            concepts=unlinked.under(topic.gaps),
         )
         for topic in topics
     ]
