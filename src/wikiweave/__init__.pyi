@@ -50,6 +50,7 @@ from .sections.advice.comparison import Comparison as Comparison
 from .sections.advice.comparison import MissingSection as MissingSection
 from .sections.advice.comparison import PresentSection as PresentSection
 from .sections.advice.comparison import SectionSummary as SectionSummary
+from .sections.advice.concepts import ConceptToLink as ConceptToLink
 from .sections.advice.recommendation import Recommendation as Recommendation
 from .sections.advice.recommendation import RecommendedSection as RecommendedSection
 from .sections.align import AlignedPair as AlignedPair
@@ -60,6 +61,8 @@ from .sections.changes import TitleChange as TitleChange
 from .sections.changes import diff_builds as diff_builds
 from .sections.clusters import TitleCluster as TitleCluster
 from .sections.clusters import title_clusters as title_clusters
+from .sections.comparable import SectionCorpus as SectionCorpus
+from .sections.comparable import export_section_corpus as export_section_corpus
 from .sections.evaluation.evaluate import SectionEvaluation as SectionEvaluation
 from .sections.evaluation.evaluate import SystemScores as SystemScores
 from .sections.evaluation.evaluate import evaluate_sections as evaluate_sections

@@ -23,7 +23,7 @@ from wikiweave.cli.options import (
     WorkspaceFlag,
     listed,
 )
-from wikiweave.cli.printing import print_json, print_table
+from wikiweave.cli.printing import counted, print_json, print_table
 from wikiweave.cli.section_printing import print_evaluation, print_lookups
 from wikiweave.errors import InputError
 
@@ -233,3 +233,39 @@ def export(
         workspace, out, format=format, top=top, min_probability=min_probability, merge=merge
     )
     print_json({"file": out, "rows": rows}) if as_json else print(f"Wrote {rows:,} rows to {out}")
+
+
+@app.command
+def corpus(
+    *,
+    workspace: WorkspaceFlag,
+    out: Path,
+    pairs: PairsFlag = None,
+    min_probability: float = 0.5,
+    jobs: JobsFlag = None,
+    memory: MemoryFlag = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write the texts of all matched sections as a comparable corpus.
+
+    Parameters
+    ----------
+    out
+        The Parquet file to write.
+    min_probability
+        Leave out less certain matches.
+    """
+    result = wikiweave.export_section_corpus(
+        workspace,
+        out,
+        pairs=listed(pairs),
+        min_probability=min_probability,
+        jobs=jobs,
+        memory=memory,
+    )
+    if as_json:
+        print_json(result)
+        return
+    print(f"Wrote {sum(result.rows.values()):,} pairs of sections to {out}")
+    if result.dropped:
+        print(f"Left out: {counted(result.dropped)}")

@@ -1,6 +1,6 @@
 """The articles in a workspace, by title."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 

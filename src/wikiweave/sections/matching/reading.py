@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.errors import InputError
 from wikiweave.sections.matching.content import Content
 from wikiweave.sections.matching.outline import Outline

@@ -1,0 +1,168 @@
+"""The matched sections of all articles, as a comparable corpus."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wikiweave.engine.local import Engine
+from wikiweave.engine.parts import Part
+from wikiweave.engine.sql import Query
+from wikiweave.errors import InputError
+from wikiweave.progress import progress
+from wikiweave.sections.advice.advisor import Advisor
+from wikiweave.sections.matching.appendices import roles_of
+from wikiweave.sections.matching.outline import Outline
+from wikiweave.sections.matching.plain_cases import PRESENT_FROM
+from wikiweave.sections.matching.reading import Reading
+from wikiweave.sections.results import aligned_pairs, alignment_table
+from wikiweave.storage import replacing, writer_lock
+from wikiweave.vectors.encoders import NO_ENCODER
+from wikiweave.workspace.folder import Workspace, open_workspace
+from wikiweave.workspace.pairs import Pair, chosen_pairs, languages_of, unordered
+from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.table import Table, Tally
+
+SUBJECTS_PER_PART = 100
+WORKER_BYTES = 500 * 10**6
+ENCODER_BYTES = 2 * 10**9
+LICENCE = "CC BY-SA 4.0"
+_SIDE = ("lang", "article", "heading", "text", "url")
+SCHEMA = pa.schema(
+    {
+        "concept": pa.string(),
+        "probability": pa.float64(),
+        **{f"{side}_{name}": pa.string() for side in ("source", "target") for name in _SIDE},
+        "licence": pa.string(),
+    }
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SectionCorpus:
+    file: Path
+    rows: dict[str, int]
+    """By pair of languages, as in `en-es`."""
+    dropped: dict[str, int]
+    """By reason."""
+
+
+@dataclass(frozen=True)
+class _Job:
+    root: Path
+    build: tuple[str, ...]
+    pairs: frozenset[Pair]
+    min_probability: float
+
+
+def export_section_corpus(
+    workspace: str | Path,
+    out: str | Path,
+    *,
+    pairs: str | Sequence[str] | None = None,
+    min_probability: float = PRESENT_FROM,
+    jobs: int | None = None,
+    memory: str | int | None = None,
+) -> SectionCorpus:
+    """Write a Parquet row for each two sections that match, with their texts and attribution.
+
+    An interrupted call keeps its work in a folder beside `out`, and the same call resumes it.
+    """
+    ws, out, engine = open_workspace(workspace), Path(out), Engine(jobs, memory)
+    if out.suffix.lower() != ".parquet" or out.is_dir():
+        raise InputError(f"{out}: the corpus is one Parquet file. Name it as in sections.parquet.")
+    if not PRESENT_FROM <= min_probability <= 1:
+        raise InputError(
+            f"min_probability is {min_probability}, but must be from {PRESENT_FROM} to 1."
+        )
+    chosen = unordered(chosen_pairs(ws, pairs) if pairs else aligned_pairs(ws))
+    for pair in chosen:
+        alignment_table(ws, *pair)
+    job = _Job(ws.root, tuple(t.id for t in ws.tables()), frozenset(chosen), min_probability)
+    recipe = Recipe.of(["sections"], ws.tables(), {"pairs": chosen, "least": min_probability})
+    scratch = out.with_name(f".{out.name}.wikiweave-parts")
+    with writer_lock(scratch, "export"):
+        table = Table(scratch / recipe.fingerprint)
+        _match_all(ws, engine, job, table)
+        table.finish(recipe)
+        with replacing(out) as file, pq.ParquetWriter(file, SCHEMA, compression="zstd") as writer:
+            for batch in table.batches(SCHEMA.names):
+                writer.write_batch(batch)
+        rows, dropped = table.manifest.counts.get("pairs", {}), table.manifest.dropped
+    shutil.rmtree(scratch)
+    return SectionCorpus(file=out, rows=rows, dropped=dropped)
+
+
+def _match_all(ws: Workspace, engine: Engine, job: _Job, table: Table) -> None:
+    articles = [ws.table("articles", lang) for lang in languages_of(job.pairs)]
+    shared = engine.collect(Query("sections/sql/shared_subjects.sql", {"articles": articles}))
+    subjects = shared["concept"].to_pylist()
+    runs = (subjects[n : n + SUBJECTS_PER_PART] for n in range(0, len(subjects), SUBJECTS_PER_PART))
+    parts = [Part(table, index, (job, run), len(run)) for index, run in enumerate(runs)]
+    has_encoder = _advisor(job).reader.encoder.name != NO_ENCODER
+    try:
+        with progress("Matching sections", len(subjects)) as advance:
+            memory = WORKER_BYTES + ENCODER_BYTES * has_encoder
+            engine.write_parts(_batches, SCHEMA, parts, advance, memory=memory)
+    finally:
+        _advisor.cache_clear()
+
+
+@lru_cache(1)
+def _advisor(job: _Job) -> Advisor:
+    return Advisor(Workspace(job.root, job.build))
+
+
+def _batches(shard: tuple[_Job, list[str]], tally: Tally) -> Iterator[pa.RecordBatch]:
+    job, subjects = shard
+    rows = [row for subject in subjects for row in _rows(job, subject, tally)]
+    yield pa.RecordBatch.from_pylist(rows, SCHEMA)
+
+
+def _rows(job: _Job, subject: str, tally: Tally) -> Iterator[dict[str, Any]]:
+    advisor = _advisor(job)
+    titles = advisor.stored.titles_about(subject)
+    pairs = [pair for pair in combinations(sorted(titles), 2) if pair in job.pairs]
+    readings: dict[str, Reading] = {}
+    for lang in languages_of(pairs):
+        version = advisor.stored.find(lang, [titles[lang]])[titles[lang]]
+        try:
+            # Passages would take a hundred times as long, for a point or two of F1.
+            readings[lang] = advisor.reader.read(version, passages=False)
+        except InputError:
+            tally["dropped"]["article with too many headings"] += 1
+    for a, b in (pair for pair in pairs if readings.keys() >= set(pair)):
+        for match in advisor.pairing(readings[a], readings[b]).matches:
+            source = _side(readings[a].outline, match.source_part)
+            target = _side(readings[b].outline, match.target_part)
+            probability = round(match.probability, 4)
+            if reason := _unfit(source, target, probability < job.min_probability):
+                tally["dropped"][reason] += 1
+                continue
+            tally["pairs"][f"{a}-{b}"] += 1
+            values = subject, probability, *source.values(), *target.values()
+            yield dict(zip(SCHEMA.names, (*values, LICENCE), strict=True))
+
+
+def _side(outline: Outline, place: int) -> dict[str, str]:
+    lang, title = outline.lang, outline.version.title
+    text = "\n".join(
+        filter(None, (outline.version.sections[p].text for p in outline.family(place)))
+    )
+    url = f"https://{lang}.wikipedia.org/wiki/{quote(title.replace(' ', '_'))}"
+    return dict(zip(_SIDE, (lang, title, outline.heading(place), text, url), strict=True))
+
+
+def _unfit(source: dict[str, str], target: dict[str, str], is_doubtful: bool) -> str | None:
+    if any(roles_of(side["lang"], side["heading"]) for side in (source, target)):
+        return "appendix"
+    if not (source["text"] and target["text"]):
+        return "no text on one side"
+    return "below the least probability" if is_doubtful else None
