@@ -26,7 +26,7 @@ def small_tokenizer():
     return PreTrainedTokenizerFast(tokenizer_object=pieces, **names)
 
 
-def write_model(folder, design="bert"):
+def write_model(folder, design="bert", width=32):
     import torch
     from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM
 
@@ -36,8 +36,8 @@ def write_model(folder, design="bert"):
         pad_token_id=1,
         num_hidden_layers=3,
         num_attention_heads=2,
-        hidden_size=32,
-        intermediate_size=64,
+        hidden_size=width,
+        intermediate_size=2 * width,
     )
     torch.manual_seed(0)
     # As with the real ones, MiniLM's kind comes without an MLM head and XLM-R's with one.

@@ -171,7 +171,8 @@ def test_the_card_has_the_results_and_settings_that_repeat_the_run(
 def test_the_export_loads_and_differs_only_in_the_last_two_layers(
     link_run, tiny_model, cli, tmp_path
 ):
-    assert cli("links", "export", link_run.folder, "--out", tmp_path / "out").status == 0
+    exported = cli("links", "export", link_run.folder, "--out", tmp_path / "out", "--json")
+    assert exported.json == {"folder": str(tmp_path / "out")}
     base, adapted = (AutoModel.from_pretrained(m) for m in (tiny_model, tmp_path / "out"))
     before = base.state_dict()
     changed = [name for name, w in adapted.state_dict().items() if not torch.equal(w, before[name])]

@@ -35,6 +35,13 @@ def fetch(server, tmp_path):
     return lambda **options: fetch_dumps("lv", tmp_path, mirror=server.url, **options)
 
 
+def test_a_dry_run_only_lists_the_files(cli, server, tmp_path):
+    publish(server, "lv")
+    printed = cli("fetch", "lv", "--to", tmp_path, "--mirror", server.url, "--dry-run", "--json")
+    assert printed.json["files"][0]["url"] == server.url + PAGES
+    assert list(tmp_path.glob("*.bz2")) == []
+
+
 def test_the_newest_complete_run_is_chosen(server, fetch):
     publish(server, "lv", "20261001")
     publish(server, "lv", "20261201", pages="in-progress")

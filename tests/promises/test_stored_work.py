@@ -1,0 +1,35 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import wikiweave
+from tests.promises.stored_work import STORED, contents
+from wikiweave.links.run_folder import RUN_FORMAT
+from wikiweave.sections.labelling.store import LABEL_FORMAT
+from wikiweave.workspace.builds import WORKSPACE_FORMAT
+from wikiweave.workspace.table import MANIFEST_FORMAT
+
+
+@pytest.fixture(params=sorted(STORED.glob("*.tar.xz")), ids=lambda archive: archive.name)
+def stored(request, tmp_path, monkeypatch):
+    shutil.unpack_archive(request.param, tmp_path, filter="data")
+    monkeypatch.chdir(tmp_path)
+    return json.loads(Path("contents.json").read_text())
+
+
+def test_todays_formats_are_archived():
+    versions = f"workspace{WORKSPACE_FORMAT}-table{MANIFEST_FORMAT}-labels{LABEL_FORMAT}"
+    assert (STORED / f"{versions}-run{RUN_FORMAT}.tar.xz").is_file()
+
+
+def test_stored_work_opens_whole_and_can_be_built_on(stored):
+    assert all(stored.values())
+    assert contents() == stored
+    assert wikiweave.compare_sections("Paris", "en", "es", "ws").present
+    assert wikiweave.recommend_sections("París", "es", "ws").versions == {"en": "Paris"}
+    wikiweave.run("dumps", "ws", jobs=1)
+    assert wikiweave.corpus_info("ws").stale == {}
+    (found,) = wikiweave.lookup_titles("Awards", "en", "es", "ws")
+    assert found.candidates[0] == wikiweave.Candidate("Galardones", 1)
