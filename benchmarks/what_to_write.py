@@ -14,22 +14,21 @@ from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.languages import title_key
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
-from wikiweave.sections.advice.concepts import LISTED, UnlinkedConcepts
+from wikiweave.sections.advice.concepts import UnlinkedConcepts
 from wikiweave.sections.matching.outline import Outline
 from wikiweave.workspace.folder import Workspace, open_workspace
 
 SYSTEMS = ("linked in that section", "linked anywhere")
-SPLITS = {"test": 0, "tuning": 1}
 TOP = 10
 
 
-def linked_versions(ws: Workspace, split: str) -> dict[str, dict[str, str]]:
+def linked_versions(ws: Workspace) -> dict[str, dict[str, str]]:
     """By subject, its titles in the wikis where it has links. There are two or more."""
     subjects: dict[str, dict[str, str]] = {}
     for lang in ws.languages:
         linking = set(ws.table("links", lang).read(["article"])["article"].to_pylist())
         for row in ws.table("articles", lang).read().to_pylist():
-            if row["concept"] and row["title"] in linking and row["fold"] % 2 == SPLITS[split]:
+            if row["concept"] and row["title"] in linking:
                 subjects.setdefault(row["concept"], {})[lang] = row["title"]
     return {subject: titles for subject, titles in subjects.items() if len(titles) > 1}
 
@@ -53,17 +52,19 @@ def cases(advisor: Advisor, lang: str, title: str) -> Iterator[np.ndarray]:
         ]
         unlinked = UnlinkedConcepts(advisor.reader.read(cut, passages=False), readings, wiki)
         anywhere = [c for c, _ in unlinked.versions.most_common() if c in unlinked.titles]
-        lists = ours, anywhere[: len(ours) or LISTED]
+        lists = ours, anywhere[: len(ours)]
         yield np.array([[len(hidden & set(c)), len(c), len(hidden)] for c in lists])
 
 
-def print_scores(name: str, by_subject: list[list[np.ndarray]]) -> None:
+def print_scores(by_subject: list[list[np.ndarray]]) -> None:
     """Subjects are resampled, since one subject's cases are alike."""
     totals = np.array([sum(own) for own in by_subject if own])
     right, listed, hidden = totals.sum(axis=0).T
     drawn = totals[resamples(len(totals))].sum(axis=1)
     precisions = drawn[..., 0] / drawn[..., 1]
-    print(f"\n{name}: {sum(map(len, by_subject))} sections of {len(totals)} subjects")
+    print(
+        f"{sum(map(len, by_subject))} sections, of {len(totals)} subjects, came back with a list."
+    )
     print_table(
         ("concepts", "listed", "precision", "95% interval", "our lead", "recall"),
         [
@@ -81,18 +82,17 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--work", type=Path, default=Path("build/section-matching"))
     parser.add_argument("--encoder", help="by default LaBSE")
-    parser.add_argument("--split", choices=SPLITS, default="test")
     arguments = parser.parse_args()
     show_progress()
     wikiweave.run(arguments.data / "slice", arguments.work, encoder=arguments.encoder)
     advisor = Advisor(open_workspace(arguments.work))
-    subjects, found = linked_versions(advisor.ws, arguments.split), []
+    subjects, found = linked_versions(advisor.ws), []
     with progress("Hiding sections", len(subjects)) as advance:
         for titles in subjects.values():
             found.append([case for version in titles.items() for case in cases(advisor, *version)])
             advance(1)
-    print_scores("All", found)
-    print_scores("Recommended, with a list", [[c for c in own if c[0, 1]] for own in found])
+    print(f"{sum(map(len, found)):,} sections were hidden, of {sum(map(bool, found))} subjects.")
+    print_scores([[case for case in own if case[0, 1]] for own in found])
 
 
 if __name__ == "__main__":
