@@ -4,10 +4,10 @@ import pyarrow as pa
 import pytest
 import sqlglot
 
+from wikiweave.engine.duckdb_queries import statements
 from wikiweave.engine.local import Engine
 from wikiweave.engine.parts import Part
 from wikiweave.engine.pool import ordered_map
-from wikiweave.engine.sql import duckdb_sql
 from wikiweave.workspace.recipe import PACKAGE, Recipe
 from wikiweave.workspace.table import Table
 
@@ -22,7 +22,7 @@ def test_a_query_says_what_a_row_is_and_avoids_what_the_engines_disagree_on(file
     expressions = sqlglot.exp
     unportable = expressions.Bracket, expressions.Lower, expressions.Upper, expressions.Quantile
     assert not list(sqlglot.parse_one(text, read="spark").find_all(*unportable))
-    assert "SELECT" in duckdb_sql(file)
+    assert all("SELECT" in text for text, _ in statements(file, stepwise=True))
 
 
 def test_workers_return_results_in_order():

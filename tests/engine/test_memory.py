@@ -1,9 +1,12 @@
+import duckdb
 import pytest
 
 import wikiweave
+from benchmarks.agreement import differences
+from wikiweave.engine import duckdb_queries
 from wikiweave.engine.local import Engine
 from wikiweave.engine.memory import Budget
-from wikiweave.engine.sql import Query, duckdb_result
+from wikiweave.engine.sql import Query
 from wikiweave.sections.stages import stored
 from wikiweave.workspace.folder import open_workspace
 
@@ -31,9 +34,23 @@ def test_less_memory_means_fewer_workers():
 
 def test_queries_get_a_share_of_the_limit(sample_workspace):
     views = {"outlines": open_workspace(sample_workspace).table("outlines", "en")}
-    with duckdb_result(Query("sections/sql/headings.sql", views), 8, Budget(10**9)) as result:
+    query = Query("sections/sql/headings.sql", views)
+    with duckdb_queries.database_for(query, 8, Budget(10**9)) as database:
         asked = "SELECT parse_formatted_bytes(current_setting('memory_limit'))"
-        assert 10**8 < result.query("result", asked).fetchall()[0][0] < 10**9
+        assert 10**8 < database.sql(asked).fetchall()[0][0] < 10**9
+
+
+def test_a_query_that_runs_out_of_memory_goes_by_steps(sample_workspace, tmp_path, monkeypatch):
+    def never_whole(file, stepwise):
+        if not stepwise:
+            raise duckdb.OutOfMemoryException("too many joins at once")
+        return statements(file, stepwise)
+
+    statements = duckdb_queries.statements
+    assert len(statements("corpus/sql/catalogue.sql", True)) > 5
+    monkeypatch.setattr(duckdb_queries, "statements", never_whole)
+    wikiweave.run(wikiweave.sample_inputs(), tmp_path, encoder="none", jobs=1)
+    assert differences(sample_workspace, tmp_path) == []
 
 
 def test_a_job_that_cannot_fit_is_refused_before_it_starts(own_workspace, monkeypatch):

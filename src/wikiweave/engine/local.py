@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from wikiweave.engine.duckdb_queries import duckdb_result
 from wikiweave.engine.memory import Budget
 from wikiweave.engine.parts import (
     ROWS_PER_BATCH,
@@ -20,7 +21,7 @@ from wikiweave.engine.parts import (
     write_part,
 )
 from wikiweave.engine.pool import ordered_map, worker_count
-from wikiweave.engine.sql import Query, SqlStage, duckdb_result
+from wikiweave.engine.sql import Query, SqlStage
 from wikiweave.progress import Advance, progress
 from wikiweave.workspace.folder import WorkspaceUpdate, update_workspace
 from wikiweave.workspace.recipe import Recipe
@@ -92,18 +93,18 @@ class Engine:
         return file_checksums(files)
 
     def stream(self, query: Query) -> Iterator[pa.RecordBatch]:
-        with duckdb_result(query, self.jobs, self.budget) as result:
-            yield from result.to_arrow_reader(ROWS_PER_BATCH)
+        with duckdb_result(query, self.jobs, self.budget) as reader:
+            yield from reader
 
     def collect(self, query: Query) -> pa.Table:
         """For results that are known to be small."""
-        with duckdb_result(query, self.jobs, self.budget) as result:
-            return result.to_arrow_table()
+        with duckdb_result(query, self.jobs, self.budget) as reader:
+            return reader.read_all()
 
     def _write_queries(self, stages: Sequence[SqlStage], advance: Advance) -> None:
         for stage in stages:
-            with duckdb_result(stage.query, self.jobs, self.budget, stage.table.folder) as result:
-                reader = result.to_arrow_reader(4 * ROWS_PER_BATCH)
+            rows, folder = 4 * ROWS_PER_BATCH, stage.table.folder
+            with duckdb_result(stage.query, self.jobs, self.budget, rows, folder) as reader:
                 stage.table.write_part(0, reader.schema, reader, new_tally())
             self._finish_query(stage)
             advance(1)
