@@ -28,11 +28,6 @@ TITLES = 4_000
 PAPER = TrainConfig.from_preset("paper")
 
 
-def text_bytes(ws: Workspace) -> int:
-    texts = (table.read(["text"])["text"] for table in ws.tables("sections"))
-    return sum(pc.sum(pc.binary_length(text)).as_py() for text in texts)
-
-
 def encoding(titles: list[str], cache: Path) -> Cost:
     os.environ["WIKIWEAVE_CACHE"] = str(cache)
     encoder = Encoder(LABSE)
@@ -71,15 +66,14 @@ def main() -> None:
         folder = Path(name)
         seconds = measured("build", data / "slice", "-w", folder / "ws").cpu_seconds
         ws = open_workspace(folder / "ws")
-        text, dumps = text_bytes(ws) / 1e9, folder_bytes(data / "slice") / 1e9
+        dumps = folder_bytes(data / "slice") / 1e9
         tokenised, links = tokenising(ws, folder / "examples.arrow")
         rows = [
-            row("Building 1 GB of text", (seconds, folder_bytes(ws.root)), text),
+            row("Building 1 GB of compressed dumps", (seconds, folder_bytes(ws.root)), dumps),
             row("Encoding a million titles", encoding(titles, folder / "cache"), len(titles) / 1e6),
             row("Tokenising 100 million links", tokenised, links / 1e8),
         ]
     print_table(("", "CPU hours", "GB on disk"), rows)
-    print(f"1 GB of text comes from {dumps / text:.1f} GB of compressed dumps.")
 
 
 if __name__ == "__main__":
