@@ -94,10 +94,9 @@ def test_an_export_is_safe_in_a_spreadsheet_and_comes_back_whole(cli, store, own
         ]
     )
     out = tmp_path / "labels.tsv"
-    assert cli("labels", "export", "--out", out, "-w", store.path.parent, "--json").json == {
-        "file": str(out),
-        "rows": 3,
-    }
+    exported = cli("labels", "export", "--out", out, "-w", store.path.parent, "--json")
+    # An answer of two titles takes two rows.
+    assert exported.json == {"file": str(out), "rows": 4}
     cells = out.read_text(encoding="utf-8").replace("\n", "\t").split("\t")
     assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
     for added in (3, 0):

@@ -97,7 +97,8 @@ def test_cxservers_batch(client):
     absent, found = client.get(f"{SECTIONS}/en/es?{query}").json()["results"]
     cause = "Target article does not exist for en:Nowhere in es language"
     assert absent == {"sourceTitle": "Nowhere", "error": cause, "success": False}
-    assert found["sourceSectionSizes"]["Climate"] == len("Snow lies long, and the wind is cold.\n")
+    climate = ENGLISH.partition("== Climate ==\n")[2].partition("==")[0]
+    assert found["sourceSectionSizes"]["Climate"] == len(climate)
     assert client.get(f"{SECTIONS}/en/es?titles={'A|' * 50}A").status_code == 400
 
 
