@@ -134,7 +134,7 @@ def _rows(job: _Job, subject: str, tally: Tally) -> Iterator[dict[str, Any]]:
     for lang in languages_of(pairs):
         version = advisor.stored.find(lang, [titles[lang]])[titles[lang]]
         try:
-            # Passages would take a hundred times as long, for a point or two of F1.
+            # Passages would take seconds an article, for a point or two of F1.
             readings[lang] = advisor.reader.read(version, passages=False)
         except InputError:
             tally["dropped"]["article with too many headings"] += 1
