@@ -57,7 +57,7 @@ def main() -> None:
             text = Text(article.text, words, Reading.of(model, article.text, words))
             # The vocabulary's own titles are English, so that wiki is never quite unknown.
             unknown = [] if lang == "en" else [Wiki(WikiTitles(lang))]
-            for wiki in known, replace(known, leads=()), *unknown:
+            for wiki in known, replace(known, leads=None), *unknown:
                 spans = find_spans(text, wiki, vocabulary)
                 kept = [index for index, s in enumerate(spans) if s.concept != article.concept]
                 features.append(measure(spans, text, wiki, vocabulary)[kept])

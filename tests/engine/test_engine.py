@@ -22,7 +22,8 @@ def test_a_query_says_what_a_row_is_and_avoids_what_the_engines_disagree_on(file
     expressions = sqlglot.exp
     unportable = expressions.Bracket, expressions.Lower, expressions.Upper, expressions.Quantile
     assert not list(sqlglot.parse_one(text, read="spark").find_all(*unportable))
-    assert all("SELECT" in text for text, _ in statements(file, stepwise=True))
+    for stepwise in (False, True):
+        assert all("SELECT" in statement for statement, _ in statements(file, stepwise))
 
 
 def test_workers_return_results_in_order():
