@@ -16,6 +16,8 @@ from wikiweave.workspace.table import MANIFEST_FORMAT
 def stored(request, tmp_path, monkeypatch):
     shutil.unpack_archive(request.param, tmp_path, filter="data")
     monkeypatch.chdir(tmp_path)
+    # As after any release, whatever it changed.
+    monkeypatch.setattr("wikiweave.workspace.recipe.code_digest", lambda path: "later")
     return json.loads(Path("contents.json").read_text())
 
 
@@ -29,6 +31,9 @@ def test_stored_work_opens_whole_and_can_be_built_on(stored):
     assert contents() == stored
     assert wikiweave.compare_sections("Paris", "en", "es", "ws").present
     assert wikiweave.recommend_sections("París", "es", "ws").versions == {"en": "Paris"}
+    (unseen,) = wikiweave.explain_titles("Histories", "en", "es", "ws")
+    assert unseen.candidates[0].features
+    assert wikiweave.export_alignments("ws", "vectors.parquet", format="vectors")
     wikiweave.run("dumps", "ws", jobs=1)
     assert wikiweave.corpus_info("ws").stale == {}
     (found,) = wikiweave.lookup_titles("Awards", "en", "es", "ws")

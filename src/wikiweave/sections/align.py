@@ -174,7 +174,7 @@ def _forget(ws: WorkspaceUpdate, *names: str) -> None:
 
 
 def _warn_of_stale_pairs(ws: WorkspaceUpdate) -> None:
-    stale = ws.stale_tables()
+    stale = ws.stale_tables(by_code=False)
     if others := ["-".join(pair) for pair, t in aligned_pairs(ws).items() if t.key in stale]:
         log.warning(
             "Other pairs keep their earlier answers: %s. Until they are aligned again they cannot "

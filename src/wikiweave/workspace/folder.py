@@ -59,7 +59,7 @@ class Workspace:
         named = (self._tables.get(each, {}) for each in ([name] if name else sorted(self._tables)))
         return [tables[shard] for tables in named for shard in sorted(tables)]
 
-    def stale_tables(self) -> dict[str, str]:
+    def stale_tables(self, *, by_code: bool = True) -> dict[str, str]:
         """Why each table that a rebuild would change is out of date, by key."""
         current = {table.id: table for table in self.tables()}
         reasons: dict[str, str | None] = {}
@@ -69,7 +69,7 @@ class Workspace:
                 table = current[table_id]
                 if not table.is_complete():
                     reasons[table_id] = "damaged"
-                elif not table.manifest.recipe.has_current_code():
+                elif by_code and not table.manifest.recipe.has_current_code():
                     reasons[table_id] = "made by another version of wikiweave"
                 elif any(i not in current or reason(i) for i in table.manifest.recipe.inputs):
                     reasons[table_id] = "its inputs have changed"
@@ -80,8 +80,11 @@ class Workspace:
         return {table.key: why for table in self.tables() if (why := reason(table.id))}
 
     def require_current(self, tables: Iterable[Table], command: str) -> None:
-        """For work that reads a table together with those that it was made from."""
-        stale = self.stale_tables()
+        """For work that reads a table together with those that it was made from.
+
+        Those of an earlier release still fit together, and its dumps may be gone.
+        """
+        stale = self.stale_tables(by_code=False)
         for table in tables:
             if table.key in stale:
                 raise InputError(
