@@ -56,4 +56,4 @@ link-ranker: install
 	$(BIN)/wikiweave build $(DATA)/slice -w build/link-ranker/ws
 	$(BIN)/wikiweave links train -w build/link-ranker/ws --model $(MINILM) \
 		--out build/link-ranker/run --config scripts/link_ranker.toml
-	$(BIN)/python scripts/train_link_ranker.py build/link-ranker/run build/link-ranker/ws
+	$(BIN)/python -m scripts.train_link_ranker build/link-ranker/run build/link-ranker/ws

@@ -10,9 +10,9 @@ from typing import get_args
 
 import wikiweave
 from benchmarks.command import argument_parser, show_progress
+from benchmarks.linked_articles import linked_articles
 from wikiweave.cli.printing import print_table
 from wikiweave.links.config import Head
-from wikiweave.links.data.articles import linked_articles
 from wikiweave.links.data.paragraphs import ParagraphReader, Split
 from wikiweave.links.hits import HitCounter, LinkScores
 from wikiweave.links.model.checkpoints import load_model

@@ -13,15 +13,15 @@ import numpy as np
 from wikiweave.languages import title_key
 from wikiweave.sections.evaluation.held_out import Rankings, rankings_from
 from wikiweave.sections.evaluation.word_lists import listed_wikis, read_lexicons
-from wikiweave.sections.labels import Answers, Label, answers_of, read_labels
+from wikiweave.sections.labels import Answers, Label, answers_of, read_label_file
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
-from wikiweave.sections.ranking.lexicon import Lexicon
+from wikiweave.sections.ranking.lexicon import Lexicon, encoder_text
 from wikiweave.sections.ranking.model import Model
+from wikiweave.sections.ranking.wikis import Wikis
 from wikiweave.sections.settings import LOCAL
 from wikiweave.sections.training import (
     LabelledWikis,
     fit_model,
-    with_asked_titles,
     with_learned_rules,
 )
 from wikiweave.vectors.encoders import Encoder
@@ -41,7 +41,7 @@ class Published:
 
     @cached_property
     def answers(self) -> Answers:
-        return answers_of(read_labels(self.folder / "editor_labels.tsv"))
+        return answers_of(read_label_file(self.folder / "editor_labels.tsv"))
 
     @cached_property
     def queries(self) -> list[Label]:
@@ -114,3 +114,12 @@ def _cooccurrence(counts: Mapping[tuple[int, int], int]) -> Cooccurrence:
         np.maximum.at(largest, rows, columns["articles"])
         columns[f"{side}_articles"] = largest[rows]
     return Cooccurrence.of(source, target, columns)
+
+
+def with_asked_titles(wikis: Wikis, labels: Sequence[Label], encoder: Encoder) -> Wikis:
+    """Also with the labels' source titles that the wikis lack."""
+    for lang in sorted({label.source_lang for label in labels} & wikis.sizes.keys()):
+        asked = {title_key(a.source_title): a.source_title for a in labels if a.source_lang == lang}
+        if unseen := [t for key, t in asked.items() if key not in wikis.lexicon(lang).index]:
+            wikis = wikis.with_unseen(lang, unseen, encoder.encode(list(map(encoder_text, unseen))))
+    return wikis

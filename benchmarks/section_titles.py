@@ -15,20 +15,21 @@ import numpy as np
 
 import wikiweave
 from benchmarks.command import argument_parser
-from benchmarks.published_titles import PAIR_COUNTS, Published, Study
+from benchmarks.published_titles import PAIR_COUNTS, Published, Study, with_asked_titles
 from wikiweave.cli.printing import print_table
 from wikiweave.languages import title_key
 from wikiweave.sections.evaluation.held_out import Rankings, rankings_from
 from wikiweave.sections.evaluation.metrics import Outcome, score
 from wikiweave.sections.evaluation.other_systems import read_rankings
 from wikiweave.sections.evaluation.word_lists import lexicon_of, listed_wikis
-from wikiweave.sections.export import ALIGNMENT_COLUMNS, write_tsv
-from wikiweave.sections.labels import Answers, Label, answers_of, read_labels
+from wikiweave.sections.export import ALIGNMENT_COLUMNS
+from wikiweave.sections.labels import Answers, Label, answers_of, read_label_file
 from wikiweave.sections.ranking.features import FEATURES
 from wikiweave.sections.ranking.lexicon import encoder_text
 from wikiweave.sections.ranking.synonyms import Usage
 from wikiweave.sections.settings import LOCAL
-from wikiweave.sections.training import LabelledWikis, fit_model, with_asked_titles
+from wikiweave.sections.training import LabelledWikis, fit_model
+from wikiweave.tabular import write_tsv
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.vectors.models import LABSE, MINILM
 from wikiweave.workspace.pairs import Pair
@@ -180,7 +181,7 @@ def synonyms(benchmark: Benchmark) -> None:
 def other_sources(benchmark: Benchmark) -> None:
     """Other people's translations into English, where the published lexicon has an answer."""
     study, english = benchmark.study, benchmark.study.lexicons["en"].index
-    odia = read_labels(benchmark.published.folder / "content_translation_en_or.tsv")
+    odia = read_label_file(benchmark.published.folder / "content_translation_en_or.tsv")
     odia = [Label("or", label.target_title, "en", label.source_title) for label in odia]
     kyoto = [
         Label("ja", r["ja"], "en", r["en"]) for r in benchmark.published.rows("kyoto_ja_en.tsv.gz")

@@ -11,8 +11,8 @@ from dataclasses import replace
 import numpy as np
 import xgboost
 
+from benchmarks.linked_articles import linked_articles
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
-from wikiweave.links.data.articles import linked_articles
 from wikiweave.links.data.paragraphs import Split
 from wikiweave.links.model.checkpoints import load_model
 from wikiweave.links.run_folder import open_run

@@ -9,7 +9,7 @@ from wikiweave.corpus.build import build_corpus
 from wikiweave.engine.local import Engine
 from wikiweave.sections.align import Request, gather_evidence, with_synonyms
 from wikiweave.sections.evaluation.word_lists import listed_wikis, read_lexicons
-from wikiweave.sections.labels import answers_of, read_labels
+from wikiweave.sections.labels import answers_of, read_label_file
 from wikiweave.sections.ranking.global_model import STARTING_RULES
 from wikiweave.sections.stages.stored import StoredWikis
 from wikiweave.sections.training import CORPUS_WEIGHT, LabelledWikis, fit_model, with_learned_rules
@@ -38,7 +38,7 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("wikiweave").setLevel(logging.INFO)
 
-    answers = answers_of(read_labels(arguments.labels))
+    answers = answers_of(read_label_file(arguments.labels))
     build_corpus(arguments.corpus, arguments.workspace)
     for request in map(KINDS.__getitem__, arguments.only):
         with update_workspace(arguments.workspace) as ws:

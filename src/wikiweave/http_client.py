@@ -116,6 +116,16 @@ class PoliteClient:
         self._quiet_until = max(self._quiet_until, time.monotonic() + seconds)
 
 
+def bounded_body(response: httpx.Response, most_bytes: int) -> bytes | None:
+    """None if it is longer."""
+    body = bytearray()
+    for chunk in response.iter_bytes():
+        body += chunk
+        if len(body) > most_bytes:
+            return None
+    return bytes(body)
+
+
 def _check_status(url: str, status: int) -> None:
     if status == 403:
         raise NetworkError(

@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from wikiweave.errors import InputError
+from wikiweave.progress import log
+from wikiweave.storage import replacing
 
 HEADER_WITHIN_LINES = 30
 MAX_LINE_CHARACTERS = 100_000
@@ -91,6 +93,41 @@ def read_toml(path: str | Path, remedy: str) -> dict[str, Any]:
 
 def _not_unicode(name: str) -> InputError:
     return InputError(f"{name}: is not Unicode text. Save it as UTF-8 text, such as CSV.")
+
+
+def write_tsv(
+    out: Path, header: Sequence[str], rows: Iterable[Sequence[str]], titles: Sequence[int]
+) -> int:
+    """`titles` are the columns that hold other people's text."""
+    from fsspec.core import OpenFile
+    from fsspec.implementations.local import LocalFileSystem
+    from fsspec.utils import infer_compression
+
+    if out.suffix.lower() in (".csv", ".json", ".parquet", ".xlsx"):
+        raise InputError(f"{out}: the table is tab-separated. Name it {out.stem}.tsv.")
+    written = guarded = 0
+    with (
+        replacing(out) as scratch,
+        OpenFile(
+            LocalFileSystem(),
+            str(scratch),
+            "wt",
+            compression=infer_compression(out.name),
+            encoding="utf-8",
+            newline="",
+        ) as file,
+    ):
+        file.write("\t".join(header) + "\n")
+        for row in rows:
+            cells = list(row)
+            for column in titles:
+                cells[column] = spreadsheet_safe(row[column])
+            guarded += cells != list(row)
+            written += 1
+            file.write("\t".join(cells) + "\n")
+    if guarded:
+        log.info("In %d rows an apostrophe keeps a title from being read as a formula.", guarded)
+    return written
 
 
 def spreadsheet_safe(cell: str) -> str:

@@ -3,7 +3,7 @@ import pytest
 import wikiweave
 from tests.dumps import write
 from tests.sections.wikis import titles_of, write_labels
-from wikiweave.sections.labels import answers_of, read_labels
+from wikiweave.sections.labels import answers_of, read_label_file
 from wikiweave.sections.training import implied_synonyms
 
 APP = "source_lang\tsource_title\tdestination_language\tdestination_title\tuser_session_key\n"
@@ -18,20 +18,20 @@ FILES = {
 
 @pytest.mark.parametrize("text", FILES.values(), ids=list(FILES))
 def test_label_files_are_read_as_people_save_them(tmp_path, text):
-    labels = read_labels(write(tmp_path / "labels.txt", text))
+    labels = read_label_file(write(tmp_path / "labels.txt", text))
     assert answers_of(labels) == {("en", "es"): {"life": {"vida", "biografía"}}}
     assert len(labels) == 2
 
 
 def test_bad_label_files_name_their_fault(tmp_path):
     with pytest.raises(wikiweave.InputError, match="line 2: its list of titles is cut off"):
-        read_labels(write(tmp_path / "app.tsv", APP + 'en\tLife\tes\t["Vida\tk'))
+        read_label_file(write(tmp_path / "app.tsv", APP + 'en\tLife\tes\t["Vida\tk'))
     with pytest.raises(wikiweave.InputError, match="line 2: holds a control character"):
-        read_labels(write_labels(tmp_path, "en;Life;es;\x1b[32mVida"))
+        read_label_file(write_labels(tmp_path, "en;Life;es;\x1b[32mVida"))
     with pytest.raises(wikiweave.InputError, match="line 2: 'english' is no language code"):
-        read_labels(write_labels(tmp_path, "English;Life;es;Vida"))
+        read_label_file(write_labels(tmp_path, "English;Life;es;Vida"))
     with pytest.raises(wikiweave.InputError, match="lacks target_lang"):
-        read_labels(write(tmp_path / "a.csv", "source_lang,source_title,target_title\nen,a,b"))
+        read_label_file(write(tmp_path / "a.csv", "source_lang,source_title,target_title\nen,a,b"))
 
 
 def test_a_label_outranks_the_model_and_stays_until_it_is_dropped(cli, own_workspace, tmp_path):

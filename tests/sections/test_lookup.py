@@ -6,7 +6,7 @@ import pytest
 
 import wikiweave
 from tests.dumps import write_dump
-from wikiweave.sections.labels import read_labels
+from wikiweave.sections.labels import read_label_file
 
 
 @pytest.fixture
@@ -88,7 +88,7 @@ def test_the_export_agrees_with_lookup_and_reads_back_as_labels(cli, sample_work
     assert [(title, float(p), int(rank)) for title, p, rank in exported] == [
         (c.title, c.probability, rank) for rank, c in enumerate(found.candidates, 1)
     ]
-    assert ("en", "History", "es", "Historia") in read_labels(out)
+    assert ("en", "History", "es", "Historia") in read_label_file(out)
 
 
 def test_a_title_is_never_a_formula_in_the_export_nor_markup_in_the_report(tmp_path):

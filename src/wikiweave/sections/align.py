@@ -8,7 +8,7 @@ from wikiweave.engine.choice import EngineName, open_engine
 from wikiweave.engine.local import Engine
 from wikiweave.errors import first_few
 from wikiweave.progress import log
-from wikiweave.sections.labels import Label, read_labels
+from wikiweave.sections.labels import Label, read_label_file
 from wikiweave.sections.ranking.wikis import PIVOTS
 from wikiweave.sections.results import aligned_pairs
 from wikiweave.sections.settings import (
@@ -82,7 +82,7 @@ class Request:
         if labels is None:
             return cls(settings, chosen, None)
         return cls(
-            settings, chosen, [] if str(labels).lower() == NO_LABELS else read_labels(labels)
+            settings, chosen, [] if str(labels).lower() == NO_LABELS else read_label_file(labels)
         )
 
 

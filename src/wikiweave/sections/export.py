@@ -1,22 +1,19 @@
 """The alignments as a file that other tools load."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal, get_args
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from fsspec.core import OpenFile
-from fsspec.implementations.local import LocalFileSystem
-from fsspec.utils import infer_compression
 
 from wikiweave.errors import InputError, require_at_least
-from wikiweave.progress import log, progress
+from wikiweave.progress import progress
 from wikiweave.sections.cxserver_table import write_cxserver_table
 from wikiweave.sections.labels import LABEL_COLUMNS
 from wikiweave.sections.results import aligned_pairs, within_top
 from wikiweave.storage import replacing
-from wikiweave.tabular import spreadsheet_safe
+from wikiweave.tabular import write_tsv
 from wikiweave.workspace.folder import Workspace, open_workspace
 
 ExportFormat = Literal["tsv", "cxserver", "vectors"]
@@ -50,41 +47,12 @@ def export_alignments(
     if format == "cxserver":
         return write_cxserver_table(ws, out, merge=merge, top=top, min_probability=min_probability)
     if format == "tsv":
-        return write_tsv(out, ALIGNMENT_COLUMNS, _alignment_rows(ws, top, min_probability))
+        return write_tsv(
+            out, ALIGNMENT_COLUMNS, _alignment_rows(ws, top, min_probability), titles=[1, 3]
+        )
     if out.suffix.lower() == ".parquet":
         return _write_parquet_vectors(ws, out)
     return write_tsv(out, VECTOR_SCHEMA.names, _vector_rows(ws), titles=[1])
-
-
-def write_tsv(
-    out: Path, header: Sequence[str], rows: Iterable[Sequence[str]], titles: Sequence[int] = (1, 3)
-) -> int:
-    """`titles` are the columns that hold other people's text."""
-    if out.suffix.lower() in (".csv", ".json", ".parquet", ".xlsx"):
-        raise InputError(f"{out}: the table is tab-separated. Name it {out.stem}.tsv.")
-    written = guarded = 0
-    with (
-        replacing(out) as scratch,
-        OpenFile(
-            LocalFileSystem(),
-            str(scratch),
-            "wt",
-            compression=infer_compression(out.name),
-            encoding="utf-8",
-            newline="",
-        ) as file,
-    ):
-        file.write("\t".join(header) + "\n")
-        for row in rows:
-            cells = list(row)
-            for column in titles:
-                cells[column] = spreadsheet_safe(row[column])
-            guarded += cells != list(row)
-            written += 1
-            file.write("\t".join(cells) + "\n")
-    if guarded:
-        log.info("In %d rows an apostrophe keeps a title from being read as a formula.", guarded)
-    return written
 
 
 def _alignment_rows(ws: Workspace, top: int, min_probability: float) -> Iterator[Sequence[str]]:

@@ -40,7 +40,7 @@ Answers = dict[Pair, dict[str, set[str]]]
 """By the key of a source title, the keys of its answers, any one of which is right."""
 
 
-def read_labels(path: str | Path) -> list[Label]:
+def read_label_file(path: str | Path) -> list[Label]:
     """In the file's order, each once."""
     if labels := distinct_labels(label for _, label, _ in read_title_pairs(path)):
         return labels

@@ -8,17 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wikiweave.languages import title_key
-from wikiweave.sections.labels import Answers, Label
+from wikiweave.sections.labels import Answers
 from wikiweave.sections.ranking.global_model import STARTING_RULES, TitleGraph
 from wikiweave.sections.ranking.groups import Floats, pair_codes
-from wikiweave.sections.ranking.lexicon import encoder_text
 from wikiweave.sections.ranking.model import Model, describer
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.ranking.trees import FeatureRows, Trees
 from wikiweave.sections.ranking.wikis import Wikis
 from wikiweave.sections.settings import LOCAL, PAPER
-from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.pairs import Pair
 
 # Rows with a corpus behind them are few, and alone can teach the corpus features.
@@ -135,15 +132,6 @@ def implied_synonyms(
         for first, second in permutations(keys, 2) if len(keys) <= MOST_SYNONYMS else ():
             synonyms.setdefault(lang, {}).setdefault(first, set()).add(second)
     return dict(sorted(synonyms.items()))
-
-
-def with_asked_titles(wikis: Wikis, labels: Sequence[Label], encoder: Encoder) -> Wikis:
-    """Also with the labels' source titles that the wikis lack."""
-    for lang in sorted({label.source_lang for label in labels} & wikis.sizes.keys()):
-        asked = {title_key(a.source_title): a.source_title for a in labels if a.source_lang == lang}
-        if unseen := [t for key, t in asked.items() if key not in wikis.lexicon(lang).index]:
-            wikis = wikis.with_unseen(lang, unseen, encoder.encode(list(map(encoder_text, unseen))))
-    return wikis
 
 
 def right_answers(sets: Sequence[LabelledWikis], without: str | None) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 
 from wikiweave.errors import InputError, NetworkError
-from wikiweave.http_client import BusyError, PoliteClient, checked_url
+from wikiweave.http_client import BusyError, PoliteClient, bounded_body, checked_url
 from wikiweave.languages import wiki_code
 
 API_URL = "https://{lang}.wikipedia.org/w/api.php"
@@ -90,11 +90,8 @@ def _batches(titles: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _read_answer(response: httpx.Response) -> dict[str, Any]:
-    body = bytearray()
-    for chunk in response.iter_bytes():
-        body += chunk
-        if len(body) > MAX_ANSWER_BYTES:
-            raise ValueError("the answer is too long")
+    if (body := bounded_body(response, MAX_ANSWER_BYTES)) is None:
+        raise ValueError("the answer is too long")
     answer: dict[str, Any] = json.loads(body)
     if answer.get("error", {}).get("code") in ("maxlag", "ratelimited"):
         raise BusyError("the wiki is busy")

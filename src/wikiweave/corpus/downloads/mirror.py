@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 
 from wikiweave.errors import InputError, NetworkError
-from wikiweave.http_client import PoliteClient
+from wikiweave.http_client import PoliteClient, bounded_body
 from wikiweave.languages import database_name
 from wikiweave.progress import log
 
@@ -120,11 +120,8 @@ class Mirror:
 
     def _text(self, url: str) -> str | None:
         def read(response: httpx.Response) -> str | None:
-            body = bytearray()
-            for chunk in response.iter_bytes():
-                body += chunk
-                if len(body) > MAX_LISTING_BYTES:
-                    raise NetworkError(f"{url}: is too large for a listing. Check --mirror.")
+            if (body := bounded_body(response, MAX_LISTING_BYTES)) is None:
+                raise NetworkError(f"{url}: is too large for a listing. Check --mirror.")
             return body.decode(errors="replace") if response.is_success else None
 
         return self._client.request(url, read)

@@ -12,7 +12,7 @@ from wikiweave.sections.evaluation.held_out import Rankings, model_without, rank
 from wikiweave.sections.evaluation.metrics import Outcome, RankingScores, score
 from wikiweave.sections.evaluation.other_systems import read_rankings
 from wikiweave.sections.evaluation.word_lists import listed_wikis, read_lexicons
-from wikiweave.sections.labels import Answers, answers_of, read_labels
+from wikiweave.sections.labels import Answers, answers_of, read_label_file
 from wikiweave.sections.results import aligned_pairs
 from wikiweave.sections.settings import ALIGN_COMMAND, LOCAL, PAPER, Settings
 from wikiweave.sections.stages.stored import StoredWikis
@@ -52,7 +52,7 @@ def evaluate_sections(
     its answers. Labels outside the workspace can train too, given a `lexicon` of their titles.
     `predictions` is a table of another system's answers.
     """
-    ws, answers = open_workspace(workspace), answers_of(read_labels(labels))
+    ws, answers = open_workspace(workspace), answers_of(read_label_file(labels))
     theirs = None if predictions is None else read_rankings(predictions)
     settings = Settings.of(ws)
     sets = [labelled_workspace(ws, settings, answers)]

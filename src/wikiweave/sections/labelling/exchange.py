@@ -14,12 +14,11 @@ from wikiweave.corpus.files import one_file
 from wikiweave.errors import InputError, first_few
 from wikiweave.languages import title_key, wiki_code
 from wikiweave.progress import log
-from wikiweave.sections.export import write_tsv
 from wikiweave.sections.labelling.consensus import opinions_of
 from wikiweave.sections.labelling.judgements import Judgement, Verdict
 from wikiweave.sections.labelling.store import LabelStore, timestamp
 from wikiweave.sections.labels import LABEL_COLUMNS, OTHER_NAMES, listed_titles
-from wikiweave.tabular import read_rows
+from wikiweave.tabular import read_rows, write_tsv
 from wikiweave.workspace.folder import open_workspace
 
 EXTRA_COLUMNS = ("verdict", "labeller", "time")
