@@ -74,10 +74,12 @@ from .sections.explain import Pivot as Pivot
 from .sections.explain import explain_titles as explain_titles
 from .sections.explain import feature_importances as feature_importances
 from .sections.export import export_alignments as export_alignments
+from .sections.export import read_alignments as read_alignments
 from .sections.labelling.exchange import LabelImport as LabelImport
 from .sections.labelling.exchange import export_labels as export_labels
 from .sections.labelling.exchange import import_labels as import_labels
 from .sections.labelling.exchange import label_disagreements as label_disagreements
+from .sections.labelling.exchange import read_labels as read_labels
 from .sections.labelling.judgements import Judgement as Judgement
 from .sections.lookup import find_synonyms as find_synonyms
 from .sections.lookup import lookup_titles as lookup_titles

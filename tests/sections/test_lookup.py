@@ -108,3 +108,17 @@ def test_the_export_is_what_its_name_says(sample_workspace, tmp_path):
     assert gzip.decompress(packed) == (tmp_path / "a.tsv").read_bytes()
     with pytest.raises(wikiweave.InputError, match="tab-separated"):
         wikiweave.export_alignments(sample_workspace, tmp_path / "a.csv")
+
+
+def test_the_alignments_come_as_arrow_for_any_pairs(sample_workspace):
+    def pairs(*languages):
+        rows = wikiweave.read_alignments(sample_workspace, *languages).to_pylist()
+        return {(row["source_lang"], row["target_lang"]) for row in rows}
+
+    assert len(pairs()) == 12
+    assert pairs(None, "ES") == {("de", "es"), ("en", "es"), ("ru", "es")}
+    assert pairs("en", "en") == {("en", "en")}
+    best = wikiweave.read_alignments(sample_workspace, "en", "es", top=1).to_pylist()
+    (row,) = (row for row in best if row["source_title"] == "History")
+    assert (row["target_title"], row["rank"]) == ("Historia", 1)
+    assert row["source_articles"] > 1

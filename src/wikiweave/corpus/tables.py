@@ -5,17 +5,43 @@ from pathlib import Path
 from typing import Literal, get_args
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from wikiweave.errors import InputError
 from wikiweave.workspace.folder import open_workspace
+from wikiweave.workspace.table import Table
 
 CorpusTable = Literal["articles", "sections", "links", "concepts"]
 
 
 def read_table(
-    workspace: str | Path, name: CorpusTable, lang: str, *, columns: Sequence[str] | None = None
+    workspace: str | Path,
+    name: CorpusTable,
+    lang: str | Sequence[str] | None = None,
+    *,
+    columns: Sequence[str] | None = None,
 ) -> pa.Table:
+    """Of one wiki. Or of a list of them, or all, with a `lang` column in front."""
     if name not in get_args(CorpusTable):
-        raise InputError(f"No table {name!r}. Choose from {', '.join(get_args(CorpusTable))}.")
+        raise InputError(
+            f"No table {name!r}. Choose from {', '.join(get_args(CorpusTable))}, "
+            "or call read_alignments or read_labels."
+        )
     ws = open_workspace(workspace)
-    return ws.table(name, ws.language(lang)).read(columns)
+    if isinstance(lang, str):
+        return _read(ws.table(name, ws.language(lang)), columns)
+    tables = {code: _read(ws.table(name, code), columns) for code in ws.chosen_languages(lang)}
+    # Spark and DuckDB differ in which columns they mark as never null.
+    return pa.concat_tables(
+        (rows.add_column(0, "lang", pa.repeat(code, len(rows))) for code, rows in tables.items()),
+        promote_options="default",
+    )
+
+
+def _read(table: Table, columns: Sequence[str] | None) -> pa.Table:
+    known = pq.read_schema(table.parts()[0]).names
+    if unknown := [column for column in columns or () if column not in known]:
+        raise InputError(
+            f"{table.name} has no column {unknown[0]!r}. Choose from {', '.join(known)}."
+        )
+    return table.read(columns)

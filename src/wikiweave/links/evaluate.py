@@ -35,7 +35,7 @@ def evaluate_links(
     run: str | Path,
     workspace: str | Path,
     *,
-    languages: Sequence[str] | None = None,
+    languages: str | Sequence[str] | None = None,
     predictions: str | Path | None = None,
     untrained: bool = False,
 ) -> LinkEvaluation:

@@ -38,7 +38,10 @@ class LinkStatistics:
 
 
 def link_statistics(
-    workspace: str | Path, *, concepts: int = PAPER_CONCEPTS, languages: Sequence[str] | None = None
+    workspace: str | Path,
+    *,
+    concepts: int = PAPER_CONCEPTS,
+    languages: str | Sequence[str] | None = None,
 ) -> LinkStatistics:
     """Counted over the training articles, for a vocabulary of at most `concepts`."""
     require_at_least(2, concepts=concepts)

@@ -48,7 +48,7 @@ def run(
     preset: Preset | None = None,
     inference: Inference | None = None,
     link_model: str | None = None,
-    pairs: Sequence[str] | None = None,
+    pairs: str | Sequence[str] | None = None,
     max_titles: int | None = None,
     lang: str | None = None,
     templates: str | Path | None = None,

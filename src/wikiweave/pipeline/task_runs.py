@@ -25,7 +25,7 @@ def run_tasks(
     out: str | Path = "task-results",
     *,
     recipe: RecipeName = "quick",
-    languages: Sequence[str] | None = None,
+    languages: str | Sequence[str] | None = None,
     split: str | None = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,

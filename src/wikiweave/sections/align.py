@@ -93,7 +93,7 @@ def align_sections(
     labels: str | Path | None = None,
     preset: Preset | None = None,
     inference: Inference | None = None,
-    pairs: Sequence[str] | None = None,
+    pairs: str | Sequence[str] | None = None,
     max_titles: int | None = None,
     publish: bool = True,
     jobs: int | None = None,

@@ -55,7 +55,7 @@ class BuildChanges:
 
 
 def diff_builds(
-    workspace: str | Path, *, pairs: Sequence[str] | None = None, top: int = 10
+    workspace: str | Path, *, pairs: str | Sequence[str] | None = None, top: int = 10
 ) -> BuildChanges:
     """From the current build to the unpublished one, or else from the previous to the current."""
     require_at_least(0, top=top)

@@ -29,13 +29,14 @@ def request_for(
     data: str | Path,
     recipe: str,
     settings: Mapping[str, Any],
-    languages: Sequence[str] | None = None,
+    languages: str | Sequence[str] | None = None,
     split: str | None = None,
 ) -> Request:
     task = task_named(name)
     check_names(settings, Recipe.__dataclass_fields__)
     start = task.quick if as_kind("recipe", recipe, RecipeName) == "quick" else task.published
-    chosen = dict.fromkeys(language_of(task, lang) for lang in languages or task.all_languages)
+    named = languages.split(",") if isinstance(languages, str) else languages
+    chosen = dict.fromkeys(language_of(task, lang) for lang in named or task.all_languages)
     return Request(
         data=TaskData(task, data),
         recipe=replace(start, **settings),

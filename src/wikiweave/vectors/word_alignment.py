@@ -72,7 +72,7 @@ class WordPair(NamedTuple):
 
 
 def align_vectors(
-    workspace: str | Path, *, pairs: Sequence[str] | None = None, jobs: int | None = None
+    workspace: str | Path, *, pairs: str | Sequence[str] | None = None, jobs: int | None = None
 ) -> list[AlignedVectors]:
     """Align every pair of languages, or `pairs`. A language without word vectors is trained."""
     engine = Engine(jobs)

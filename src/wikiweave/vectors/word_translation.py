@@ -33,7 +33,7 @@ class WordTranslation:
 
 
 def evaluate_vectors(
-    workspace: str | Path, *, pairs: Sequence[str] | None = None
+    workspace: str | Path, *, pairs: str | Sequence[str] | None = None
 ) -> list[WordTranslation]:
     """Translate held-out one-word titles, searching the target's commonest words."""
     ws = open_workspace(workspace)

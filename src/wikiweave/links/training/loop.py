@@ -52,7 +52,7 @@ def fit(
             if monitor:
                 monitor.record(step, {**figures, "encoder rate": factor * config.encoder_rate})
                 if config.check_every and step % config.check_every == 0:
-                    history.checks.append(monitor.check(model, step))
+                    history.checks.append(monitor.check(model, step, alone=False))
             # The processes share one clock, or they would stop at different steps.
             elapsed = torch.tensor(time.monotonic() - started, device=accelerator.device)
             history.seconds += float(accelerator.reduce(elapsed, "mean"))

@@ -15,7 +15,7 @@ from wikiweave.links.hits import Check, HitCounter, LinkScores
 from wikiweave.links.model.link_model import LinkModel
 from wikiweave.links.run_folder import LinkRun
 from wikiweave.links.scoring import guess_links
-from wikiweave.progress import log
+from wikiweave.progress import log, progress
 from wikiweave.workspace.folder import Workspace
 
 SAMPLE_PARAGRAPHS = 400
@@ -44,9 +44,10 @@ class Monitor:
         for name, value in figures.items():
             self._board.add_scalar(name, value, step)
 
-    def check(self, model: LinkModel, step: int) -> Check:
+    def check(self, model: LinkModel, step: int, *, alone: bool = True) -> Check:
+        """A check that is not `alone` comes under the training's own progress bar."""
         model.eval()
-        links = self._links(model) if self._sample and self._config.has_link_head else None
+        links = self._links(model, alone) if self._sample and self._config.has_link_head else None
         words = self._words(model) if self._sample and self._config.objective != "links" else None
         check = Check(step, links, words)
         if figures := check.figures():
@@ -58,10 +59,13 @@ class Monitor:
     def close(self) -> None:
         self._board.close()
 
-    def _links(self, model: LinkModel) -> LinkScores:
+    def _links(self, model: LinkModel, alone: bool) -> LinkScores:
         counter = HitCounter()
-        for guess in guess_links(model, self._sample):
-            counter.add(guess.label, guess.visible, guess.masked)
+        links = sum(len(paragraph.anchors) for paragraph in self._sample)
+        with progress(f"Checking {self._name} links" * alone, links) as advance:
+            for guess in guess_links(model, self._sample):
+                counter.add(guess.label, guess.visible, guess.masked)
+                advance(1)
         return counter.scores()
 
     def _words(self, model: LinkModel) -> float:

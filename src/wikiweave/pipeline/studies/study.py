@@ -106,11 +106,9 @@ def _requests(study: Study, file: str | Path) -> list[Request]:
         changes = dict(settings)
         try:
             languages = changes.pop("languages", [])
-            chosen = languages if isinstance(languages, list) else str(languages).split(",")
+            chosen = list(map(str, languages)) if isinstance(languages, list) else str(languages)
             split = changes.pop("split", None)
-            requests.append(
-                request_for(task, study.data, study.recipe, changes, list(map(str, chosen)), split)
-            )
+            requests.append(request_for(task, study.data, study.recipe, changes, chosen, split))
         except InputError as error:
             raise InputError(f"{file}: {error}") from error
     return requests

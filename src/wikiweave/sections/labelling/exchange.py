@@ -1,13 +1,14 @@
 """Editors' labels as a table, going out and coming in."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import cast
 
+import pyarrow as pa
 from dateutil.parser import parse
 
 from wikiweave.corpus.files import one_file
@@ -38,18 +39,21 @@ class LabelImport:
     already_there: int
 
 
+def read_labels(workspace: str | Path) -> pa.Table:
+    """The rows that `export_labels` writes."""
+    columns = (*LABEL_COLUMNS, *EXTRA_COLUMNS)
+    rows = _rows(LabelStore(open_workspace(workspace).root))
+    records = [dict(zip(columns, row, strict=True)) for row in rows]
+    return pa.Table.from_pylist(records, pa.schema(dict.fromkeys(columns, pa.string())))
+
+
 def export_labels(workspace: str | Path, out: str | Path) -> int:
     """Each labeller's latest answers, a title on each row. Returns the number of rows."""
     return write_labels(LabelStore(open_workspace(workspace).root), Path(out))
 
 
 def write_labels(store: LabelStore, out: Path) -> int:
-    rows = (
-        (j.source_lang, j.source_title, j.target_lang, title, j.verdict, j.labeller, j.time)
-        for j in _latest(store.history())
-        for title in j.target_titles or [""]
-    )
-    return write_tsv(out, (*LABEL_COLUMNS, *EXTRA_COLUMNS), rows, titles=(1, 3, 5))
+    return write_tsv(out, (*LABEL_COLUMNS, *EXTRA_COLUMNS), _rows(store), titles=(1, 3, 5))
 
 
 def import_labels(
@@ -73,8 +77,10 @@ def disagreements_in(store: LabelStore) -> list[list[Judgement]]:
     return [list(o.judgements) for o in opinions_of(store.history()) if o.disagree]
 
 
-def _latest(history: Iterable[Judgement]) -> Iterator[Judgement]:
-    return (judgement for opinions in opinions_of(history) for judgement in opinions.judgements)
+def _rows(store: LabelStore) -> Iterator[Sequence[str]]:
+    for j in (j for opinions in opinions_of(store.history()) for j in opinions.judgements):
+        for title in j.target_titles or [""]:
+            yield j.source_lang, j.source_title, j.target_lang, title, j.verdict, j.labeller, j.time
 
 
 def _content(j: Judgement) -> tuple[object, ...]:
