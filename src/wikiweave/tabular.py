@@ -17,6 +17,8 @@ from wikiweave.storage import replacing
 
 HEADER_WITHIN_LINES = 30
 MAX_LINE_CHARACTERS = 100_000
+_DATABASES = (".db", ".sqlite", ".sqlite3")
+_SQLITE_HEADER = b"SQLite format 3\0"
 _SEPARATORS = "\t,;|"
 # A formula, or quotes that would be taken for a spreadsheet's own.
 _FORMULA = re.compile(r"""['"]*[=+@-]|'*"[^",]*(?:,|"")(?:[^"]|"")*"$""")
@@ -103,6 +105,11 @@ def write_tsv(
     from fsspec.implementations.local import LocalFileSystem
     from fsspec.utils import infer_compression
 
+    if out.suffix.lower() in _DATABASES or _is_database(out):
+        raise InputError(
+            f"{out}: is a database, which a tab-separated table must not replace. "
+            "Name another file, or for cxserver's table add --format cxserver."
+        )
     if out.suffix.lower() in (".csv", ".json", ".parquet", ".xlsx"):
         raise InputError(f"{out}: the table is tab-separated. Name it {out.stem}.tsv.")
     written = guarded = 0
@@ -128,6 +135,13 @@ def write_tsv(
     if guarded:
         log.info("In %d rows an apostrophe keeps a title from being read as a formula.", guarded)
     return written
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
 
 
 def spreadsheet_safe(cell: str) -> str:

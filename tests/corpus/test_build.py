@@ -72,6 +72,17 @@ def test_a_new_language_leaves_the_others_alone_and_finds_its_concepts(built, tm
     assert rows(built, "articles", "concept", lang="de") == [("Q1",)]
     assert open_workspace(built).table("links", "en").part_path(0).stat().st_mtime_ns == before
     assert list(wikiweave.build_corpus(german, built, replace=True).languages) == ["de"]
+    assert rows(built, "articles", "concept", lang="de") == [("Q1",)]
+    assert wikiweave.corpus_info(built).dumps == {"de": [german.name]}
+
+
+def test_tables_of_several_wikis_say_which(sample_workspace):
+    titles = wikiweave.read_table(sample_workspace, "articles", columns=["title"]).to_pylist()
+    assert {"lang": "es", "title": "París"} in titles
+    concepts = wikiweave.read_table(sample_workspace, "concepts", ["en", "RU"])
+    assert set(concepts["lang"].to_pylist()) == {"en", "ru"}
+    with pytest.raises(wikiweave.InputError, match="no column 'foo'"):
+        wikiweave.read_table(sample_workspace, "links", "en", columns="foo")
 
 
 def test_a_new_concept_table_replaces_the_old_without_the_dumps(built, tmp_path):

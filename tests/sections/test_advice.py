@@ -12,6 +12,7 @@ from wikiweave.corpus.wikitext.sizes import section_sizes
 from wikiweave.sections.advice.advisor import Advisor
 from wikiweave.sections.advice.gaps import TakenTitles
 from wikiweave.sections.advice.skeleton import skeleton
+from wikiweave.sections.matching.matcher import match_probabilities
 from wikiweave.sections.matching.outline import Outline
 from wikiweave.workspace.folder import open_workspace
 
@@ -78,7 +79,9 @@ def test_what_to_write_is_what_others_link_there_and_the_article_does_not(cli, l
     assert "Clima: París; Viena" in cli(*recommend).out
 
 
-def test_a_synonym_of_a_section_that_is_there_is_never_recommended(own_lakes, tmp_path):
+def test_a_synonym_of_a_section_that_is_there_is_never_recommended(
+    own_lakes, tmp_path, monkeypatch
+):
     labels = tmp_path / "labels.csv"
     labels.write_text("source_lang,source_title,target_lang,target_title\nes,Clima,es,Turismo\n")
     wikiweave.import_labels(labels, own_lakes)
@@ -86,6 +89,13 @@ def test_a_synonym_of_a_section_that_is_there_is_never_recommended(own_lakes, tm
     titles = [s.title for s in wikiweave.recommend_sections("Lago Orn", "es", own_lakes).sections]
     assert "Geografía" in titles
     assert "Clima" not in titles
+    monkeypatch.setattr(
+        "wikiweave.sections.advice.advisor.match_probabilities",
+        lambda *given: 0 * match_probabilities(*given),
+    )
+    result = wikiweave.recommend_sections("Lago Orn", "es", own_lakes)
+    assert "Clima" not in [section.title for section in result.sections]
+    assert "Climate" in result.perhaps_there["en"]
 
 
 @pytest.mark.parametrize("name", ["Lago Vey", "Lake Vey", "L2"])
@@ -93,7 +103,7 @@ def test_a_new_article_gets_a_skeleton(name, cli, lake_workspace):
     printed = cli("sections", "recommend", name, "--lang", "es", "--wikitext", "-w", lake_workspace)
     sections = wikiweave.parse_wikitext(printed.out, "es").sections
     assert {section.heading for section in sections[1:]} == {"Clima", "Historia"}
-    assert sections[0].text == name
+    assert sections[0].text == "Lago Vey"
 
 
 def test_an_article_with_no_other_version_draws_on_similar_ones(lake_workspace):
@@ -193,3 +203,38 @@ def test_search_needs_no_accents(lake_workspace):
     advisor = Advisor(open_workspace(lake_workspace))
     assert advisor.titles.search("es", "GEOGRAFIA", 1)[0].title == "Geografía"
     assert advisor.stored.search("es", "paris", 1) == ["París"]
+
+
+@pytest.mark.parametrize("name", ["titles.db", "titles"])
+def test_a_forgotten_format_does_not_destroy_cxservers_table(name, cli, sample_workspace, tmp_path):
+    out = tmp_path / name
+    wikiweave.export_alignments(sample_workspace, out, format="cxserver")
+    before = out.read_bytes()
+    assert cli("sections", "export", "--out", out, "-w", sample_workspace).is_refusal("cxserver")
+    assert out.read_bytes() == before
+
+
+def test_a_held_correction_is_the_only_row_of_its_title(cli, own_workspace, tmp_path):
+    def exported(*flags):
+        out = tmp_path / "titles.db"
+        printed = cli(*export, "--out", out, "-w", own_workspace, *flags)
+        with sqlite3.connect(out) as database:
+            rows = database.execute("SELECT * FROM titles").fetchall()
+        return [row[3] for row in rows if row[:3] == ("en", "es", "History")], printed.err
+
+    export = "sections", "export", "--format", "cxserver"
+    assert cli(*export, "--out", "a.db", "-w", own_workspace, "--unpublished").is_refusal("has no")
+    labels = tmp_path / "labels.csv"
+    labels.write_text("source_lang,source_title,target_lang,target_title\nen,History,es,Pasado\n")
+    assert "'Pasado'" in cli("labels", "import", labels, "-w", own_workspace).err
+    assert wikiweave.read_labels(own_workspace)["target_title"].to_pylist() == ["Pasado"]
+    wikiweave.align_sections(own_workspace, publish=False, jobs=1)
+    assert exported("--unpublished")[0] == ["Pasado"]
+    titles, said = exported()
+    assert titles == ["Historia"]
+    assert "--unpublished" in said
+
+
+@pytest.mark.parametrize("name", ["Lago Orn", "https://es.wikipedia.org/wiki/Lago_%4Frn#Cultura"])
+def test_an_article_may_be_named_in_the_target_wiki_or_by_its_address(name, compare):
+    assert compare(name, "en", "es", "--json").json["source"] == "Lake Orn"

@@ -137,3 +137,12 @@ def test_links_need_a_model(connect, link_run, own_lakes):
     found = connect(links=link_run.folder).post("/api/v1/links", json=asked).json()
     expected = wikiweave.suggest_links(link_run.folder, asked["text"], "en", own_lakes)
     assert found["wikitext"] == expected.wikitext != asked["text"]
+
+
+def test_a_title_is_corrected_from_its_own_page(client):
+    page = client.get("/title", params={"lang": "en", "title": "Climate"}).text
+    assert "/label?from=en&amp;to=es&amp;title=Climate" in page
+    start = client.get("/label?from=en&to=es&title=climate").text
+    assert 'name="title" value="climate"' in start
+    form = {"name": "A", "source": "en", "target": "es", "title": "climate"}
+    assert 'name="title" value="Climate"' in client.post("/label/start", data=form).text

@@ -27,7 +27,7 @@ def compare(
     Parameters
     ----------
     article
-        Its title in the source wiki.
+        Its title in the source wiki, or else in the target. Its address will do.
     source
         The wiki to take sections from.
     target
@@ -136,10 +136,13 @@ def _print_recommendation(result: "wikiweave.Recommendation") -> None:
         print("\nOther versions link there, and this article does not:")
     for section in writable:
         print(f"  {section.title}: {'; '.join(concept.title for concept in section.concepts)}")
-    if result.unnamed:
-        print(f"\nAlso missing, with no known title in {result.lang}:")
-    for lang, headings in result.unnamed.items():
-        print(f"  {lang}: {'; '.join(headings)}")
+    _print_headings(f"Also missing, with no known title in {result.lang}:", result.unnamed)
+    _print_headings("Perhaps there under a similar title:", result.perhaps_there)
+
+
+def _print_headings(caption: str, by_language: dict[str, list[str]]) -> None:
+    if lines := [f"  {lang}: {'; '.join(headings)}" for lang, headings in by_language.items()]:
+        print(f"\n{caption}", *lines, sep="\n")
 
 
 def _evidence(section: "wikiweave.RecommendedSection") -> str:

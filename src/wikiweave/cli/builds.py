@@ -6,7 +6,7 @@ from cyclopts import Parameter
 
 import wikiweave
 from wikiweave.cli.options import JsonFlag, PairsFlag, WorkspaceFlag, listed
-from wikiweave.cli.printing import print_json, print_table
+from wikiweave.cli.printing import print_dumps, print_json, print_table
 from wikiweave.errors import first_few
 
 
@@ -23,6 +23,7 @@ def publish(
     else:
         languages = first_few(result.languages)
         print(f"Published {languages}, with {result.changed_tables:,} tables changed.")
+        print_dumps(result.dumps)
 
 
 def diff(

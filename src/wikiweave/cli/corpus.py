@@ -24,7 +24,7 @@ from wikiweave.cli.options import (
     TemplatesFlag,
     WorkspaceFlag,
 )
-from wikiweave.cli.printing import counted, print_json, print_table
+from wikiweave.cli.printing import counted, print_dumps, print_json, print_table
 from wikiweave.errors import InputError
 
 TEMPLATES_PRINTED = 8
@@ -153,6 +153,7 @@ def print_corpus(corpus: "wikiweave.CorpusInfo", *, reasons: bool = True) -> Non
         ),
     )
     if reasons:
+        print_dumps(corpus.dumps)
         languages = corpus.languages.items()
         _print_reasons("Pages dropped", {lang: i.dropped for lang, i in languages})
         _print_reasons(

@@ -7,6 +7,7 @@ from cyclopts import App
 import wikiweave
 from wikiweave.cli.options import JsonFlag, WorkspaceFlag
 from wikiweave.cli.printing import print_json
+from wikiweave.progress import log
 
 app = App(name="labels", help="The labels that editors give in `serve`.")
 
@@ -46,6 +47,8 @@ def import_(
     result = wikiweave.import_labels(file, workspace, labeller=labeller)
     summary = f"Labels added: {result.added:,}. There already: {result.already_there:,}."
     print_json(result) if as_json else print(summary)
+    if result.added:
+        log.info("They take effect at the next `wikiweave sections align -w %s`.", workspace)
 
 
 @app.command

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from wikiweave.cli import builds, corpus, labels, links, run, sections, serve, tasks, vectors
 from wikiweave.errors import InputError
@@ -59,7 +59,9 @@ def exit_status(arguments: Sequence[str]) -> int:
     try:
         app(list(arguments), exit_on_error=False)
         sys.stdout.flush()
-    except CycloptsError:
+    except CycloptsError as error:
+        if isinstance(error, UnusedCliTokensError):
+            log.error('Put quotes around a title with spaces, as in "New York".')
         return BAD_INPUT
     except BrokenPipeError:
         # Or Python would report it again when it flushes at exit.

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from wikiweave.errors import first_few
+
 
 def print_json(result: Any) -> None:
     """A dataclass or a dict on one line. `hit_at_1` is spelled `hit@1`."""
@@ -33,6 +35,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], digits:
             padding = " " * (width - cell_len(cell))
             cells.append(cell + padding if left else padding + cell)
         print("  ".join(cells).rstrip())
+
+
+def print_dumps(dumps: Mapping[str, Sequence[str]]) -> None:
+    print("\nBuilt from:", *(f"  {first_few(names, 2)}" for names in dumps.values()), sep="\n")
 
 
 def counted(counts: Mapping[str, int]) -> str:

@@ -33,6 +33,7 @@ app.command(advice.recommend)
 app.command(builds.diff)
 
 TopFlag = Annotated[int, Parameter(help="How many candidates to list. The best 20 are kept.")]
+UnpublishedFlag = Annotated[bool, Parameter(help="Read the build that --no-publish made.")]
 TitleFileFlag = Annotated[
     Path | None, Parameter(name="--input", help="A file with a title on each line.")
 ]
@@ -181,6 +182,7 @@ def evaluate(
     lexicon: Path | None = None,
     predictions: Path | None = None,
     min_articles: int = 3,
+    unpublished: UnpublishedFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Score the ranker against labels, never training on the query's source language.
@@ -197,7 +199,12 @@ def evaluate(
         Score only titles that head this many articles.
     """
     result = wikiweave.evaluate_sections(
-        labels, workspace, lexicon=lexicon, predictions=predictions, min_articles=min_articles
+        labels,
+        workspace,
+        lexicon=lexicon,
+        predictions=predictions,
+        min_articles=min_articles,
+        unpublished=unpublished,
     )
     print_json(result) if as_json else print_evaluation(result)
 
@@ -211,6 +218,7 @@ def export(
     top: int = 5,
     min_probability: float = 0.0,
     merge: bool = False,
+    unpublished: UnpublishedFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Write the alignments as a table for other tools.
@@ -230,7 +238,13 @@ def export(
         Keep the rows that people made in the cxserver table at --out.
     """
     rows = wikiweave.export_alignments(
-        workspace, out, format=format, top=top, min_probability=min_probability, merge=merge
+        workspace,
+        out,
+        format=format,
+        top=top,
+        min_probability=min_probability,
+        merge=merge,
+        unpublished=unpublished,
     )
     print_json({"file": out, "rows": rows}) if as_json else print(f"Wrote {rows:,} rows to {out}")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from wikiweave.corpus.concepts.rows import SCHEMAS
 from wikiweave.corpus.concepts.source_tables import covering, empty_table, read_source
 from wikiweave.corpus.concepts.sources import Source
 from wikiweave.corpus.info import CorpusInfo, describe_corpus, describe_language
@@ -58,11 +59,13 @@ def build_corpus(
 def build_tables(
     ws: WorkspaceUpdate, engine: Engine, inputs: Inputs, *, allow_partial: bool, replace: bool
 ) -> None:
-    if replace:
-        # Labels are the user's own, and cannot be rebuilt.
-        for table in set(ws.tables()) - set(ws.tables("labels")):
-            ws.forget(table)
     dumps = inputs.dumps_by_language()
+    if replace:
+        # Labels cannot be rebuilt, and the wikis that stay still need their concepts.
+        for table in ws.tables():
+            is_source = table.name in SCHEMAS and table.shard in dumps
+            if not (is_source or table.name in ("labels", "sitelinks")):
+                ws.forget(table)
     languages = sorted({*ws.languages, *dumps})
     if not languages:
         first = inputs.sources[0]

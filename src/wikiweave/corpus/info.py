@@ -38,6 +38,8 @@ class CorpusInfo:
     languages: dict[str, LanguageInfo]
     stale: dict[str, str]
     """Tables that are out of date, each with the reason."""
+    dumps: dict[str, list[str]]
+    """The names of the files that each language was built from, which tell their dates."""
 
 
 def corpus_info(workspace: str | Path) -> CorpusInfo:
@@ -46,7 +48,8 @@ def corpus_info(workspace: str | Path) -> CorpusInfo:
 
 def describe_corpus(ws: Workspace) -> CorpusInfo:
     languages = {lang: describe_language(ws, lang) for lang in ws.languages}
-    return CorpusInfo(languages=languages, stale=ws.stale_tables())
+    dumps = {lang: dump_names(ws, lang) for lang in ws.languages}
+    return CorpusInfo(languages=languages, stale=ws.stale_tables(), dumps=dumps)
 
 
 def describe_language(ws: Workspace, lang: str) -> LanguageInfo:

@@ -19,7 +19,7 @@ def read_table(
     name: CorpusTable,
     lang: str | Sequence[str] | None = None,
     *,
-    columns: Sequence[str] | None = None,
+    columns: str | Sequence[str] | None = None,
 ) -> pa.Table:
     """Of one wiki. Or of a list of them, or all, with a `lang` column in front."""
     if name not in get_args(CorpusTable):
@@ -27,15 +27,17 @@ def read_table(
             f"No table {name!r}. Choose from {', '.join(get_args(CorpusTable))}, "
             "or call read_alignments or read_labels."
         )
-    ws = open_workspace(workspace)
+    ws, columns = open_workspace(workspace), [columns] if isinstance(columns, str) else columns
     if isinstance(lang, str):
         return _read(ws.table(name, ws.language(lang)), columns)
-    tables = {code: _read(ws.table(name, code), columns) for code in ws.chosen_languages(lang)}
+    tables = []
+    for code in ws.chosen_languages(lang):
+        rows = _read(ws.table(name, code), columns and [c for c in columns if c != "lang"])
+        if "lang" not in rows.column_names:
+            rows = rows.add_column(0, "lang", pa.repeat(code, len(rows)))
+        tables.append(rows)
     # Spark and DuckDB differ in which columns they mark as never null.
-    return pa.concat_tables(
-        (rows.add_column(0, "lang", pa.repeat(code, len(rows))) for code, rows in tables.items()),
-        promote_options="default",
-    )
+    return pa.concat_tables(tables, promote_options="default")
 
 
 def _read(table: Table, columns: Sequence[str] | None) -> pa.Table:

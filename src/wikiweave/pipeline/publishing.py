@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from wikiweave.corpus.info import dump_names
 from wikiweave.errors import InputError, first_few
 from wikiweave.pipeline.main_job import REPORT, UNPUBLISHED_REPORT, report_on
 from wikiweave.progress import log
@@ -14,12 +15,13 @@ from wikiweave.workspace.folder import Workspace, WorkspaceUpdate, locked_builds
 class Publication:
     languages: list[str]
     changed_tables: int
+    dumps: dict[str, list[str]]
 
 
 def publish_build(workspace: str | Path, *, previous: bool = False) -> Publication:
     """Publish the build that `publish=False` made, or go back to the `previous` one.
 
-    The build that it replaces becomes the previous one, so going back twice changes nothing.
+    The build that it replaces becomes the previous one, so going back again restores it.
     """
     with locked_builds(workspace) as builds:
         chosen = builds.previous if previous else builds.unpublished
@@ -39,7 +41,8 @@ def publish_build(workspace: str | Path, *, previous: bool = False) -> Publicati
             report_on(build, REPORT)
         if not previous:
             (builds.root / UNPUBLISHED_REPORT).unlink(missing_ok=True)
-        return Publication(build.languages, len(set(chosen) - set(builds.current)))
+        dumps = {lang: dump_names(build, lang) for lang in build.languages}
+        return Publication(build.languages, len(set(chosen) - set(builds.current)), dumps)
 
 
 def _warn_of_losses(builds: Builds, build: Workspace, previous: bool) -> None:

@@ -28,7 +28,14 @@ from wikiweave.sections.stages.stored import first_pass_pairs
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.vectors.models import LABSE
 from wikiweave.workspace.folder import WorkspaceUpdate
-from wikiweave.workspace.pairs import Pair, chosen_pairs, languages_of, pair_name, unordered
+from wikiweave.workspace.pairs import (
+    Pair,
+    chosen_pairs,
+    languages_of,
+    pair_name,
+    pair_of,
+    unordered,
+)
 
 NO_LABELS = "none"
 
@@ -121,13 +128,14 @@ def align_tables(
     ws: WorkspaceUpdate, engine: Engine, request: Request, pairs: Sequence[Pair]
 ) -> list[AlignedPair]:
     ws.require_whole([*ws.tables("sections"), *ws.tables("links")])
+    _warn_of_new_pairs(ws, pairs)
     if request.labels is not None:
         user_labels.store_labels(ws, request.labels)
     user_labels.store_editors_labels(ws)
     settings = gather_evidence(ws, engine, request, pairs)
     _warn_of_unrelated_wikis(ws, pairs, settings)
     if request.labels:
-        user_labels.report_unknown_titles(ws, request.labels, pairs)
+        user_labels.report_unusable(ws, request.labels, pairs)
     elif kept := ws.find("labels", WHOLE_WORKSPACE):
         rows = kept.manifest.rows
         log.info("Using the %d labels given earlier. `--labels none` drops them.", rows)
@@ -171,6 +179,17 @@ def with_synonyms(pairs: Sequence[Pair]) -> list[Pair]:
 def _forget(ws: WorkspaceUpdate, *names: str) -> None:
     for table in [table for name in names for table in ws.tables(name)]:
         ws.forget(table)
+
+
+def _warn_of_new_pairs(ws: WorkspaceUpdate, pairs: Sequence[Pair]) -> None:
+    """All pairs of many wikis cost a hundred times as much as their hubs."""
+    earlier = {pair_of(table.shard) for table in ws.tables("alignments")}
+    known, every = set(languages_of(earlier)), len(ws.languages) * (len(ws.languages) - 1)
+    if len(pairs) == every and any(known >= set(pair) for pair in set(pairs) - earlier):
+        log.warning(
+            "Aligning all %d pairs, where %d were aligned before. For fewer, repeat --pairs.",
+            *(every, len(earlier)),
+        )
 
 
 def _warn_of_stale_pairs(ws: WorkspaceUpdate) -> None:

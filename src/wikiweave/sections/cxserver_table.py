@@ -70,7 +70,7 @@ def write_cxserver_table(
     if merge:
         log.info("Others' rows kept: %d. Ours left out for them: %d.", others, offered - written)
     if Settings.of(ws).encoder == NO_ENCODER:
-        log.warning("With --encoder none many rare titles are wrong, and cxserver trusts each row.")
+        log.warning("With --encoder none many rows are wrong, and cxserver trusts each one.")
     return written
 
 

@@ -20,7 +20,7 @@ from wikiweave.sections.results import (
 )
 from wikiweave.storage import replacing
 from wikiweave.tabular import write_tsv
-from wikiweave.workspace.folder import Workspace, open_workspace
+from wikiweave.workspace.folder import Workspace, open_for_review
 from wikiweave.workspace.pairs import Pair
 from wikiweave.workspace.table import Table
 
@@ -39,6 +39,7 @@ def read_alignments(
     *,
     top: int = 5,
     min_probability: float = 0.0,
+    unpublished: bool = False,
 ) -> pa.Table:
     """Each title's best candidates, in every pair or in those from `source` or into `target`.
 
@@ -46,7 +47,7 @@ def read_alignments(
     """
     require_at_least(1, top=top)
     require_at_least(0, min_probability=min_probability)
-    ws = open_workspace(workspace)
+    ws = open_for_review(workspace, unpublished)
     source, target = (lang and ws.language(lang) for lang in (source, target))
     if source and target:
         table = (
@@ -69,6 +70,7 @@ def export_alignments(
     top: int = 5,
     min_probability: float = 0.0,
     merge: bool = False,
+    unpublished: bool = False,
 ) -> int:
     """Write each title's best candidates, or its vector, commonest titles first.
 
@@ -81,7 +83,7 @@ def export_alignments(
         raise InputError("Only cxserver's table can be merged. Add --format cxserver.")
     require_at_least(1, top=top)
     require_at_least(0, min_probability=min_probability)
-    ws, out = open_workspace(workspace), Path(out)
+    ws, out = open_for_review(workspace, unpublished), Path(out)
     if format == "cxserver":
         return write_cxserver_table(ws, out, merge=merge, top=top, min_probability=min_probability)
     if format == "tsv":

@@ -12,6 +12,7 @@ from wikiweave.errors import InputError, first_few
 from wikiweave.languages import is_wiki_code, title_key, wiki_code
 from wikiweave.progress import log
 from wikiweave.tabular import read_rows
+from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.pairs import Pair
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
@@ -83,6 +84,19 @@ def read_title_pairs(
         log.warning(
             "%s: rows left out (%d), as %s: line %s", path, len(lines), reason, first_few(lines)
         )
+
+
+def report_unknown_titles(ws: Workspace, labels: Sequence[Label]) -> None:
+    """Such a title is often a slip of the keyboard."""
+    for table in ws.tables("headings"):
+        titles = [label.source_title for label in labels if label.source_lang == table.shard]
+        titles += [label.target_title for label in labels if label.target_lang == table.shard]
+        known = set(table.read(["key"])["key"].to_pylist()) if titles else set()
+        if unknown := {title_key(t): repr(t) for t in titles if title_key(t) not in known}:
+            log.warning(
+                "Labelled titles that are not in the %s corpus are kept as typed (%d): %s",
+                *(table.shard, len(unknown), first_few(list(unknown.values()))),
+            )
 
 
 def answers_of(labels: Iterable[Label]) -> Answers:

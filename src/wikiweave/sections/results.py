@@ -79,4 +79,9 @@ def aligned_pairs(ws: Workspace) -> dict[Pair, Table]:
 
 
 def not_aligned(ws: Workspace, cause: str) -> InputError:
+    if len(ws.languages) == 1:
+        return InputError(
+            f"{ws.root}: holds only {ws.languages[0]}. Add a larger wiki that covers its subjects, "
+            f"as in `wikiweave run --wikis CODE -w {ws.root}`."
+        )
     return InputError(f"{ws.root}: {cause}. Run `wikiweave sections align -w {ws.root}`.")

@@ -136,6 +136,16 @@ def open_workspace(path: str | Path) -> Workspace:
     return Workspace(builds.root, builds.current)
 
 
+def open_for_review(path: str | Path, unpublished: bool) -> Workspace:
+    """For commands whose users may well mean the build that waits."""
+    builds = Builds.of(Path(path))
+    if unpublished and not builds.unpublished:
+        raise InputError(f"{builds.root}: has no unpublished build. Make one with --no-publish.")
+    if builds.unpublished and not unpublished:
+        log.warning("This reads the current build. For the one that waits, add --unpublished.")
+    return Workspace(builds.root, builds.unpublished) if unpublished else open_workspace(path)
+
+
 @contextmanager
 def locked_builds(path: str | Path, *, create: bool = False) -> Iterator[Builds]:
     root = Path(path)

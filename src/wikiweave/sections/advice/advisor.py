@@ -1,9 +1,11 @@
 """Finding the articles that an editor names, and advising on them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from wikiweave.corpus.articles.live import LiveArticles
 from wikiweave.corpus.articles.stored import StoredArticles
@@ -31,6 +33,7 @@ WIKIS_TRIED = 8
 # Passages take seconds to encode, so only the fullest versions have theirs read.
 VERSIONS_READ_CLOSELY = 2
 EXEMPLARS_IN_MEMORY = 16
+_ADDRESS = re.compile(r"https?://[^/]+/wiki/([^#?]+)")
 
 
 class Versions(NamedTuple):
@@ -53,6 +56,11 @@ class Advisor:
 
     def compare(self, article: str, source: str, target: str) -> Comparison:
         pair = pair_of(alignment_table(self.ws, source, target).shard)
+        article = _title_in(article)
+        if not self.articles.find(pair[0], [article]):
+            # Editors know their own wiki's title best.
+            for version in self.articles.find(pair[1], [article]).values():
+                article = version.others.get(pair[0], article)
         (result,) = self.compare_all([article], *pair, passages=True)
         if isinstance(result, InputError):
             raise result
@@ -107,6 +115,7 @@ class Advisor:
         return Pairing(evidence, match_probabilities(evidence, trees))
 
     def versions(self, article: str, lang: str, source: str | None = None) -> Versions:
+        article = _title_in(article)
         named = self._named(article, lang, source and self.ws.language(source))
         own, others, unreachable = None, list[Version](), []
         for code, title in {**named.others, named.lang: named.title}.items():
@@ -118,8 +127,17 @@ class Advisor:
                 except NetworkError as error:
                     log.warning("Going on without %s. %s", code, error)
                     unreachable.append(code)
-        new_title = normalise_title(article, site_for(lang))
-        return Versions(own or Version.unwritten(lang, new_title), others, unreachable)
+        own = own or Version.unwritten(lang, self._title_for(named, lang, article))
+        return Versions(own, others, unreachable)
+
+    def _title_for(self, version: Version, lang: str, asked: str) -> str:
+        """Of an article that the wiki seems to lack."""
+        concepts = WikiTitles.of(self.ws, version.lang).concepts_of([version.title])
+        for title in WikiTitles.of(self.ws, lang).titles_of(concepts.values()).values():
+            if self.articles is self.stored:
+                log.warning("%s:%s has a concept, but is not in the dump. Try --live.", lang, title)
+            return title
+        return normalise_title(asked, site_for(lang))
 
     def _named(self, article: str, lang: str, source: str | None) -> Version:
         if found := self.articles.find(source or lang, [article]):
@@ -148,3 +166,9 @@ class Advisor:
             f"{version.lang}:{version.title} has no version in {lang}. "
             f"`sections recommend` with --from {version.lang} --lang {lang} outlines a new one."
         )
+
+
+def _title_in(article: str) -> str:
+    """An article may be given by its address."""
+    address = _ADDRESS.match(article.strip())
+    return unquote(address[1]) if address else article

@@ -1,5 +1,6 @@
 """The sections of another version that an article lacks, and where they would go."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,8 @@ SYNONYM_FROM = 0.2
 NAMED_FROM = 0.1
 RARE_BELOW = 3
 SURE_FROM = 0.9
+# More than the other versions and the wiki's habits can say of any one section.
+APPENDICES_LAST = 2
 
 
 @dataclass(frozen=True)
@@ -128,6 +131,9 @@ def best_position(
     for column, heading in enumerate(article.headings):
         if own and (usage := table.usage(article.lang, heading)):
             later[column] += (usage.position - own.position) * establishment(usage)
+        if title:
+            is_last = (bool(roles_of(article.lang, name)) for name in (heading, title))
+            later[column] += APPENDICES_LAST * operator.sub(*is_last)
     return int(np.append(0, later.cumsum()).round(6).argmin())
 
 

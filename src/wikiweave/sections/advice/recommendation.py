@@ -15,6 +15,7 @@ from wikiweave.sections.advice.gaps import (
 )
 from wikiweave.sections.advice.similar import Exemplars, Habit
 from wikiweave.sections.advice.skeleton import skeleton
+from wikiweave.sections.matching.appendices import roles_of
 from wikiweave.sections.matching.outline import Outline
 from wikiweave.sections.results import CONFIDENT_FROM
 from wikiweave.sections.title_table import TitleTable
@@ -56,6 +57,8 @@ class Recommendation:
     """Best first."""
     unnamed: dict[str, list[str]]
     """By language, the missing sections that this wiki has no title for."""
+    perhaps_there: dict[str, list[str]]
+    """Those left out only because the article, or a recommendation, seems to have a synonym."""
     versions: dict[str, str]
     """The other versions' titles. With none, the sections come from similar articles."""
     headings: dict[str, list[str]]
@@ -84,10 +87,10 @@ def recommendation_of(
     expected = article.headings or [g.candidates[0].title for g in gaps if g.candidates]
     version, taken = article.version, TakenTitles(article, table)
     habits = exemplars.habits(version.title, version.sections[0].text, expected)
-    gaps = [gap for gap in gaps if _chance_among(gap, taken) < CONFIDENT_FROM]
+    untaken = [gap for gap in gaps if _chance_among(gap, taken) < CONFIDENT_FROM]
     others = [pairing.evidence.source for pairing in pairings]
     drawn_on = sum(bool(other.tops) for other in others)
-    topics = list(_topics(gaps, habits, taken, drawn_on))
+    topics = list(_topics(untaken, habits, taken, drawn_on))
     # A section that is there under an odd title is not recommended under its usual one.
     for title in (title for pairing in pairings for title in pairing.usual_titles(table)):
         taken.add(title)
@@ -95,10 +98,7 @@ def recommendation_of(
         least_share = CUSTOMARY_FROM if drawn_on else USUAL_FROM
         topics += _usual_topics(article.lang, habits, taken, table, least_share)
     named = {gap for topic in topics for gap in topic.gaps}
-    unnamed: dict[str, list[str]] = {}
-    for gap in gaps:
-        if gap not in named and _chance_among(gap, taken) < CONFIDENT_FROM:
-            unnamed.setdefault(gap.lang, []).append(gap.heading)
+    unnamed, perhaps_there = _left_out([gap for gap in gaps if gap not in named], taken)
     best = sorted(topics, key=lambda topic: -topic.score)[:top]
     sections = _placed(best, article, habits, table, unlinked)
     in_order = sorted(sections, key=lambda section: section.position)
@@ -109,6 +109,7 @@ def recommendation_of(
         exists=version.exists,
         sections=sections,
         unnamed=unnamed,
+        perhaps_there=perhaps_there,
         versions={other.lang: other.version.title for other in others},
         headings={outline.lang: outline.headings for outline in (article, *others)},
         wikitext=skeleton(new_title, [(s.title, s.after, s.languages) for s in in_order], unnamed),
@@ -156,6 +157,17 @@ def _topics(
                 remaining.pop(gap, None)
 
 
+def _left_out(gaps: Sequence[Gap], taken: TakenTitles) -> tuple[dict[str, list[str]], ...]:
+    """The headings that have no title, and those whose title was taken for a synonym."""
+    unnamed, perhaps_there = dict[str, list[str]](), dict[str, list[str]]()
+    for gap in gaps:
+        if _chance_among(gap, taken) < CONFIDENT_FROM:
+            unnamed.setdefault(gap.lang, []).append(gap.heading)
+        elif not (taken.has_itself(gap.candidates[0].title) or roles_of(gap.lang, gap.heading)):
+            perhaps_there.setdefault(gap.lang, []).append(gap.heading)
+    return unnamed, perhaps_there
+
+
 def _chance_among(gap: Gap, titles: TakenTitles | set[str]) -> float:
     return min(sum(c.probability for c in gap.candidates if title_key(c.title) in titles), 1)
 
@@ -191,7 +203,11 @@ def _placed(
         depths = [gap.depth for gap in topic.gaps]
         depths += [usage.position] * max(len(depths), 1) if usage else []
         before = best_position(article, topic.gaps, topic.title, table)
-        places[topic.title] = before, sum(depths) / len(depths)
+        places[topic.title] = (
+            before,
+            bool(roles_of(article.lang, topic.title)),
+            sum(depths) / len(depths),
+        )
     order = sorted(places, key=lambda title: places[title])
     return [
         RecommendedSection(

@@ -67,4 +67,6 @@ class Exemplars:
 
 def _terms(lead: str, headings: Iterable[str]) -> dict[str, int]:
     titles = dict.fromkeys((f"== {title_key(heading)}" for heading in headings), HEADING_WEIGHT)
-    return dict.fromkeys(words_of(lead[:LEAD_CHARACTERS]), 1) | titles
+    # Its dates would make a life most like the articles on those years.
+    words = (word for word in words_of(lead[:LEAD_CHARACTERS]) if not word.isdecimal())
+    return dict.fromkeys(words, 1) | titles

@@ -14,7 +14,9 @@ TRUSTED_FROM = 0.25
 def trusted(table: TitleTable, pair: Pair, title: str) -> list[Candidate]:
     """cxserver's clients take every title that they get as right, so weak ones are left out."""
     candidates = customary(Lookup.of(title, table.candidates(pair, title)), *pair, table)
-    least = max(TRUSTED_FROM, candidates[0].probability / 2) if candidates else 0
+    best = candidates[0].probability if candidates else 0
+    # A label corrects the guesses, and does not join them.
+    least = 1 if best == 1 else max(TRUSTED_FROM, best / 2)
     strong = [candidate for candidate in candidates if candidate.probability >= least]
     is_customary = roles_of(pair[0], title) and all(roles_of(pair[1], c.title) for c in strong)
     return strong if is_customary or sum(c.probability for c in strong) >= CONFIDENT_FROM else []

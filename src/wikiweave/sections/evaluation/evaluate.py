@@ -18,7 +18,7 @@ from wikiweave.sections.settings import ALIGN_COMMAND, LOCAL, PAPER, Settings
 from wikiweave.sections.stages.stored import StoredWikis
 from wikiweave.sections.training import CORPUS_WEIGHT, LabelledWikis
 from wikiweave.vectors.encoders import Encoder
-from wikiweave.workspace.folder import Workspace, open_workspace
+from wikiweave.workspace.folder import Workspace, open_for_review
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ def evaluate_sections(
     lexicon: str | Path | None = None,
     predictions: str | Path | None = None,
     min_articles: int = 3,
+    unpublished: bool = False,
 ) -> SectionEvaluation:
     """Answer each query with a model that saw no label involving its source language.
 
@@ -52,7 +53,7 @@ def evaluate_sections(
     its answers. Labels outside the workspace can train too, given a `lexicon` of their titles.
     `predictions` is a table of another system's answers.
     """
-    ws, answers = open_workspace(workspace), answers_of(read_label_file(labels))
+    ws, answers = open_for_review(workspace, unpublished), answers_of(read_label_file(labels))
     theirs = None if predictions is None else read_rankings(predictions)
     settings = Settings.of(ws)
     sets = [labelled_workspace(ws, settings, answers)]

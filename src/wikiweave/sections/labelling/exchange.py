@@ -18,7 +18,13 @@ from wikiweave.progress import log
 from wikiweave.sections.labelling.consensus import opinions_of
 from wikiweave.sections.labelling.judgements import Judgement, Verdict
 from wikiweave.sections.labelling.store import LabelStore, timestamp
-from wikiweave.sections.labels import LABEL_COLUMNS, OTHER_NAMES, listed_titles
+from wikiweave.sections.labels import (
+    LABEL_COLUMNS,
+    OTHER_NAMES,
+    Label,
+    listed_titles,
+    report_unknown_titles,
+)
 from wikiweave.tabular import read_rows, write_tsv
 from wikiweave.workspace.folder import open_workspace
 
@@ -60,11 +66,17 @@ def import_labels(
     file: str | Path, workspace: str | Path, *, labeller: str | None = None
 ) -> LabelImport:
     """Add a table's labels, all or none. `labeller` is for rows that name no one."""
-    store = LabelStore(open_workspace(workspace).root)
-    given = _read_judgements(file, labeller or Path(file).name)
+    ws = open_workspace(workspace)
+    store, given = LabelStore(ws.root), _read_judgements(file, labeller or Path(file).name)
     # A row without a time is known if it was ever given, so that it undoes no later change.
     known = {(*_content(j), time) for j in store.history() for time in (j.time, "")}
     added = store.add(j for j in given if (*_content(j), j.time) not in known)
+    pairs = [
+        Label(j.source_lang, j.source_title, j.target_lang, title)
+        for j in added
+        for title in j.target_titles
+    ]
+    report_unknown_titles(ws, pairs)
     return LabelImport(len(added), len(given) - len(added))
 
 

@@ -73,6 +73,13 @@ class LabelQueue:
             self._held[pair, labeller] = entry.key
         return self._question(pair, entry)
 
+    def about(self, pair: Pair, title: str) -> Question:
+        """The translation of a title that the labeller chose, in or out of the queue."""
+        usage = self._table.usage(pair[0], title)
+        return self._question(
+            pair, _Entry(question_key(title), usage.title if usage else title, None, 0)
+        )
+
     def ask_again(self, judgement: Judgement) -> None:
         pair = judgement.source_lang, judgement.target_lang
         with self._turn:

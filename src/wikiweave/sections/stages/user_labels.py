@@ -5,15 +5,14 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from wikiweave.errors import InputError, first_few
-from wikiweave.languages import title_key
 from wikiweave.progress import log
 from wikiweave.sections.labelling.consensus import agreed_labels, opinions_of
 from wikiweave.sections.labelling.store import LabelStore
-from wikiweave.sections.labels import LABEL_COLUMNS, Label, distinct_labels
+from wikiweave.sections.labels import LABEL_COLUMNS, Label, distinct_labels, report_unknown_titles
 from wikiweave.sections.settings import WHOLE_WORKSPACE
 from wikiweave.storage import fingerprint
 from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
-from wikiweave.workspace.pairs import Pair, languages_of
+from wikiweave.workspace.pairs import Pair
 from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, new_tally
 
@@ -64,18 +63,9 @@ def _replace(ws: WorkspaceUpdate, name: str, shard: str, labels: Sequence[Label]
             table.finish(recipe)
 
 
-def report_unknown_titles(ws: Workspace, labels: Sequence[Label], pairs: Sequence[Pair]) -> None:
+def report_unusable(ws: Workspace, labels: Sequence[Label], pairs: Sequence[Pair]) -> None:
     aligned = set(pairs)
     if others := [label for label in labels if label.pair not in aligned]:
         named = sorted({"-".join(label.pair) for label in others})
         log.warning("Labels for pairs not aligned here (%d): %s", len(others), first_few(named))
-    used = [label for label in labels if label.pair in aligned]
-    for lang in languages_of(label.pair for label in used):
-        known = set(ws.table("headings", lang).read(["key"])["key"].to_pylist())
-        titles = [a.source_title for a in used if a.source_lang == lang]
-        titles += [a.target_title for a in used if a.target_lang == lang]
-        if unknown := {title_key(t): repr(t) for t in titles if title_key(t) not in known}:
-            log.warning(
-                "Labelled titles that are not in the %s corpus are kept as typed (%d): %s",
-                *(lang, len(unknown), first_few(list(unknown.values()))),
-            )
+    report_unknown_titles(ws, [label for label in labels if label.pair in aligned])

@@ -11,6 +11,7 @@ from wikiweave.sections.labelling.exchange import disagreements_in
 from wikiweave.sections.labelling.judgements import MAX_ANSWERS, Judgement, Verdict, checked_name
 from wikiweave.web.failures import described
 from wikiweave.web.guards import TOKEN_COOKIE, is_right_token, may_label, require_labelling
+from wikiweave.web.limits import Title
 from wikiweave.web.rendering import address, page, remember
 from wikiweave.web.routes import labels
 from wikiweave.web.routes.fields import OptionalSource, OptionalTarget
@@ -39,11 +40,13 @@ def question(
     build: CurrentBuild,
     source: OptionalSource = None,
     target: OptionalTarget = None,
+    title: Title = "",
 ) -> Response:
+    """With a `title`, the question is about that one."""
     name = unquote(request.cookies.get(NAME_COOKIE, ""))
     if source and name and may_label(request):
-        return _question_page(request, build, checked_name(name), source, target)
-    return _start_page(request, build, name, source, target)
+        return _question_page(request, build, checked_name(name), source, target, title)
+    return _start_page(request, build, name, source, target, title)
 
 
 @router.post("/start")
@@ -55,6 +58,7 @@ def start(
     name: Field = "",
     task: Field = "",
     token: Field = "",
+    title: Annotated[Title, Form()] = "",
 ) -> Response:
     knows_token = bool(request.app.state.token) and is_right_token(request, token.strip())
     try:
@@ -63,8 +67,8 @@ def start(
         if not (knows_token or may_label(request)):
             raise InputError("Labelling needs this server's token. Ask whoever runs it.")
     except InputError as error:
-        return _start_page(request, build, name, source, target, *described(request, error))
-    response = _to_next_question(*pair)
+        return _start_page(request, build, name, source, target, title, *described(request, error))
+    response = _to_next_question(*pair, title)
     remember(response, NAME_COOKIE, name)
     if knows_token:
         remember(response, TOKEN_COOKIE, token.strip())
@@ -96,7 +100,7 @@ def answer(
     except InputError as error:
         other = None if source == target else target
         failure = described(request, error)
-        return _question_page(request, build, labeller, source, other, answers, *failure)
+        return _question_page(request, build, labeller, source, other, title, answers, *failure)
     return _to_next_question(source, target)
 
 
@@ -113,9 +117,9 @@ def disagreements(request: Request, build: CurrentBuild) -> Response:
     return page(request, "disagreements", questions=disagreements_in(build.labels))
 
 
-def _to_next_question(source: str, target: str) -> Response:
+def _to_next_question(source: str, target: str, title: str = "") -> Response:
     other = None if source == target else target
-    return RedirectResponse(address("/label", source=source, target=other), 303)
+    return RedirectResponse(address("/label", source=source, target=other, title=title), 303)
 
 
 def _start_page(
@@ -124,6 +128,7 @@ def _start_page(
     name: str,
     source: str | None,
     target: str | None,
+    title: str,
     status: int = 200,
     message: str | None = None,
 ) -> Response:
@@ -135,6 +140,7 @@ def _start_page(
         message=message,
         languages=build.languages,
         name=name,
+        title=title,
         source=source,
         target=target or build.default_language(but=source),
         needs_token=not may_label(request),
@@ -147,12 +153,14 @@ def _question_page(
     labeller: str,
     source: str,
     target: str | None,
+    title: str,
     typed: list[str] | None = None,
     status: int = 200,
     message: str | None = None,
 ) -> Response:
     pair = build.pair(source, target or None)
-    asked = build.queue.next(pair, labeller)
+    is_chosen = target and title.strip()
+    asked = build.queue.about(pair, title) if is_chosen else build.queue.next(pair, labeller)
     own: list[Judgement] = [j for j in build.labels.history(pair) if j.labeller == labeller]
     return page(
         request,
