@@ -224,7 +224,41 @@ def test_bad_requests_are_refused(link_run, sample_workspace, tiny_model, cli, t
     assert train(model=tmp_path / "no" / "model").is_refusal("no/model", "Hugging Face name")
     assert train(out=link_run.folder).is_refusal("already holds a run with steps = 40")
     assert train("--languages", 15).is_refusal("lacks bg, da")
-    assert train(model=write_model(tmp_path / "t5", "t5")).is_refusal("BERT's kind")
+    assert train(model=write_model(tmp_path / "albert", "albert")).is_refusal("separate layers")
     assert cli("links", "evaluate", tmp_path, "-w", sample_workspace).is_refusal("no run.json")
     wikiweave.build_corpus(write_dump(tmp_path, {"A": "[[B]]"}), tmp_path / "bare")
     assert train(ws=tmp_path / "bare").is_refusal("concept table")
+
+
+def test_a_base_model_may_move_but_not_change(sample_workspace, tmp_path):
+    base = write_model(tmp_path / "base")
+    wikiweave.train_links(sample_workspace, tmp_path / "base", tmp_path / "run", {"steps": 1})
+    write_model(base)
+    assert wikiweave.evaluate_links(tmp_path / "run", sample_workspace, languages="es").languages
+    changed = AutoModel.from_pretrained(base)
+    torch.nn.init.zeros_(changed.encoder.layer[0].output.dense.weight)
+    changed.save_pretrained(base)
+    with pytest.raises(wikiweave.InputError, match="other weights"):
+        wikiweave.export_encoder(tmp_path / "run", tmp_path / "out")
+
+
+def test_an_export_is_pooled_as_its_base_was(sample_workspace, tiny_model, tmp_path):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer import modules
+
+    parts = [modules.Transformer(tiny_model), modules.Pooling(32, "cls"), modules.Dense(32, 8)]
+    base = SentenceTransformer(modules=[*parts, modules.Normalize()])
+    base.save(str(tmp_path / "base"), create_model_card=False)
+    run = wikiweave.train_links(sample_workspace, tmp_path / "base", tmp_path / "run", {"steps": 0})
+    exported = SentenceTransformer(str(wikiweave.export_encoder(run.folder, tmp_path / "out")))
+    assert exported.encode("Paris") == pytest.approx(base.encode("Paris"), abs=1e-6)
+    with pytest.raises(wikiweave.InputError, match="links export"):
+        wikiweave.run(wikiweave.sample_inputs(), tmp_path / "ws", encoder=run.folder)
+
+
+def test_a_layer_that_is_spread_over_lists_is_trained_whole(sample_workspace, tmp_path):
+    base = write_model(tmp_path / "base", "xlm")
+    run = wikiweave.train_links(sample_workspace, base, tmp_path / "run", {"steps": 0})
+    trained = {".".join(name.split(".")[1:3]) for name in load_file(run.checkpoint_file)}
+    assert {"attentions.1", "ffns.1", "ffns.2", "layer_norm2.2"} <= trained
+    assert "ffns.0" not in trained

@@ -3,6 +3,7 @@ import pytest
 from safetensors.torch import load_file
 
 import wikiweave
+from tests.models import write_model
 from wikiweave.tasks.catalogue import TASKS
 from wikiweave.tasks.data_folder import TaskData
 from wikiweave.tasks.examples import Part
@@ -121,3 +122,9 @@ def test_interrupted_training_resumes_to_the_same_weights(run, tmp_path, monkeyp
     assert len(updates) == 9 + 9 + 1
     whole, resumed = map(load_file, tmp_path.glob("*/checkpoints/*/last.safetensors"))
     assert all(whole[name].equal(resumed[name]) for name in whole)
+
+
+def test_of_t5_the_encoder_alone_is_read_and_other_decoders_are_refused(run, tmp_path):
+    assert run("tatoeba", write_model(tmp_path / "t5", "mt5"), languages="de").languages["de"]
+    with pytest.raises(wikiweave.InputError, match="has a decoder"):
+        run("tatoeba", write_model(tmp_path / "bart", "bart"))

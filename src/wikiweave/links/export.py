@@ -1,5 +1,7 @@
 """The adapted encoder as a Hugging Face folder."""
 
+import json
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,6 +10,7 @@ from wikiweave.links.evaluate import evaluate_links
 from wikiweave.links.model_card import model_card
 from wikiweave.links.run_folder import open_run
 from wikiweave.storage import UNFINISHED
+from wikiweave.vectors.models import model_file
 
 
 def export_encoder(
@@ -31,6 +34,7 @@ def export_encoder(
         written = Path(scratch) / "model"
         model.encoder.save_pretrained(written)
         model.tokenizer.save_pretrained(written)
+        _copy_sentence_modules(record.model, written)
         (written / "README.md").write_text(card, encoding="utf-8")
         # safetensors leaves its files readable by their owner alone.
         for weights in written.glob("*.safetensors"):
@@ -39,3 +43,18 @@ def export_encoder(
             folder.rmdir()
         written.rename(folder)
     return folder
+
+
+def _copy_sentence_modules(base: str, folder: Path) -> None:
+    """So that sentence-transformers pools the adapted encoder as it does the base."""
+    if (listing := model_file(base, "modules.json")) is None:
+        return
+    modules = [module["path"] for module in json.loads(listing.read_bytes())]
+    names = ["modules.json", "sentence_bert_config.json", "config_sentence_transformers.json"]
+    for module in filter(None, modules):
+        name = Path(module).name
+        (folder / name).mkdir(exist_ok=True)
+        names += [f"{name}/config.json", f"{name}/model.safetensors"]
+    for name in names:
+        if file := model_file(base, name):
+            shutil.copyfile(file, folder / name)

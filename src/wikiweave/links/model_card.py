@@ -8,6 +8,7 @@ from pathlib import Path
 from wikiweave.links.evaluate import LinkEvaluation
 from wikiweave.links.run_folder import LinkRun
 from wikiweave.templates import render
+from wikiweave.vectors.models import model_file
 
 AIMS = {
     "links": "the concept that each link leads to",
@@ -39,10 +40,6 @@ def model_card(run: LinkRun, evaluation: LinkEvaluation | None) -> str:
 def _licence_of(model: str) -> str | None:
     """What the base model's own card says, if it has one that can be reached."""
     from huggingface_hub.repocard import metadata_load
-    from transformers.utils.hub import cached_file
 
-    try:
-        card = cached_file(model, "README.md")
-    except OSError:
-        return None
+    card = model_file(model, "README.md")
     return (metadata_load(card) or {}).get("license") if card else None

@@ -24,6 +24,8 @@ class LinkRun:
     config: TrainConfig
     inputs: str
     """A fingerprint of the base model and the corpus."""
+    base_checksum: int | None = None
+    """Of the base model's weights, wherever it is moved to."""
     concepts: int = 0
     examples: dict[str, int] = field(default_factory=dict)
     """Training windows, by language."""

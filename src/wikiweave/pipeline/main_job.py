@@ -43,11 +43,11 @@ def run(
     date: str | None = None,
     mirror: str | None = None,
     contact: str | None = None,
-    encoder: str | None = None,
+    encoder: str | Path | None = None,
     labels: str | Path | None = None,
     preset: Preset | None = None,
     inference: Inference | None = None,
-    link_model: str | None = None,
+    link_model: str | Path | None = None,
     pairs: str | Sequence[str] | None = None,
     max_titles: int | None = None,
     lang: str | None = None,
@@ -65,6 +65,7 @@ def run(
     `wikis` are downloaded first, as by `fetch_dumps`. Whatever an earlier call finished is skipped.
     """
     named = [inputs] if isinstance(inputs, str | Path) else list(inputs)
+    link_model = None if link_model is None else str(link_model)
     # Whatever can be refused is refused before hours of downloading and building.
     found = find_inputs(named, lang, templates) if named or not wikis else Inputs()
     if templates:

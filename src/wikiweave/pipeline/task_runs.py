@@ -12,7 +12,7 @@ from wikiweave.storage import fingerprint, writer_lock
 from wikiweave.tasks.catalogue import XTREME, task_named
 from wikiweave.tasks.job import Linker, Model
 from wikiweave.tasks.plans import Plan
-from wikiweave.tasks.recipes import RecipeName
+from wikiweave.tasks.recipes import Recipe, RecipeName
 from wikiweave.tasks.results import TaskResult
 from wikiweave.tasks.runs import carry_out, request_for
 from wikiweave.vectors.models import load_pretrained, model_identity, model_location
@@ -28,7 +28,7 @@ def run_tasks(
     languages: str | Sequence[str] | None = None,
     split: str | None = None,
     seed: int = 0,
-    settings: Mapping[str, Any] | None = None,
+    settings: Recipe | Mapping[str, Any] | None = None,
 ) -> list[TaskResult]:
     """Train on English and score every language. `settings` change fields of the `Recipe`.
 
@@ -36,9 +36,10 @@ def run_tasks(
     """
     require_neural_extra("Running a task")
     require_at_least(0, seed=seed)
+    changes = asdict(settings) if isinstance(settings, Recipe) else settings or {}
     encoder, plans = model_named(str(model)), []
     for name in task_names(tasks):
-        request = request_for(name, data, recipe, settings or {}, languages, split)
+        request = request_for(name, data, recipe, changes, languages, split)
         for error in request.lacks():
             raise error
         if not encoder.suits(request.task):

@@ -60,7 +60,7 @@ class Request:
     @classmethod
     def of(
         cls,
-        encoder: str | None = None,
+        encoder: str | Path | None = None,
         preset: str | None = None,
         inference: str | None = None,
         labels: str | Path | None = None,
@@ -96,7 +96,7 @@ class Request:
 def align_sections(
     workspace: str | Path,
     *,
-    encoder: str | None = None,
+    encoder: str | Path | None = None,
     labels: str | Path | None = None,
     preset: Preset | None = None,
     inference: Inference | None = None,

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,7 +29,7 @@ _ONE_AT_A_TIME = threading.Lock()
 class Encoder:
     """Loads its model only if a text is not in the cache."""
 
-    def __init__(self, name: str | None = None) -> None:
+    def __init__(self, name: str | Path | None = None) -> None:
         if name is None:
             name = LABSE if has_neural_extra() else NO_ENCODER
             if name == NO_ENCODER:
@@ -36,7 +37,7 @@ class Encoder:
                     "Using --encoder none, as the neural extra is missing. For LaBSE, run %s.",
                     INSTALL_NEURAL,
                 )
-        self.name = NO_ENCODER if name.lower() == NO_ENCODER else model_location(name)
+        self.name = NO_ENCODER if str(name).lower() == NO_ENCODER else model_location(name)
         self.identity = NO_ENCODER if self.name == NO_ENCODER else model_identity(self.name)
 
     def prepare(self, texts: Sequence[str], kind: str = "titles") -> None:

@@ -11,11 +11,12 @@ from wikiweave.storage import fingerprint
 
 LABSE = "sentence-transformers/LaBSE"
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+T5_MODELS = ("t5", "mt5", "umt5")
 
 
-def model_location(model: str) -> str:
+def model_location(model: str | Path) -> str:
     """A name that finds the model from any working directory."""
-    return str(Path(model).resolve()) if Path(model).is_dir() else model
+    return str(Path(model).resolve()) if Path(model).is_dir() else str(model)
 
 
 def model_identity(model: str) -> str:
@@ -32,6 +33,10 @@ def model_identity(model: str) -> str:
 def loading(model: str) -> Iterator[None]:
     """Keep the loaders quiet, and turn their failures into one clear message."""
     require_neural_extra(f"The model {model}")
+    if (Path(model) / "run.json").is_file():
+        raise InputError(
+            f"{model}: is a training run. Give what `wikiweave links export` makes of it."
+        )
     import transformers
     from safetensors import SafetensorError
 
@@ -53,13 +58,28 @@ def load_pretrained(model: str) -> tuple[Any, Any]:
     """The tokenizer and the encoder."""
     with loading(model):
         import torch
-        from transformers import AutoModel, AutoTokenizer
+        from transformers import AutoConfig, AutoModel, AutoModelForTextEncoding, AutoTokenizer
 
+        is_half = AutoConfig.from_pretrained(model).model_type in T5_MODELS
+        loader = AutoModelForTextEncoding if is_half else AutoModel
         tokenizer = AutoTokenizer.from_pretrained(model)
-        encoder = AutoModel.from_pretrained(model, use_safetensors=True, dtype=torch.float32)
+        encoder = loader.from_pretrained(model, use_safetensors=True, dtype=torch.float32)
+    if hasattr(encoder, "decoder"):
+        raise InputError(f"{model}: has a decoder, and only T5's can be left out. Give an encoder.")
     if not len(tokenizer.all_special_ids) < len(tokenizer) <= encoder.config.vocab_size:
         raise InputError(f"{model}: its tokenizer is missing, or is another model's. Add its own.")
     return tokenizer, encoder
+
+
+def model_file(model: str, name: str) -> Path | None:
+    """One of a model's files, if it has one that can be reached."""
+    from transformers.utils.hub import cached_file
+
+    try:
+        found = cached_file(model, name)
+    except OSError:
+        return None
+    return Path(found) if found else None
 
 
 def max_tokens(config: Any) -> int:

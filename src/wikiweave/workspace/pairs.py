@@ -44,6 +44,8 @@ def chosen_pairs(ws: Workspace, named: str | Sequence[str] | None) -> list[Pair]
 def named_pairs(named: str | Sequence[str], languages: Sequence[str], root: Path) -> list[Pair]:
     pairs: set[Pair] = set()
     for name in named.split(",") if isinstance(named, str) else named:
+        if not isinstance(name, str):
+            raise InputError(f"{name!r} is no name of a pair. Write it as in 'en-es'.")
         if (hub := wiki_code(name.strip("*-: "))) in languages:
             pairs |= {pair for pair in permutations(languages, 2) if hub in pair}
             continue

@@ -46,5 +46,10 @@ def load_model(run: LinkRun, *, untrained: bool = False) -> LinkModel:
             )
         log.warning("%s: training has not finished. Using its last checkpoint.", run.folder)
     model = LinkModel(run.model, run.concepts, replace(run.config, precision="full", cache_gb=0))
+    if run.base_checksum not in (None, model.base_checksum):
+        raise InputError(
+            f"{run.model}: has other weights than when {run.folder} was trained from it. "
+            "Restore it, or train again."
+        )
     restore_checkpoint(weights, model)
     return model

@@ -12,7 +12,12 @@ from wikiweave.links.model.frozen import FrozenLayers
 from wikiweave.links.model.head import LinkHead
 from wikiweave.links.model.packed import PACKABLE_MODELS
 from wikiweave.links.model.paths import Request, plain_states, tuned_states
-from wikiweave.links.model.pretrained import layers_of, load_encoder, load_word_head
+from wikiweave.links.model.pretrained import (
+    layers_of,
+    load_encoder,
+    load_word_head,
+    weights_checksum,
+)
 from wikiweave.links.model.reduced import reduced_type
 from wikiweave.progress import log
 from wikiweave.vectors.precision import best_device, fast_precision
@@ -30,6 +35,7 @@ class LinkModel(nn.Module):
         torch.manual_seed(config.seed)
         self.config, self.device = config, device or best_device()
         self.tokenizer, self.encoder = load_encoder(base, config)
+        self.base_checksum = weights_checksum(self.encoder)
         self.encoder.requires_grad_(False)
         layers = layers_of(self.encoder)
         self._trained = [layer.requires_grad_(True) for layer in layers[-config.trained_layers :]]

@@ -1,5 +1,6 @@
 """Loading the base model, and refusing one that cannot be trained this way."""
 
+import zlib
 from typing import Any
 
 import torch
@@ -10,17 +11,18 @@ from wikiweave.errors import InputError
 from wikiweave.links.config import TrainConfig
 from wikiweave.vectors.models import MINILM, load_pretrained, loading, max_tokens
 
+CHECKED_VALUES = 4096
+
 
 def load_encoder(base: str, config: TrainConfig) -> tuple[Any, Any]:
     """The tokenizer and the encoder."""
     tokenizer, encoder = load_pretrained(base)
-    special = [getattr(tokenizer, f"{name}_token_id") for name in ("mask", "cls", "sep", "pad")]
-    depth = len(layers_of(encoder))
-    if None in special or encoder.config.is_encoder_decoder or not depth:
-        raise InputError(
-            f"{base}: is not an encoder with a mask token and a stack of layers. "
-            f"Choose a model of BERT's kind, such as {MINILM}."
-        )
+    remedy = f"Choose a model of BERT's kind, such as {MINILM}."
+    for name in ("mask", "cls", "sep", "pad"):
+        if getattr(tokenizer, f"{name}_token_id") is None:
+            raise InputError(f"{base}: its tokenizer has no {name} token. {remedy}")
+    if not (depth := len(layers_of(encoder))):
+        raise InputError(f"{base}: has no stack of separate layers to train the top of. {remedy}")
     if config.trained_layers > depth:
         raise InputError(
             f"{base}: has {depth} layers, so {config.trained_layers} cannot be trained. "
@@ -34,9 +36,22 @@ def load_encoder(base: str, config: TrainConfig) -> tuple[Any, Any]:
 
 
 def layers_of(encoder: Any) -> list[nn.Module]:
+    """XLM keeps each kind of part in a list of its own, so a layer may be spread over several."""
     depth = getattr(encoder.config, "num_hidden_layers", 0)
-    lists = (module for module in encoder.modules() if isinstance(module, nn.ModuleList))
-    return next((list(layers) for layers in lists if len(layers) == depth), [])
+    for module in encoder.modules():
+        lists = [p for p in module.children() if isinstance(p, nn.ModuleList) and len(p) == depth]
+        if lists:
+            return list(
+                lists[0] if len(lists) == 1 else map(nn.ModuleList, zip(*lists, strict=True))
+            )
+    return []
+
+
+def weights_checksum(encoder: Any) -> int:
+    """Of a sample of the pretrained weights. Many models get a new pooler when they are loaded."""
+    weights = (weight for name, weight in encoder.named_parameters() if "pooler" not in name)
+    sample = torch.cat([weight.detach().flatten()[:CHECKED_VALUES].cpu() for weight in weights])
+    return zlib.crc32(sample.numpy().tobytes())
 
 
 def load_word_head(base: str, encoder: Any) -> tuple[nn.Module, bool]:

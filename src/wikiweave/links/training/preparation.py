@@ -37,6 +37,7 @@ def prepare_run(ws: Workspace, run: LinkRun, device: torch.device, engine: Engin
     vocabulary = choose_vocabulary(ws, split, run.config.concepts, engine)
     run.concepts = len(vocabulary)
     model = LinkModel(run.model, run.concepts, run.config, device)
+    run.base_checksum = model.base_checksum
     if run.config.objective != "links" and model.word_head_is_new:
         log.warning("%s: has no MLM head of its own, so that starts untrained.", run.model)
     counts = _write_examples(ParagraphReader(ws, split, labels_of(vocabulary), engine), run, model)

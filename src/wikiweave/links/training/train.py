@@ -1,6 +1,8 @@
 """Training a link model, from a workspace into a run folder."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from wikiweave.engine.local import Engine
 from wikiweave.errors import require_neural_extra
@@ -14,9 +16,9 @@ from wikiweave.workspace.folder import Workspace, open_workspace
 
 def train_links(
     workspace: str | Path,
-    model: str,
+    model: str | Path,
     out: str | Path,
-    config: TrainConfig | None = None,
+    config: TrainConfig | Mapping[str, Any] | None = None,
     *,
     memory: str | int | None = None,
 ) -> LinkRun:
@@ -27,7 +29,8 @@ def train_links(
     of examples. What a step needs depends on the model and the batch alone.
     """
     require_neural_extra("Training a link model")
-    ws, config = open_workspace(workspace), config or TrainConfig()
+    ws, model = open_workspace(workspace), str(model)
+    config = config if isinstance(config, TrainConfig) else TrainConfig.from_preset(**config or {})
     engine = Engine(memory=memory)
     ws.chosen_languages(config.languages)
     wanted = LinkRun(

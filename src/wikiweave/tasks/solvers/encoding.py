@@ -47,8 +47,8 @@ class Encoder(nn.Module):
         self.tokenizer, self.network = model.load()
         self.device, self.width = best_device(), self.network.config.hidden_size
         self.network.to(self.device).eval()
-        if self.network.config.is_encoder_decoder or not self.tokenizer.is_fast:
-            raise InputError(f"{model.name}: is not an encoder with a fast tokenizer. Choose one.")
+        if not self.tokenizer.is_fast:
+            raise InputError(f"{model.name}: has no fast tokenizer. Add its tokenizer.json.")
         self._max_length = min(max_length, max_tokens(self.network.config))
         self._frames = {1: self.tokenizer("a"), 2: self.tokenizer("a", "a")}
 
