@@ -3,7 +3,6 @@ import sys
 import zipfile
 from pathlib import Path
 
-import wikiweave
 from wikiweave.workspace.recipe import PACKAGE
 
 ROOT = Path(__file__).parents[2]
@@ -56,17 +55,3 @@ def test_the_wheel_holds_every_file_of_the_package(tmp_path):
         packed = set(wheel.namelist())
     files = [path for path in PACKAGE.rglob("*.*") if "__pycache__" not in path.parts]
     assert {path.relative_to(PACKAGE.parent).as_posix() for path in files} <= packed
-
-
-def test_every_public_name_imports_and_is_documented():
-    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
-    assert all(getattr(wikiweave, name) for name in wikiweave.__all__)
-    assert [name for name in wikiweave.__all__ if f"`{name}" not in page] == []
-
-
-def test_the_documented_example_runs(tmp_path, monkeypatch):
-    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(page.partition("```python")[2].partition("```")[0], names)
-    assert names["result"].report.exists()

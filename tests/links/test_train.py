@@ -105,6 +105,8 @@ def test_an_interrupted_preparation_keeps_its_shards(train, link_run, tmp_path, 
 def test_two_processes_learn_what_one_does(train, sample_workspace, tiny_model, tmp_path):
     settings = {**BUSY, "head": "concat-cls", "accumulation": 3, "steps": 4, "batch_size": 5}
     settings |= {"preset": "authors-code", "dropout": False, "precision": "full"}
+    settings["section_pairs"] = str(tmp_path / "pairs.parquet")
+    wikiweave.export_section_corpus(sample_workspace, settings["section_pairs"], pairs="en-ru")
     toml = "".join(f"{name} = {json.dumps(value)}\n" for name, value in settings.items())
     (tmp_path / "c.toml").write_text(toml + "batch_pieces = 2")
     launcher = "-m torch.distributed.run --standalone --local-addr 127.0.0.1 --nproc-per-node 2"

@@ -35,6 +35,7 @@ def train(
     config: Path | None = None,
     head: Head | None = None,
     objective: Objective | None = None,
+    section_pairs: Path | None = None,
     languages: str | None = None,
     concepts: int | None = None,
     steps: int | None = None,
@@ -59,6 +60,8 @@ def train(
         What the concept is predicted from. By default `token`.
     objective
         What is predicted: links (the default), masked words, or both in turn.
+    section_pairs
+        A file from `sections corpus`. The encoder then also learns to find a section's counterpart.
     languages
         Train only on these, as in en,de, or on the set 15 or 100.
     concepts
@@ -76,6 +79,7 @@ def train(
         "preset": preset,
         "head": head,
         "objective": objective,
+        "section_pairs": section_pairs,
         "languages": languages,
         "concepts": concepts,
         "steps": steps,
@@ -95,6 +99,8 @@ def train(
 def print_run(run: "wikiweave.LinkRun") -> None:
     links = f"{sum(run.links.values()):,} links to {run.concepts:,} concepts"
     data = links if run.config.has_link_head else f"{sum(run.examples.values()):,} windows of text"
+    if run.section_pairs:
+        data += f", and {run.section_pairs:,} pairs of sections"
     print(f"Trained for {len(run.losses):,} steps on {data}: {run.folder}")
     sample = f"{'validation' if run.config.validation else 'held-out'} sample"
     if run.held_out:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from wikiweave.errors import InputError, require_at_least
@@ -21,6 +22,7 @@ class TrainConfig:
     """docs/links.md explains each setting."""
 
     objective: Objective = "links"
+    section_pairs: str | None = None
     seed: int = 0
 
     languages: tuple[str, ...] = ()
@@ -66,6 +68,8 @@ class TrainConfig:
     check_every: int = 500
 
     def __post_init__(self) -> None:
+        if self.section_pairs is not None:
+            object.__setattr__(self, "section_pairs", _pairs_file(Path(), self.section_pairs))
         check_kinds(self)
         settings = vars(self)
         require_at_least(0, **{n: v for n, v in settings.items() if isinstance(v, int | float)})
@@ -94,11 +98,29 @@ class TrainConfig:
     def has_link_head(self) -> bool:
         return self.objective != "mlm"
 
+    @property
+    def tasks(self) -> tuple[str, ...]:
+        """What the batches train, in turn."""
+        return (*self.objective.split("+"), *(["sections"] if self.section_pairs else []))
+
     def steps_for(self, examples: int) -> int:
         if self.steps is not None:
             return self.steps
         enough = 1 + MAX_DEFAULT_PASSES * examples // (self.batch_size * self.accumulation)
         return min(DEFAULT_STEPS, enough) if self.max_minutes is None else enough
+
+
+def written_in(folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
+    """A file that a settings file names is relative to it."""
+    if "section_pairs" not in settings:
+        return settings
+    return {**settings, "section_pairs": _pairs_file(folder, settings["section_pairs"])}
+
+
+def _pairs_file(folder: Path, name: object) -> str:
+    if not isinstance(name, str | Path):
+        raise InputError(f'section_pairs is {name!r}, but must be a file, as "sections.parquet".')
+    return str((folder / Path(name).expanduser()).resolve())
 
 
 _COUNTS = "batch_size", "accumulation", "trained_layers", "tail_divisor", "batch_pieces"

@@ -20,6 +20,9 @@ AIMS = {
 def model_card(run: LinkRun, evaluation: LinkEvaluation | None) -> str:
     from_hub = not Path(run.model).is_absolute()
     measured = [check for check in run.checks if check.figures()]
+    settings = {name: value for name, value in asdict(run.config).items() if value is not None}
+    if run.config.section_pairs:
+        settings["section_pairs"] = Path(run.config.section_pairs).name
     return render(
         "links/model_card.md.jinja",
         {"share": "{:.3f}".format},
@@ -33,7 +36,7 @@ def model_card(run: LinkRun, evaluation: LinkEvaluation | None) -> str:
         split="validation" if run.config.validation else "held-out",
         checks=measured[:1] + measured[1:][-1:],
         evaluation=evaluation,
-        settings={n: json.dumps(v) for n, v in asdict(run.config).items() if v is not None},
+        settings={name: json.dumps(value) for name, value in settings.items()},
     )
 
 

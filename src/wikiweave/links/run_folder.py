@@ -35,6 +35,10 @@ class LinkRun:
     """The names of the files that each language was built from."""
     unused_links: dict[str, int] = field(default_factory=dict)
     """The training articles' other resolved links, by reason."""
+    section_pairs: int = 0
+    """The matched sections that are trained on."""
+    unused_section_pairs: dict[str, int] = field(default_factory=dict)
+    """The file's others, by reason."""
     losses: list[float] = field(default_factory=list)
     """One for each step."""
     checks: list[Check] = field(default_factory=list)
@@ -66,6 +70,10 @@ class LinkRun:
     @property
     def vocabulary_file(self) -> Path:
         return self.folder / "vocabulary.parquet"
+
+    @property
+    def sections_file(self) -> Path:
+        return self.folder / "sections.arrow"
 
     def examples_file(self, lang: str) -> Path:
         return self.folder / "examples" / f"{lang}.arrow"

@@ -1,39 +1,41 @@
 """The batches of a run. Each depends on the seed and its number alone."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from wikiweave.links.config import TrainConfig
 from wikiweave.links.data.examples import Shard
 from wikiweave.links.data.masking import Masker
-from wikiweave.links.data.order import Order
+from wikiweave.links.data.order import Order, shuffled
 from wikiweave.links.data.windows import Window
-
-Task = Literal["links", "mlm"]
-TASKS: dict[str, tuple[Task, ...]] = {
-    "links": ("links",),
-    "mlm": ("mlm",),
-    "links+mlm": ("links", "mlm"),
-}
 
 
 class Batch(NamedTuple):
-    task: Task
+    task: str
+    """One of `TrainConfig.tasks`. A batch of `sections` has each window beside its counterpart."""
     windows: list[Window]
 
 
 class Batches:
-    def __init__(self, shards: Sequence[Shard], config: TrainConfig, masker: Masker) -> None:
-        self._shards, self._config, self._masker = shards, config, masker
+    def __init__(
+        self,
+        shards: Sequence[Shard],
+        config: TrainConfig,
+        masker: Masker,
+        sections: Shard | None = None,
+    ) -> None:
+        self._shards, self._config, self._masker, self._sections = shards, config, masker, sections
         sizes = [len(shard) for shard in shards]
-        self._orders = [(task, Order(sizes, config, task)) for task in TASKS[config.objective]]
+        self._orders = [(task, Order(sizes, config, task)) for task in config.tasks]
 
     def batch_at(self, index: int) -> Batch:
-        """Two tasks take turns."""
+        """The tasks take turns."""
         number, turn = divmod(index, len(self._orders))
         task, order = self._orders[turn]
+        if task == "sections" and self._sections:
+            return Batch(task, self._counterparts(self._sections, number))
         windows = []
         for slot, (language, row) in enumerate(order.batch_at(number)):
             identity = (language, row) if self._config.fixed_masks else (number, slot)
@@ -44,3 +46,10 @@ class Batches:
             else:
                 windows.append(self._masker.for_words(window, random))
         return Batch(task, windows)
+
+    def _counterparts(self, shard: Shard, number: int) -> list[Window]:
+        size, key = self._config.batch_size, (self._config.seed, "sections")
+        draws = range(number * size, (number + 1) * size)
+        # A pair that came twice would be its own rival.
+        pairs = dict.fromkeys(shuffled(draw, len(shard) // 2, key) for draw in draws)
+        return [shard[2 * pair + side] for pair in pairs for side in (0, 1)]

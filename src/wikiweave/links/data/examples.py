@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wikiweave.links.data.paragraphs import Anchor
 from wikiweave.links.data.windows import Window
-from wikiweave.storage import replacing
+from wikiweave.storage import damaged, replacing
 
 SCHEMA = pa.schema({"tokens": pa.list_(pa.int32()), "anchors": pa.list_(pa.list_(pa.int32(), 3))})
 WINDOWS_PER_BLOCK = 1024
@@ -26,7 +26,10 @@ def write_shard(path: Path, windows: Iterable[Window]) -> None:
 
 class Shard:
     def __init__(self, path: Path) -> None:
-        self._file = pa.ipc.open_file(pa.memory_map(str(path)))
+        try:
+            self._file = pa.ipc.open_file(pa.memory_map(str(path)))
+        except (OSError, pa.ArrowInvalid) as error:
+            raise damaged(path) from error
         last = self._file.num_record_batches - 1
         self._length = 0 if last < 0 else last * WINDOWS_PER_BLOCK + len(self._file.get_batch(last))
 

@@ -24,6 +24,7 @@ from wikiweave.vectors.precision import best_device, fast_precision
 
 TOKENS_PER_PREDICTION = {"cpu": 2_048, "cuda": 32_768}
 ROWS_PER_SOFTMAX = 256
+COSINE_SCALE = 20
 
 
 class LinkModel(nn.Module):
@@ -70,11 +71,15 @@ class LinkModel(nn.Module):
 
     def labelled_rows(self, batch: Batch) -> int:
         """How many terms the batch's loss has."""
+        if batch.task == "sections":
+            return len(batch.windows)
         each = self.config.predict_from == "each-token"
         return sum(end - start if each else 1 for w in batch.windows for start, end, _ in w.anchors)
 
     def forward(self, batch: Batch) -> Tensor:
         """The loss, summed. Heads stay outside autocast, since a softmax needs full precision."""
+        if batch.task == "sections":
+            return self._counterpart_loss(batch.windows)
         each = self.config.predict_from == "each-token"
         states, cls, labels = self.anchor_states(batch.windows, each_token=each)
         if batch.task == "mlm":
@@ -122,6 +127,15 @@ class LinkModel(nn.Module):
     def word_accuracy(self, windows: Sequence[Window]) -> float:
         right = [self.word_head(s).argmax(1) == word for s, _, word in self.read_anchors(windows)]
         return float(torch.cat(right).float().mean())
+
+    def _counterpart_loss(self, windows: Sequence[Window]) -> Tensor:
+        """Each window's mean state must pick out its counterpart's among all the others'."""
+        requests = [Request(window.tokens, list(range(len(window.tokens)))) for window in windows]
+        states = self._last_layer(requests).split([len(window.tokens) for window in windows])
+        means = nn.functional.normalize(torch.stack([own.mean(0) for own in states]))
+        scores = (COSINE_SCALE * means @ means.T).fill_diagonal_(-torch.inf)
+        counterparts = torch.arange(len(windows), device=self.device) ^ 1
+        return nn.functional.cross_entropy(scores, counterparts, reduction="sum")
 
     def _last_layer(self, requests: Sequence[Request]) -> Tensor:
         autocast = fast_precision(self.device, self.config.precision == "reduced")

@@ -55,8 +55,8 @@ def start_processes(config: TrainConfig) -> Accelerator:
         InitProcessGroupKwargs(timeout=LONGEST_WAIT),
         DistributedDataParallelKwargs(
             gradient_as_bucket_view=True,
-            # A batch reaches one head of the two.
-            find_unused_parameters=config.objective == "links+mlm",
+            # A batch reaches only its own task's head.
+            find_unused_parameters=len(config.tasks) > 1,
         ),
     ]
     # The model chooses its own precision, to keep the softmax out of it.

@@ -17,6 +17,7 @@ from wikiweave.links.data.examples import Shard, write_shard
 from wikiweave.links.data.masking import Masker
 from wikiweave.links.data.order import Order
 from wikiweave.links.data.paragraphs import ParagraphReader, Split
+from wikiweave.links.data.section_pairs import pair_windows
 from wikiweave.links.data.vocabulary import choose_vocabulary, labels_of
 from wikiweave.links.data.windows import tokenise
 from wikiweave.links.model.checkpoints import History, save_checkpoint
@@ -24,11 +25,12 @@ from wikiweave.links.model.link_model import LinkModel
 from wikiweave.links.model.title_start import start_from_titles, title_rows
 from wikiweave.links.run_folder import RUN_FORMAT, LinkRun
 from wikiweave.progress import log, progress
-from wikiweave.storage import damaged, fingerprint, read_versioned, replacing, write_versioned
+from wikiweave.storage import fingerprint, read_versioned, replacing, write_versioned
 from wikiweave.workspace.folder import Workspace
 
 CALIBRATION_WINDOWS = 192
 OTHER_TITLE_LANGUAGES = 3
+MIN_SECTION_PAIRS = 2
 
 
 def prepare_run(ws: Workspace, run: LinkRun, device: torch.device, engine: Engine) -> LinkModel:
@@ -41,6 +43,8 @@ def prepare_run(ws: Workspace, run: LinkRun, device: torch.device, engine: Engin
     if run.config.objective != "links" and model.word_head_is_new:
         log.warning("%s: has no MLM head of its own, so that starts untrained.", run.model)
     counts = _write_examples(ParagraphReader(ws, split, labels_of(vocabulary), engine), run, model)
+    if run.config.section_pairs:
+        _write_section_pairs(run.config.section_pairs, run, model)
     if run.config.has_link_head and run.config.start == "titles":
         shards = open_shards(run)
         order = Order(list(map(len, shards)), run.config, "calibration")
@@ -56,13 +60,7 @@ def prepare_run(ws: Workspace, run: LinkRun, device: torch.device, engine: Engin
 
 
 def open_shards(run: LinkRun) -> list[Shard]:
-    shards = []
-    for path in map(run.examples_file, run.examples):
-        try:
-            shards.append(Shard(path))
-        except (OSError, pa.ArrowInvalid) as error:
-            raise damaged(path) from error
-    return shards
+    return [Shard(run.examples_file(lang)) for lang in run.examples]
 
 
 def masker_of(model: LinkModel) -> Masker:
@@ -71,7 +69,20 @@ def masker_of(model: LinkModel) -> Masker:
 
 
 def open_batches(run: LinkRun, model: LinkModel) -> Batches:
-    return Batches(open_shards(run), run.config, masker_of(model))
+    sections = Shard(run.sections_file) if run.section_pairs else None
+    return Batches(open_shards(run), run.config, masker_of(model), sections)
+
+
+def _write_section_pairs(path: str, run: LinkRun, model: LinkModel) -> None:
+    unused = Counter[str]()
+    write_shard(run.sections_file, pair_windows(path, run.config, model.tokenizer, unused))
+    run.section_pairs, run.unused_section_pairs = len(Shard(run.sections_file)) // 2, dict(unused)
+    if run.section_pairs < MIN_SECTION_PAIRS:
+        reasons = "".join(f", {count:,} left out for {why}" for why, count in unused.items())
+        raise InputError(
+            f"{path}: has {run.section_pairs} pairs to train on{reasons}. "
+            "Export more, or choose more --languages."
+        )
 
 
 def _write_examples(reader: ParagraphReader, run: LinkRun, model: LinkModel) -> torch.Tensor:

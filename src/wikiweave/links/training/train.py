@@ -7,6 +7,7 @@ from typing import Any
 from wikiweave.engine.local import Engine
 from wikiweave.errors import require_neural_extra
 from wikiweave.links.config import TrainConfig
+from wikiweave.links.data.section_pairs import pairs_digest
 from wikiweave.links.run_folder import LinkRun, find_same_run
 from wikiweave.progress import log
 from wikiweave.storage import fingerprint
@@ -33,9 +34,10 @@ def train_links(
     config = config if isinstance(config, TrainConfig) else TrainConfig.from_preset(**config or {})
     engine = Engine(memory=memory)
     ws.chosen_languages(config.languages)
-    wanted = LinkRun(
-        folder=Path(out), model=model_location(model), config=config, inputs=inputs_of(ws, model)
-    )
+    inputs = inputs_of(ws, model)
+    if config.section_pairs:
+        inputs = fingerprint([inputs, pairs_digest(config.section_pairs)])
+    wanted = LinkRun(folder=Path(out), model=model_location(model), config=config, inputs=inputs)
     if (earlier := find_same_run(wanted)) and earlier.finished:
         return earlier
     log.info("Loading %s", wanted.model)

@@ -59,6 +59,9 @@ class Updates:
         accelerator, rows = self._accelerator, self._model.labelled_rows(batch)
         own = batch.windows[accelerator.process_index :: accelerator.num_processes]
         pieces = min(self._config.batch_pieces, len(own))
+        if batch.task == "sections":
+            # Each window is compared with all the others, so every process reads them all.
+            own, pieces, rows = batch.windows, 1, rows * accelerator.num_processes
         total = torch.zeros((), device=accelerator.device)
         for piece in range(pieces):
             ends_update = is_last and piece == pieces - 1

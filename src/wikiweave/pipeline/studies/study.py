@@ -121,7 +121,7 @@ def _location(study: Study, name: str, seed: int) -> str:
         return entrant.model
     settings = {k: value for k, value in asdict(config).items() if k not in FREE_ON_RESUME}
     key = fingerprint([model_location(entrant.model), settings])[:8]
-    return str(study.out / "runs" / f"{config.objective}-seed-{config.seed}-{key}")
+    return str(study.out / "runs" / f"{'+'.join(config.tasks)}-seed-{config.seed}-{key}")
 
 
 def _plans(study: Study, requests: list[Request], name: str, seed: int) -> list[Plan]:

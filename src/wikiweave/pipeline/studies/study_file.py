@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from wikiweave.errors import InputError
-from wikiweave.links.config import TrainConfig
+from wikiweave.links.config import TrainConfig, written_in
 from wikiweave.pipeline.task_runs import task_names
 from wikiweave.settings import as_kind, by_setting_name, check_names
 from wikiweave.tabular import read_toml
@@ -99,7 +99,7 @@ def _entrant(name: str, written: Any, home: Path) -> Entrant:
     check_names(table, ("model", "train"))
     if not isinstance(model := table.get("model"), str):
         raise InputError(f'the model {name!r} needs model = "…", a name or a folder.')
-    train = by_setting_name(_table(table, "train")) if "train" in table else None
+    train = written_in(home, by_setting_name(_table(table, "train"))) if "train" in table else None
     entrant = Entrant(str(folder) if (folder := _beside(home, model)).is_dir() else model, train)
     entrant.config(seed=0)
     return entrant
