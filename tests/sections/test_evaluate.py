@@ -68,6 +68,15 @@ def test_another_system_is_scored_on_the_same_queries(cli, sample_workspace, tmp
     assert cli(*command, "--predictions", theirs).is_refusal("mt.csv, line 2", "from 0 to 1")
 
 
+@pytest.mark.parametrize("count", ["1200", "1,200", "1.200", "1 200", "1200.0"])
+def test_cxservers_rows_are_ranked_by_frequency(sample_workspace, tmp_path, count):
+    labels, theirs = write_labels(tmp_path, "en;History;es;Historia"), tmp_path / "titles.csv"
+    header = "source_language;target_language;source_title;target_title;frequency\n"
+    write(theirs, f"{header}en;es;History;Cultura;900\nen;es;History;Historia;{count}")
+    result = wikiweave.evaluate_sections(labels, sample_workspace, predictions=theirs)
+    assert result.other.overall.hit_at_1 == 1
+
+
 def test_labels_that_cannot_be_scored_are_refused(cli, sample_workspace, tmp_path):
     labels = write_labels(tmp_path, "fr;Histoire;ja;歴史")
     printed = cli("sections", "evaluate", labels, "-w", sample_workspace)

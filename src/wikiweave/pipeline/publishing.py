@@ -52,4 +52,8 @@ def _warn_of_losses(builds: Builds, build: Workspace, previous: bool) -> None:
     if lost := sorted({*Workspace(builds.root, builds.current).languages} - {*build.languages}):
         log.warning("This build lacks %s. %s", first_few(lost), undo)
     if stale := list(build.stale_tables()):
-        log.warning("Out of date, until `wikiweave run` is repeated: %s.", first_few(stale))
+        log.warning(
+            "Out of date, until `wikiweave run` is repeated, with no --pairs that leaves them "
+            "out: %s.",
+            first_few(stale),
+        )

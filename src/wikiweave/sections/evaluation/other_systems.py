@@ -1,7 +1,9 @@
 """Another system's answers, such as a machine translation's, read from a table."""
 
 import math
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 from wikiweave.errors import InputError
 from wikiweave.languages import title_key
@@ -10,23 +12,39 @@ from wikiweave.sections.labels import read_title_pairs
 from wikiweave.workspace.pairs import Pair
 
 MAX_RANK = 1000
+ORDERING_COLUMNS = "rank", "probability", "frequency"
+_THOUSANDS = re.compile(r"[,.\s](?=\d{3}\b)")
+
+
+class _Answer(NamedTuple):
+    """A number that the file does not give is NaN."""
+
+    key: str
+    rank: float
+    probability: float
+    frequency: float
+
+    def place(self) -> tuple[float, ...]:
+        order = self.rank, -self.probability, -self.frequency
+        return tuple(math.inf if math.isnan(value) else value for value in order)
 
 
 def read_rankings(path: str | Path) -> Rankings:
-    """A query's rows are ordered by `rank`, else by `probability`, else as in the file."""
-    rows: dict[Pair, dict[str, list[tuple[float, float, str]]]] = {}
-    for line, label, cells in read_title_pairs(path, ("rank", "probability")):
+    """A query's rows are ordered by `rank`, `probability`, `frequency`, and then as in the file."""
+    rows: dict[Pair, dict[str, list[_Answer]]] = {}
+    for line, label, (*cells, count) in read_title_pairs(path, ORDERING_COLUMNS):
         try:
             rank, probability = (float(cell.replace(",", ".") or "nan") for cell in cells)
+            frequency = float(_THOUSANDS.sub("", count) or "nan")
         except ValueError:
-            rank = probability = math.inf
+            rank = probability = frequency = math.inf
         if probability < 0 or probability > 1 or abs(rank) > MAX_RANK:
             raise InputError(
-                f"{path}, line {line}: a rank must be a number up to {MAX_RANK}, and a probability "
-                "one from 0 to 1. Mend the row, or remove the column."
+                f"{path}, line {line}: a rank must be a number up to {MAX_RANK}, a probability "
+                "one from 0 to 1, and a frequency a count. Mend the row, or remove the column."
             )
         listed = rows.setdefault(label.pair, {}).setdefault(title_key(label.source_title), [])
-        listed.append((rank, probability, title_key(label.target_title)))
+        listed.append(_Answer(title_key(label.target_title), rank, probability, frequency))
     if not rows:
         raise InputError(f"{path}: holds no answers. Add a row for each pair of titles.")
     return {
@@ -35,12 +53,9 @@ def read_rankings(path: str | Path) -> Rankings:
     }
 
 
-def _ordered(listed: list[tuple[float, float, str]]) -> list[tuple[str, float]]:
-    def place(row: tuple[float, float, str]) -> tuple[float, ...]:
-        return tuple(math.inf if math.isnan(value) else value for value in (row[0], -row[1]))
-
+def _ordered(listed: list[_Answer]) -> list[tuple[str, float]]:
     ranking: list[tuple[str, float]] = []
-    for rank, probability, key in sorted(listed, key=place):
+    for key, rank, probability, _ in sorted(listed, key=_Answer.place):
         # The ranks that a file leaves out are wrong answers.
         skipped = 0 if math.isnan(rank) else int(rank) - 1 - len(ranking)
         ranking += [("", math.nan)] * skipped + [(key, probability)]
