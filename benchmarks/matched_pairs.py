@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from wikiweave.corpus.articles.stored import StoredArticles
-from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.sections.matching.outline import Outline
 
 Links = set[tuple[int, int]]
@@ -17,8 +17,8 @@ Links = set[tuple[int, int]]
 
 @dataclass(frozen=True)
 class MatchedPair:
-    source: Version
-    target: Version
+    source: ArticleVersion
+    target: ArticleVersion
     sure: Links
     possible: Links
 
@@ -48,7 +48,7 @@ def scores(counts: Sequence[Sequence[int]] | np.ndarray) -> tuple[float, float, 
     return precision, recall, f1, 2 * sure / (found + wanted)
 
 
-def without(version: Version, places: Collection[int]) -> Version:
+def without(version: ArticleVersion, places: Collection[int]) -> ArticleVersion:
     kept = [place for place in range(len(version.sections)) if place not in places]
     sections, sizes = ([listed[p] for p in kept] for listed in (version.sections, version.sizes))
     return replace(version, sections=sections, sizes=sizes)

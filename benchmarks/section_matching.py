@@ -12,7 +12,7 @@ from benchmarks.command import argument_parser, show_progress
 from benchmarks.matched_pairs import Links, MatchedPair, read_pairs, scores, without
 from benchmarks.resampling import interval, resamples
 from wikiweave.cli.printing import print_table
-from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.languages import title_key
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
@@ -65,10 +65,10 @@ def by_content_alone(
             yield [is_right, is_right and row.max() >= 0.5, has_text]
 
 
-def template_method(own: Outline, others: Sequence[Version], table: TitleTable) -> list[str]:
+def template_method(own: Outline, others: Sequence[ArticleVersion], table: TitleTable) -> list[str]:
     """The section paper's recommender, on our title table. Its slots are ranked by their sums."""
 
-    def slots_of(version: Version) -> list[dict[str, float]]:
+    def slots_of(version: ArticleVersion) -> list[dict[str, float]]:
         found = (
             table.candidates((version.lang, own.lang), s.heading, 5) for s in version.sections[1:]
         )

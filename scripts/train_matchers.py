@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.command import show_progress
 from benchmarks.matched_pairs import Links, MatchedPair, read_pairs, without
-from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.wikitext.sections import Section
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
@@ -25,8 +25,8 @@ from wikiweave.sections.matching.matcher import matcher_file
 from wikiweave.sections.matching.outline import Outline
 from wikiweave.sections.matching.reading import Reading
 from wikiweave.sections.ranking.trees import FeatureRows, Trees
+from wikiweave.storage import PACKAGE
 from wikiweave.workspace.folder import open_workspace
-from wikiweave.workspace.recipe import PACKAGE
 
 ALTERED_WEIGHT = 0.4
 RECOGNISABLE_CHARACTERS = 200
@@ -83,7 +83,9 @@ def _truth(evidence: Evidence, links: Links) -> np.ndarray:
     return np.array([[(s, t) in links for t in evidence.target.tops] for s in evidence.source.tops])
 
 
-def _oddly_titled(version: Version, advisor: Advisor, chance: random.Random) -> Version:
+def _oddly_titled(
+    version: ArticleVersion, advisor: Advisor, chance: random.Random
+) -> ArticleVersion:
     rare = [u.title for u in advisor.titles.usages(version.lang).values() if u.articles == 1]
     sections = list(version.sections)
     for top in Outline(version).tops:
@@ -116,8 +118,8 @@ def _merged(reading: Reading, chance: random.Random) -> tuple[Reading, list[int]
 
 
 def _with_decoys(
-    version: Version, decoys: Decoys, chance: random.Random
-) -> tuple[Version, list[bool]]:
+    version: ArticleVersion, decoys: Decoys, chance: random.Random
+) -> tuple[ArticleVersion, list[bool]]:
     """With other articles' parts in place of some sections, so that position alone is no match."""
     outline, sections, is_own = Outline(version), [version.sections[0]], []
     for top in outline.tops:
@@ -127,7 +129,7 @@ def _with_decoys(
     return replace(version, sections=sections), is_own
 
 
-def _shortened(version: Version) -> Version:
+def _shortened(version: ArticleVersion) -> ArticleVersion:
     sections = [
         replace(s, text=s.text[:PASSAGE_BYTES], links=[k for k in s.links if k.end < PASSAGE_BYTES])
         for s in version.sections
@@ -135,7 +137,7 @@ def _shortened(version: Version) -> Version:
     return replace(version, sections=sections)
 
 
-def _partial(version: Version, chance: random.Random) -> tuple[Version, list[int]]:
+def _partial(version: ArticleVersion, chance: random.Random) -> tuple[ArticleVersion, list[int]]:
     outline = Outline(version)
     rows = range(len(outline.tops))
     kept = sorted(chance.sample(rows, chance.randint(1, len(rows))))

@@ -13,11 +13,11 @@ from wikiweave.sections.labels import answers_of, read_label_file
 from wikiweave.sections.ranking.global_model import STARTING_RULES
 from wikiweave.sections.stages.stored import StoredWikis
 from wikiweave.sections.training import CORPUS_WEIGHT, LabelledWikis, fit_model, with_learned_rules
+from wikiweave.storage import PACKAGE
 from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import LABSE, MINILM
 from wikiweave.workspace.folder import update_workspace
 from wikiweave.workspace.pairs import chosen_pairs
-from wikiweave.workspace.recipe import PACKAGE
 
 KINDS = {
     "paper": Request.of(preset="paper"),

@@ -22,6 +22,10 @@ class StorageError(InputError):
     """A stored file cannot be read or written."""
 
 
+class StaleError(InputError):
+    """The job needs tables that were made since their inputs last changed."""
+
+
 class NetworkError(InputError):
     """A server cannot be reached, refuses, or keeps sending something wrong."""
 

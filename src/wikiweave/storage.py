@@ -10,8 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from wikiweave.errors import InputError, WorkspaceLockedError
+from wikiweave.errors import InputError, StorageError, WorkspaceLockedError
 
+PACKAGE = Path(__file__).parent
 UNFINISHED = ".unfinished-"
 
 
@@ -69,34 +70,45 @@ def writer_lock(folder: Path, kind: str, name: str = "lock") -> Iterator[None]:
         lock.release()
 
 
-def damaged(file: Path) -> InputError:
-    return InputError(
+def damaged(file: Path) -> StorageError:
+    return StorageError(
         f"{file}: is missing or damaged. Restore it, or train again into another folder."
     )
 
 
 def write_versioned(
-    path: Path, version: int, content: dict[str, Any], indent: int | None = 1
+    path: Path,
+    version: int,
+    content: dict[str, Any],
+    indent: int | None = 1,
+    *,
+    checksum: bool = False,
 ) -> None:
+    """Write JSON with its format's version. A `checksum` lets readers notice any later change."""
+    stamps = {"format": version} | ({"checksum": fingerprint(content)} if checksum else {})
     with replacing(path) as scratch:
-        text = json.dumps({"format": version, **content}, indent=indent, ensure_ascii=False)
+        text = json.dumps(stamps | content, indent=indent, ensure_ascii=False)
         scratch.write_text(text + "\n", encoding="utf-8")
 
 
 def read_versioned(path: Path, newest_version: int) -> dict[str, Any]:
+    """The content that `write_versioned` was given."""
+    unreadable = StorageError(
+        f"{path}: is damaged, or was not written by wikiweave. "
+        "Delete it and repeat the command that made it."
+    )
     try:
         content: dict[str, Any] = json.loads(path.read_bytes())
         version = int(content.pop("format"))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(
-            f"{path}: is damaged, or was not written by wikiweave. "
-            "Delete it and repeat the command that made it."
-        ) from error
+        raise unreadable from error
     if version > newest_version:
         raise InputError(
             f"{path}: has format {version}, and this wikiweave reads up to {newest_version}. "
             "Upgrade wikiweave."
         )
+    if "checksum" in content and content.pop("checksum") != fingerprint(content):
+        raise unreadable
     return content
 
 

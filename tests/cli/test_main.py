@@ -3,7 +3,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from wikiweave.workspace.recipe import PACKAGE
+from wikiweave.storage import PACKAGE
 
 ROOT = Path(__file__).parents[2]
 NO_EXTRA = """

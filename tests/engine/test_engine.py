@@ -8,7 +8,8 @@ from wikiweave.engine.duckdb_queries import statements
 from wikiweave.engine.local import Engine
 from wikiweave.engine.parts import Part
 from wikiweave.engine.pool import ordered_map
-from wikiweave.workspace.recipe import PACKAGE, Recipe
+from wikiweave.storage import PACKAGE
+from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table
 
 SQL_FILES = sorted(str(path.relative_to(PACKAGE)) for path in PACKAGE.rglob("*.sql"))
@@ -46,7 +47,7 @@ def test_an_interrupted_stage_writes_only_its_missing_parts(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         Engine(jobs=1).write_parts(rows, SCHEMA, parts, lambda work: None)
     Engine(jobs=1).write_parts(rows, SCHEMA, parts, lambda work: None)
-    table.finish(Recipe.of([]))
+    table.finish(TableRecipe.of("numbers"))
     assert calls == [0, 1, 1, 2]
     assert table.read()["value"].to_pylist() == [0, 1, 2]
     assert table.manifest.dropped == {"for a reason": 3}

@@ -16,8 +16,6 @@ from wikiweave.workspace.table import MANIFEST_FORMAT
 def stored(request, tmp_path, monkeypatch):
     shutil.unpack_archive(request.param, tmp_path, filter="data")
     monkeypatch.chdir(tmp_path)
-    # As after any release, whatever it changed.
-    monkeypatch.setattr("wikiweave.workspace.recipe.code_digest", lambda path: "later")
     return json.loads(Path("contents.json").read_text())
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import wikiweave
 from tests.lakes import ENGLISH, MARKUP
-from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.wikitext.sections import Section
 from wikiweave.corpus.wikitext.sizes import section_sizes
 from wikiweave.sections.advice.advisor import Advisor
@@ -127,7 +127,7 @@ def test_a_title_stays_text_in_a_skeleton(title):
 @given(st.lists(st.integers(1, 6), max_size=12))
 def test_every_section_belongs_to_one_top_section(levels):
     sections = [Section(0, ""), *(Section(level, "A") for level in levels)]
-    outline = Outline(Version("en", "A", sections, [], {}))
+    outline = Outline(ArticleVersion("en", "A", sections, [], {}))
     assert [p for top in outline.tops for p in outline.family(top)] == [*range(1, len(sections))]
     assert {place for place, level in enumerate(levels, 1) if level <= 2} <= set(outline.tops)
 
@@ -180,7 +180,7 @@ def test_cxservers_table_keeps_peoples_rows_and_replaces_ours(cli, sample_worksp
 def test_an_appendix_is_present_if_any_serves_its_purpose_and_so_is_a_repeat(lake_workspace):
     def read(lang, *headings):
         sections = [Section(0, ""), *(Section(2, heading) for heading in headings)]
-        return advisor.reader.read(Version(lang, "A", sections, [], {}))
+        return advisor.reader.read(ArticleVersion(lang, "A", sections, [], {}))
 
     advisor = Advisor(open_workspace(lake_workspace))
     ours = read("en", "History", "Climate", "History", "Notes", "References", "See also")

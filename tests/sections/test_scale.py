@@ -15,7 +15,9 @@ from wikiweave.workspace.folder import open_workspace
 
 def rebuilt(root):
     builds = Builds.of(root)
-    return {table_id.rpartition("/")[0] for table_id in set(builds.current) - set(builds.previous)}
+    return {
+        name.rpartition("/")[0] for name in {*builds.current.tables} - {*builds.previous.tables}
+    }
 
 
 @pytest.mark.parametrize("flags", [("--encoder", "none"), ("--preset", "paper")], ids=" ".join)

@@ -98,7 +98,7 @@ def test_a_kill_at_every_stage_leaves_readers_their_tables(tmp_path):
     subprocess.run([sys.executable, script, killed, newer], check=True, timeout=300)
     wikiweave.run(newer, whole, inference="global", jobs=1)
     assert differences(killed, whole) == []
-    new = set(Builds.of(killed).current) - set(Builds.of(killed).previous)
+    new = set(Builds.of(killed).current.tables) - set(Builds.of(killed).previous.tables)
     stages = {table_id.partition("/")[0] for table_id in new}
     assert {"pages", "cooccurrence", "global_scores", "alignments"} < stages
     kills = (tmp_path / "kills.txt").read_text().split()

@@ -5,12 +5,12 @@ import pytest
 
 from wikiweave.errors import InputError, WorkspaceLockedError
 from wikiweave.workspace.folder import open_workspace, update_workspace
-from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import new_tally
 
 
 def stage(ws, value, name="numbers", inputs=()):
-    recipe = Recipe.of(["errors.py"], inputs, {"value": value})
+    recipe = TableRecipe.of(name, inputs, {"value": value})
     table = ws.plan(name, "en", recipe)
     batch, tally = pa.record_batch({"value": [value]}), new_tally()
     tally["dropped"]["odd"] += 1
@@ -30,7 +30,7 @@ def visible(root):
 
 def test_a_manifest_records_the_version_rows_and_drops(tmp_path):
     manifest = json.loads((publish(tmp_path, 7).folder / "manifest.json").read_text())
-    assert (manifest["format"], manifest["rows"]) == (1, 1)
+    assert (manifest["format"], manifest["rows"]) == (2, 1)
     assert manifest["recipe"]["params"] == {"value": 7}
     assert manifest["counts"] == {"dropped": {"odd": 1}}
 

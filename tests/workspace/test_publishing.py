@@ -79,7 +79,7 @@ def test_a_first_build_that_is_running_is_locked(cli, tmp_path):
 
 def test_a_damaged_build_is_not_published(cli, held):
     builds = Builds.of(held)
-    new = min(set(builds.unpublished) - set(builds.current))
+    new = min(set(builds.unpublished.tables) - set(builds.current.tables))
     (held / "tables" / new / "part-00000.parquet").write_bytes(b"")
     assert cli("publish", "-w", held).is_refusal(new)
     assert Builds.of(held) == builds

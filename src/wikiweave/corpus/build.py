@@ -88,11 +88,11 @@ def _stages(ws: WorkspaceUpdate, sitelinks: Mapping[str, Sequence[Table]]) -> It
     for lang, tables in sitelinks.items():
         own = {name: [ws.find(name, lang) or empty_table(ws, name)] for name in WIKI_TABLES}
         views = {"pages": page_tables(ws, lang), "sitelinks": tables, **own}
-        yield plan_query(ws, "catalogue", lang, Query(_sql("catalogue"), views, {"lang": lang}))
+        yield plan_query(ws, lang, Query(_sql("catalogue"), views, {"lang": lang}))
     interlanguage = empty_table(ws, "sitelinks")
     if langlinks := [table for table in ws.tables("langlinks") if table.shard in sitelinks]:
         views = {"langlinks": langlinks, "catalogues": ws.tables("catalogue")}
-        stage = plan_query(ws, "interlanguage", "all", Query(_sql("interlanguage"), views))
+        stage = plan_query(ws, "all", Query(_sql("interlanguage"), views))
         interlanguage = stage.table
         yield stage
     for lang in sitelinks:
@@ -103,7 +103,7 @@ def _stages(ws: WorkspaceUpdate, sitelinks: Mapping[str, Sequence[Table]]) -> It
             if name == "targets":
                 params = {"lang": lang, "two_scripts": lang in TWO_SCRIPT_WIKIS}
                 query = Query(_sql(name), views, params, [in_one_script])
-            yield plan_query(ws, name, lang, query)
+            yield plan_query(ws, lang, query)
 
 
 def _sql(name: str) -> str:

@@ -19,11 +19,9 @@ from wikiweave.languages import title_key
 from wikiweave.progress import progress
 from wikiweave.storage import fingerprint
 from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
-from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, Tally
 
-_MODULES = ("page_table.py", "bundles.py", "dumps", "sites", "wikitext")
-CODE = (*(f"corpus/{name}" for name in _MODULES), "languages.py")
 CHARACTERS_PER_BATCH = 8 << 20
 # Not --jobs, so that a run can be resumed with another number of them.
 PLANNED_WORKERS = 8
@@ -65,7 +63,7 @@ SCHEMA = pa.schema(
 
 
 @dataclass(frozen=True)
-class _Shard:
+class _DumpPiece:
     dump: Dump
     piece: Piece
     first_page: int
@@ -80,15 +78,14 @@ def parse_dumps(
     ws: WorkspaceUpdate, engine: Engine, dumps: dict[str, list[Dump]], allow_partial: bool
 ) -> None:
     """Write `pages/<lang>.<n>` for the nth dump of each language, in place of its earlier ones."""
-    planned: list[tuple[Dump, int, Recipe, Table]] = []
+    planned: list[tuple[Dump, int, TableRecipe, Table]] = []
     for lang, files in dumps.items():
-        for table in page_tables(ws, lang):
-            ws.forget(table)
+        ws.forget(*page_tables(ws, lang))
         for number, dump in enumerate(files):
             siteinfo = dump.siteinfo and dump.siteinfo.stamp
             rules = fingerprint(rules_for(lang, dump.templates))
             params = {"file": dump.file.stamp, "siteinfo": siteinfo, "templates": rules}
-            recipe = Recipe.of(CODE, params=params)
+            recipe = TableRecipe.of("pages", params=params)
             planned.append((dump, number, recipe, ws.plan("pages", f"{lang}.{number}", recipe)))
     unparsed = [plan for plan in planned if not plan[3].is_complete()]
     cutters = [(dump, partial(_parts, table, dump, number)) for dump, number, _, table in unparsed]
@@ -102,12 +99,12 @@ def parse_dumps(
         check_whole(dump.file, table.manifest.counts, allow_partial, "pages")
 
 
-def _parts(table: Table, dump: Dump, number: int) -> Iterator[Part[_Shard]]:
+def _parts(table: Table, dump: Dump, number: int) -> Iterator[Part[_DumpPiece]]:
     for index, piece in enumerate(pieces_of(dump, PLANNED_WORKERS)):
-        yield Part(table, index, _Shard(dump, piece, number << 48 | index << 28), piece.work)
+        yield Part(table, index, _DumpPiece(dump, piece, number << 48 | index << 28), piece.work)
 
 
-def _page_batches(shard: _Shard, tally: Tally) -> Iterator[pa.RecordBatch]:
+def _page_batches(shard: _DumpPiece, tally: Tally) -> Iterator[pa.RecordBatch]:
     pages: list[Page] = []
     first_page, characters = shard.first_page, 0
     for page in read_pages(shard.dump, shard.piece, tally):

@@ -41,7 +41,7 @@ def read_table(
 
 
 def _read(table: Table, columns: Sequence[str] | None) -> pa.Table:
-    known = pq.read_schema(table.parts()[0]).names
+    known = pq.read_schema(table.verified_parts()[0]).names
     if unknown := [column for column in columns or () if column not in known]:
         raise InputError(
             f"{table.name} has no column {unknown[0]!r}. Choose from {', '.join(known)}."

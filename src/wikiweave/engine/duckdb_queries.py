@@ -16,7 +16,7 @@ from wikiweave.engine.memory import Budget
 from wikiweave.engine.parts import ROWS_PER_BATCH
 from wikiweave.engine.sql import Query
 from wikiweave.errors import StorageError
-from wikiweave.workspace.recipe import PACKAGE
+from wikiweave.storage import PACKAGE
 
 if TYPE_CHECKING:
     import duckdb
@@ -100,7 +100,9 @@ def database_for(
             for function in query.functions:
                 _register(connection, function.__name__, function, "VARCHAR")
             for view in query.views:
-                parts = [_literal_path(p) for table in query.tables_of(view) for p in table.parts()]
+                # DuckDB does not verify Parquet's checksums.
+                tables = query.tables_of(view)
+                parts = [_literal_path(p) for table in tables for p in table.verified_parts()]
                 connection.read_parquet(parts, hive_partitioning=False).create_view(view)
             yield connection
 

@@ -1,7 +1,7 @@
 """The engine for one machine: DuckDB for queries, a process pool for shard functions."""
 
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from itertools import chain
@@ -13,10 +13,10 @@ from wikiweave.engine.duckdb_queries import duckdb_result
 from wikiweave.engine.memory import Budget
 from wikiweave.engine.parts import (
     ROWS_PER_BATCH,
-    Job,
     Part,
     Shard,
     ShardFunction,
+    Stage,
     Stream,
     write_part,
 )
@@ -24,7 +24,7 @@ from wikiweave.engine.pool import ordered_map, worker_count
 from wikiweave.engine.sql import Query, SqlStage
 from wikiweave.progress import Advance, progress
 from wikiweave.workspace.folder import WorkspaceUpdate, update_workspace
-from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, file_checksums, new_tally
 
 
@@ -50,23 +50,18 @@ class Engine:
         with progress(description, len(unwritten)) as advance:
             self._write_queries(unwritten, advance)
 
-    def run_jobs(
-        self,
-        description: str,
-        function: ShardFunction[Shard],
-        schema: pa.Schema,
-        jobs: Iterable[Job[Shard]],
-    ) -> None:
-        """Write each of the tables that does not exist yet, as many at a time as fit in memory."""
-        unwritten = [job for job in jobs if not job.table.is_complete()]
-        for job in unwritten if self.is_local else ():
-            self.budget.require_room(job.table.key, job.memory)
-        parts = [Part(job.table, 0, job.shard, job.work) for job in unwritten]
-        memory = max((job.memory for job in unwritten), default=0)
-        with progress(description, sum(job.work for job in unwritten)) as advance:
-            self.write_parts(function, schema, parts, advance, memory=memory)
-        for job in unwritten:
-            self.finish(job.table, job.recipe)
+    def run_stage(self, ws: WorkspaceUpdate, stage: Stage[Shard]) -> None:
+        """Add its tables to the build, and write those that do not exist yet."""
+        planned = ((ws.plan(stage.name, j.shard_name, stage.recipe(j)), j) for j in stage.jobs)
+        unwritten = {table: job for table, job in planned if not table.is_complete()}
+        for table, job in unwritten.items() if self.is_local else ():
+            self.budget.require_room(table.key, job.memory)
+        parts = [Part(table, 0, job.shard, job.work) for table, job in unwritten.items()]
+        memory = max((job.memory for job in unwritten.values()), default=0)
+        with progress(stage.description, sum(part.work for part in parts)) as advance:
+            self.write_parts(stage.function, stage.schema, parts, advance, memory=memory)
+        for table, job in unwritten.items():
+            self.finish(table, stage.recipe(job))
 
     def write_parts(
         self,
@@ -85,7 +80,10 @@ class Engine:
             advance(work)
 
     def finish(
-        self, table: Table, recipe: Recipe, counts: Mapping[str, Mapping[str, int]] | None = None
+        self,
+        table: Table,
+        recipe: TableRecipe,
+        counts: Mapping[str, Mapping[str, int]] | None = None,
     ) -> None:
         table.finish(recipe, counts, self.checksums)
 

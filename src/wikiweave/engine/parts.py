@@ -1,13 +1,12 @@
 """The units of work that an engine shares out: one call of a shard function each."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 import pyarrow as pa
 
-from wikiweave.workspace.folder import WorkspaceUpdate
-from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, Tally, new_tally
 
 Shard = TypeVar("Shard")
@@ -31,27 +30,31 @@ Stream = Callable[[], Iterable[Part[Shard]]]
 
 
 @dataclass(frozen=True)
-class Job(Generic[Shard]):
+class TableJob(Generic[Shard]):
     """One call of a shard function, which writes a whole table."""
 
-    table: Table
-    recipe: Recipe
+    shard_name: str
     shard: Shard
+    inputs: Sequence[Table]
+    params: Mapping[str, Any] = field(default_factory=dict)
     work: float = 1
     memory: int = 0
     """The bytes that it holds at once, roughly."""
 
 
-def plan_job(
-    ws: WorkspaceUpdate,
-    name: str,
-    shard_name: str,
-    recipe: Recipe,
-    shard: Shard,
-    work: float = 1,
-    memory: int = 0,
-) -> Job[Shard]:
-    return Job(ws.plan(name, shard_name, recipe), recipe, shard, work, memory)
+@dataclass(frozen=True)
+class Stage(Generic[Shard]):
+    """Describes the tables of one name. Only an engine writes them."""
+
+    name: str
+    description: str
+    """For the progress bar, which an empty one hides."""
+    function: ShardFunction[Shard]
+    schema: pa.Schema
+    jobs: Sequence[TableJob[Shard]]
+
+    def recipe(self, job: TableJob[Shard]) -> TableRecipe:
+        return TableRecipe.of(self.name, job.inputs, job.params)
 
 
 def write_part(function: ShardFunction[Shard], schema: pa.Schema, part: Part[Shard]) -> float:

@@ -1,10 +1,11 @@
 """The engine for a cluster. Workers read and write the workspace, and the driver only plans."""
 
+import hashlib
 import re
 import shutil
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ from wikiweave.engine.spark_session import LazySession, spark_failures
 from wikiweave.engine.sql import SqlStage
 from wikiweave.errors import InputError
 from wikiweave.progress import Advance
-from wikiweave.workspace.recipe import PACKAGE, code_digest
+from wikiweave.storage import PACKAGE
 from wikiweave.workspace.table import Table, file_checksums
 
 if TYPE_CHECKING:
@@ -28,7 +29,6 @@ QUERIES_AT_ONCE = 8
 TASKS_PER_CORE = 4
 # Reading less than this costs the driver less than starting a job does.
 SMALL_BYTES = 64 << 20
-WHOLE_PACKAGE = "."
 # What the queries mean, and how tables are stored. All other settings are the operator's.
 REQUIRED = {
     "spark.sql.ansi.enabled": "false",
@@ -65,7 +65,7 @@ class SparkEngine(Engine):
                 tasks += cut.repartition(TASKS_PER_CORE * context.defaultParallelism)
             done = context.accumulator(0.0)
             write = partial(write_part, function, schema)
-            attempt = partial(_attempt, write, code_digest(WHOLE_PACKAGE), done)
+            attempt = partial(_attempt, write, _package_digest(), done)
             running = waiter.submit(
                 tasks.map(attempt).filter(lambda error: error is not None).collect
             )
@@ -139,7 +139,7 @@ def _attempt(
     write: Callable[[Part[Shard]], float], code: str, done: "Accumulator[float]", part: Part[Shard]
 ) -> Exception | None:
     """An error that a retry would repeat is sent back whole, and not as a Java stack trace."""
-    if code_digest(WHOLE_PACKAGE) != code:
+    if _package_digest() != code:
         return InputError(f"{PACKAGE}: a worker has another wikiweave. Install the same on each.")
     if not part.table.workspace_folder.is_dir():
         return _unshared(part.table)
@@ -148,6 +148,15 @@ def _attempt(
     except (InputError, OSError) as error:
         return error
     return None
+
+
+@cache
+def _package_digest() -> str:
+    digest = hashlib.sha256()
+    for file in sorted(PACKAGE.rglob("*")):
+        if file.is_file() and "__pycache__" not in file.parts:
+            digest.update(file.read_bytes())
+    return digest.hexdigest()
 
 
 def _unshared(table: Table) -> InputError:

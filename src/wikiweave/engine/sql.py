@@ -1,13 +1,12 @@
 """The package's .sql files, which are written in Spark's dialect, as stages."""
 
-import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from wikiweave.workspace.folder import WorkspaceUpdate
-from wikiweave.workspace.recipe import PACKAGE, Recipe
+from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table
 
 
@@ -32,9 +31,13 @@ class Query:
         return [table for view in self.views for table in self.tables_of(view)]
 
     @property
-    def recipe(self) -> Recipe:
-        modules = [Path(inspect.getfile(f)).relative_to(PACKAGE).as_posix() for f in self.functions]
-        return Recipe.of([self.file, *modules], self.tables, self.params)
+    def stage(self) -> str:
+        """A query's file is named for the table that it writes."""
+        return Path(self.file).stem
+
+    @property
+    def recipe(self) -> TableRecipe:
+        return TableRecipe.of(self.stage, self.tables, self.params)
 
 
 class SqlStage(NamedTuple):
@@ -49,5 +52,5 @@ class SqlStage(NamedTuple):
         return {"dropped": {self.query.drops: read - self.table.part_counts()[0]}}
 
 
-def plan_query(ws: WorkspaceUpdate, name: str, shard: str, query: Query) -> SqlStage:
-    return SqlStage(ws.plan(name, shard, query.recipe), query)
+def plan_query(ws: WorkspaceUpdate, shard: str, query: Query) -> SqlStage:
+    return SqlStage(ws.plan(query.stage, shard, query.recipe), query)

@@ -32,7 +32,7 @@ def publish_build(workspace: str | Path, *, previous: bool = False) -> Publicati
                 f"{builds.root}: has no unpublished build. Make one with --no-publish, "
                 "or go back to the previous build with --previous."
             )
-        build = WorkspaceUpdate(builds.root, chosen)
+        build = WorkspaceUpdate(builds, chosen, publish=True)
         build.require_whole(build.tables())
         builds.publish(chosen)
         builds.prune()
@@ -42,12 +42,12 @@ def publish_build(workspace: str | Path, *, previous: bool = False) -> Publicati
         if not previous:
             (builds.root / UNPUBLISHED_REPORT).unlink(missing_ok=True)
         dumps = {lang: dump_names(build, lang) for lang in build.languages}
-        return Publication(build.languages, len(set(chosen) - set(builds.current)), dumps)
+        return Publication(build.languages, len({*chosen.tables} - {*builds.current.tables}), dumps)
 
 
 def _warn_of_losses(builds: Builds, build: Workspace, previous: bool) -> None:
     undo = "`wikiweave publish --previous` undoes this."
-    if not previous and builds.base != builds.current:
+    if not previous and builds.base != builds.current.tables:
         log.warning("What was published while this build waited is no longer served. %s", undo)
     if lost := sorted({*Workspace(builds.root, builds.current).languages} - {*build.languages}):
         log.warning("This build lacks %s. %s", first_few(lost), undo)

@@ -193,7 +193,7 @@ def _warn_of_new_pairs(ws: WorkspaceUpdate, pairs: Sequence[Pair]) -> None:
 
 
 def _warn_of_stale_pairs(ws: WorkspaceUpdate) -> None:
-    stale = ws.stale_tables(by_code=False)
+    stale = ws.stale_tables(by_version=False)
     if others := ["-".join(pair) for pair, t in aligned_pairs(ws).items() if t.key in stale]:
         log.warning(
             "Other pairs keep their earlier answers: %s. Until they are aligned again they cannot "

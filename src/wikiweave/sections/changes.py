@@ -75,7 +75,7 @@ def diff_builds(
         for pair in differing:
             found.append(_pair_changes(pair, before.get(pair), after.get(pair), top))
             advance(1)
-    stale = new.stale_tables(by_code=False)
+    stale = new.stale_tables(by_version=False)
     return BuildChanges(
         before=names[0],
         after=names[1],

@@ -25,9 +25,10 @@ from wikiweave.sections.matching.reading import Reading
 from wikiweave.sections.results import aligned_pairs, alignment_table
 from wikiweave.storage import replacing, writer_lock
 from wikiweave.vectors.encoders import NO_ENCODER
+from wikiweave.workspace.builds import Build
 from wikiweave.workspace.folder import Workspace, open_workspace
 from wikiweave.workspace.pairs import Pair, chosen_pairs, languages_of, unordered
-from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, Tally
 
 SUBJECTS_PER_PART = 100
@@ -86,7 +87,9 @@ def export_section_corpus(
     for pair in chosen:
         alignment_table(ws, *pair)
     job = _Job(ws.root, tuple(t.id for t in ws.tables()), frozenset(chosen), min_probability)
-    recipe = Recipe.of(["sections"], ws.tables(), {"pairs": chosen, "least": min_probability})
+    recipe = TableRecipe.of(
+        "section_corpus", ws.tables(), {"pairs": chosen, "least": min_probability}
+    )
     scratch = out.with_name(f".{out.name}.wikiweave-parts")
     with writer_lock(scratch, "export"):
         table = Table(scratch / recipe.fingerprint)
@@ -117,7 +120,7 @@ def _match_all(ws: Workspace, engine: Engine, job: _Job, table: Table) -> None:
 
 @lru_cache(1)
 def _advisor(job: _Job) -> Advisor:
-    return Advisor(Workspace(job.root, job.build))
+    return Advisor(Workspace(job.root, Build(list(job.build))))
 
 
 def _batches(shard: tuple[_Job, list[str]], tally: Tally) -> Iterator[pa.RecordBatch]:

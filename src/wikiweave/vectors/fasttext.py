@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiweave.engine.local import Engine
-from wikiweave.engine.parts import plan_job
+from wikiweave.engine.parts import Stage, TableJob
 from wikiweave.errors import InputError, require_at_least
 from wikiweave.languages import title_key, wiki_codes
 from wikiweave.progress import progress
@@ -21,10 +21,8 @@ from wikiweave.vectors.arrays import unit_length
 from wikiweave.vectors.word_vectors import SCHEMA, WordVectors
 from wikiweave.vectors.words import words_of
 from wikiweave.workspace.folder import WorkspaceUpdate, update_workspace
-from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, Tally
 
-CODE = ("vectors/fasttext.py", "vectors/words.py")
 DIMENSIONS = 100
 EPOCHS = 3
 MAX_DIMENSIONS = 2000
@@ -94,11 +92,11 @@ def _write_tables(
     jobs = []
     for lang, settings in params.items():
         sections = ws.table("sections", lang)
-        recipe, shard = Recipe.of(CODE, [sections], settings), (sections, settings, engine.jobs)
-        jobs.append(plan_job(ws, "word_vectors", lang, recipe, shard))
+        jobs.append(TableJob(lang, (sections, settings, engine.jobs), [sections], settings))
     # Training has threads and a progress bar of its own, so one machine trains one wiki at a time.
     runner = Engine(1, engine.budget.size) if engine.is_local else engine
-    runner.run_jobs("" if engine.is_local else "Training word vectors", _vectors, SCHEMA, jobs)
+    description = "" if engine.is_local else "Training word vectors"
+    runner.run_stage(ws, Stage("word_vectors", description, _vectors, SCHEMA, jobs))
 
 
 def _vectors(shard: tuple[Table, dict[str, Any], int], tally: Tally) -> Iterator[pa.RecordBatch]:

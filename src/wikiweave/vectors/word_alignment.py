@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from wikiweave.engine.local import Engine
-from wikiweave.engine.parts import plan_job
+from wikiweave.engine.parts import Stage, TableJob
 from wikiweave.engine.sql import Query, plan_query
 from wikiweave.errors import first_few
 from wikiweave.folds import HELD_OUT_FOLD
@@ -28,10 +28,8 @@ from wikiweave.workspace.pairs import (
     pair_of,
     unordered,
 )
-from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, Tally
 
-CODE = ("vectors/word_alignment.py", "vectors/word_vectors.py", "vectors/words.py")
 SCHEMA = pa.schema(
     {"kind": pa.string(), "anchors": pa.int64(), "rotation": pa.list_(pa.list_(pa.float32()))}
 )
@@ -46,7 +44,7 @@ class AlignedVectors:
     """How many each rotation was fitted on: `wikidata` titles, and `identical` words."""
 
 
-class WordPair(NamedTuple):
+class WordVectorPair(NamedTuple):
     """The tables of two languages, whose codes are in alphabetical order."""
 
     a: Table
@@ -54,7 +52,7 @@ class WordPair(NamedTuple):
     anchors: Table
 
     @classmethod
-    def of(cls, ws: Workspace, a: str, b: str) -> "WordPair":
+    def of(cls, ws: Workspace, a: str, b: str) -> "WordVectorPair":
         anchors = ws.table("anchors", pair_name(a, b))
         return cls(ws.table("word_vectors", a), ws.table("word_vectors", b), anchors)
 
@@ -92,14 +90,12 @@ def align_words(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> N
     for a, b in unordered(pairs):
         views = {"concepts_a": ws.table("concepts", a), "concepts_b": ws.table("concepts", b)}
         query = Query("vectors/sql/anchors.sql", views)
-        stages.append(plan_query(ws, "anchors", pair_name(a, b), query))
+        stages.append(plan_query(ws, pair_name(a, b), query))
     engine.run_queries("Finding anchors", stages)
-    shards = {pair_name(*pair): WordPair.of(ws, *pair) for pair in unordered(pairs)}
-    jobs = [
-        plan_job(ws, "word_alignments", name, Recipe.of(CODE, tables), tables)
-        for name, tables in shards.items()
-    ]
-    engine.run_jobs("Aligning word vectors", _rotations, SCHEMA, jobs)
+    shards = {pair_name(*pair): WordVectorPair.of(ws, *pair) for pair in unordered(pairs)}
+    jobs = [TableJob(name, tables, tables) for name, tables in shards.items()]
+    stage = Stage("word_alignments", "Aligning word vectors", _rotations, SCHEMA, jobs)
+    engine.run_stage(ws, stage)
     _warn_of_few_anchors([ws.table("word_alignments", name) for name in shards])
 
 
@@ -126,7 +122,7 @@ def read_rotations(table: Table, source: str) -> dict[str, Vectors]:
     }
 
 
-def _rotations(tables: WordPair, tally: Tally) -> Iterator[pa.RecordBatch]:
+def _rotations(tables: WordVectorPair, tally: Tally) -> Iterator[pa.RecordBatch]:
     a, b = WordVectors.read(tables.a), WordVectors.read(tables.b)
     titles = tables.titles(held_out=False)
     held_out = {word for pair in tables.held_out_words() for word in pair}

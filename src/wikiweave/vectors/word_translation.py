@@ -9,7 +9,7 @@ import numpy as np
 from wikiweave.errors import InputError
 from wikiweave.progress import log, progress
 from wikiweave.vectors.arrays import Vectors, chunks, nearest_cosines, unit_length
-from wikiweave.vectors.word_alignment import WordPair, read_rotations
+from wikiweave.vectors.word_alignment import WordVectorPair, read_rotations
 from wikiweave.vectors.word_vectors import WordVectors
 from wikiweave.workspace.folder import Workspace, open_workspace
 from wikiweave.workspace.pairs import chosen_pairs, pair_name
@@ -62,7 +62,7 @@ def _translations(ws: Workspace, source_lang: str, target_lang: str) -> Iterator
         WordVectors.read(ws.table("word_vectors", lang)) for lang in (source_lang, target_lang)
     )
     answers: dict[int, list[int]] = {}
-    for words in WordPair.of(ws, a, b).held_out_words():
+    for words in WordVectorPair.of(ws, a, b).held_out_words():
         word, answer = words if source_lang == a else words[::-1]
         if word in source.index and target.index.get(answer, SEARCHED_WORDS) < SEARCHED_WORDS:
             answers.setdefault(source.index[word], []).append(target.index[answer])

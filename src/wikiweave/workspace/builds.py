@@ -1,68 +1,126 @@
 """The builds that a workspace keeps: the one that readers see, the one before, and one to come."""
 
 import shutil
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from wikiweave.errors import StorageError
+from wikiweave.progress import log
 from wikiweave.storage import read_versioned, write_versioned
-from wikiweave.workspace.table import Table
+from wikiweave.workspace.migrations import migrated_settings
+from wikiweave.workspace.table import Table, table_folders
 
-WORKSPACE_FORMAT = 1
+WORKSPACE_FORMAT = 2
 CURRENT = "current"
+BACKUP = "current.backup"
 UNPUBLISHED = "unpublished"
 
 
 @dataclass(frozen=True)
-class Builds:
-    """A build is a list of table ids. An empty one does not exist."""
+class Build:
+    """One without tables does not exist, and is false."""
 
+    tables: list[str] = field(default_factory=list)
+    """Their ids."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.tables)
+
+
+@dataclass(frozen=True)
+class Builds:
     root: Path
-    current: list[str]
-    previous: list[str]
-    unpublished: list[str]
+    current: Build
+    previous: Build
+    unpublished: Build
     base: list[str]
-    """The build that was current when the unpublished one was started."""
+    """The tables that were current when the unpublished build was started."""
 
     @classmethod
     def of(cls, root: Path) -> "Builds":
-        published, waiting = (_read(root / name) for name in (CURRENT, UNPUBLISHED))
-        current, previous = (published.get(key, []) for key in ("tables", "previous"))
-        unpublished, base = (waiting.get(key, []) for key in ("tables", "base"))
-        return cls(root, current, previous, unpublished, base)
+        published, waiting = _read_published(root), _read(root / UNPUBLISHED)
+        return cls(
+            root,
+            current=_build(root, published, "tables", "settings"),
+            previous=_build(root, published, "previous", "previous_settings"),
+            unpublished=_build(root, waiting, "tables", "settings"),
+            base=waiting.get("base", []),
+        )
 
-    def start_of_update(self, publish: bool) -> list[str]:
+    def start_of_update(self, publish: bool) -> Build:
         """Only an update that is held goes on from a held one, so nothing unreviewed slips out."""
         return self.current if publish else self.unpublished or self.current
 
-    def publish(self, tables: list[str]) -> None:
-        """Switch readers over in one write."""
-        if tables != self.current:
-            content = {"tables": tables, "previous": self.current}
-            write_versioned(self.root / CURRENT, WORKSPACE_FORMAT, content)
-        if tables == self.unpublished:
+    def publish(self, build: Build) -> None:
+        """Switch readers over in one write. An unchanged build keeps the one before it."""
+        previous = self.previous if build == self.current else self.current
+        content = {
+            "tables": build.tables,
+            "settings": build.settings,
+            "previous": previous.tables,
+            "previous_settings": previous.settings,
+        }
+        for name in (CURRENT, BACKUP):
+            if not _holds(self.root / name, content):
+                write_versioned(self.root / name, WORKSPACE_FORMAT, content, checksum=True)
+        if build == self.unpublished:
             (self.root / UNPUBLISHED).unlink(missing_ok=True)
 
-    def hold(self, tables: list[str]) -> None:
+    def hold(self, build: Build) -> None:
         """Keep a build for review, in place of any that was waiting."""
-        content = {"tables": tables, "base": self.base if self.unpublished else self.current}
-        write_versioned(self.root / UNPUBLISHED, WORKSPACE_FORMAT, content)
+        base = self.base if self.unpublished else self.current.tables
+        content = {"tables": build.tables, "settings": build.settings, "base": base}
+        write_versioned(self.root / UNPUBLISHED, WORKSPACE_FORMAT, content, checksum=True)
+
+    @property
+    def kept_tables(self) -> set[str]:
+        return {*self.current.tables, *self.previous.tables, *self.unpublished.tables}
 
     def prune(self, planned_keys: Iterable[str] = ()) -> None:
         """Delete the tables that the builds on disk no longer have."""
-        now = Builds.of(self.root)
-        kept = {*now.current, *now.previous, *now.unpublished}
-        superseded = {*self.previous, *self.unpublished} - kept
-        folders = [self.root / "tables" / table_id for table_id in superseded]
+        kept = Builds.of(self.root).kept_tables
+        folders = [self.root / "tables" / table_id for table_id in self.kept_tables - kept]
         # Other keys may hold an interrupted command's work, which is still worth resuming.
-        folders += [f for key in planned_keys for f in (self.root / "tables" / key).glob("?" * 16)]
+        folders += [f for key in planned_keys for f in table_folders(self.root / "tables" / key)]
         for folder in folders:
             if Table(folder).id not in kept:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-def _read(pointer: Path) -> dict[str, list[str]]:
+def current_build(root: Path) -> Build:
+    """The build that readers see, whatever the state of an unpublished one."""
+    return _build(root, _read_published(root), "tables", "settings")
+
+
+def _build(root: Path, content: Mapping[str, Any], tables: str, settings: str) -> Build:
+    ids = content.get(tables, [])
+    return Build(ids, content[settings] if settings in content else migrated_settings(root, ids))
+
+
+def _read_published(root: Path) -> dict[str, Any]:
+    """The backup stands in for a `current` that is lost, until the next publication repairs it."""
     try:
-        return read_versioned(pointer, WORKSPACE_FORMAT)
+        return _read(root / CURRENT) or _read(root / BACKUP)
+    except StorageError:
+        if not (root / BACKUP).is_file():
+            raise
+    content = _read(root / BACKUP)
+    log.warning("%s: is damaged, so its backup is used. The next build repairs it.", root / CURRENT)
+    return content
+
+
+def _holds(file: Path, content: Mapping[str, Any]) -> bool:
+    try:
+        return _read(file) == content
+    except StorageError:
+        return False
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        return read_versioned(file, WORKSPACE_FORMAT)
     except (FileNotFoundError, NotADirectoryError):
         return {}

@@ -1,29 +1,38 @@
 """A workspace: which tables readers see, and how a writer replaces them."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from wikiweave.errors import InputError, first_few
+from wikiweave.errors import InputError, StaleError, first_few
 from wikiweave.languages import wiki_code, wiki_codes
 from wikiweave.progress import log
 from wikiweave.storage import remove_unfinished, writer_lock
-from wikiweave.workspace.builds import Builds
-from wikiweave.workspace.recipe import Recipe
-from wikiweave.workspace.table import Checksums, Table, file_checksums, set_aside_damage
+from wikiweave.workspace.builds import Build, Builds, current_build
+from wikiweave.workspace.recipe import TableRecipe, version_of
+from wikiweave.workspace.table import (
+    Checksums,
+    Table,
+    file_checksums,
+    set_aside_damage,
+    table_folders,
+)
 
 
 class Workspace:
-    """The tables of one build. By default, those that were current when the folder was opened."""
+    """The tables and the settings of one build."""
 
-    def __init__(self, root: Path, build: Iterable[str] | None = None) -> None:
-        self.root = root
-        ids = Builds.of(root).current if build is None else build
+    def __init__(self, root: Path, build: Build) -> None:
+        self.root, self.settings = root, build.settings
         # Absolute, as workers have working folders of their own.
         self._folder = root.absolute() / "tables"
         self._tables: dict[str, dict[str, Table]] = {}
-        for table_id in ids:
+        for table_id in build.tables:
             self._put(Table(self._folder / table_id))
+
+    @property
+    def build(self) -> Build:
+        return Build([table.id for table in self.tables()], self.settings)
 
     @property
     def languages(self) -> list[str]:
@@ -53,13 +62,17 @@ class Workspace:
         return self._tables.get(name, {}).get(shard)
 
     def table(self, name: str, shard: str) -> Table:
-        return self._tables[name][shard]
+        if (table := self.find(name, shard)) is None:
+            raise StaleError(
+                f"{self.root}: its build has no table {name}/{shard}. Repeat `wikiweave run`."
+            )
+        return table
 
     def tables(self, name: str | None = None) -> list[Table]:
         named = (self._tables.get(each, {}) for each in ([name] if name else sorted(self._tables)))
         return [tables[shard] for tables in named for shard in sorted(tables)]
 
-    def stale_tables(self, *, by_code: bool = True) -> dict[str, str]:
+    def stale_tables(self, *, by_version: bool = True) -> dict[str, str]:
         """Why each table that a rebuild would change is out of date, by key."""
         current = {table.id: table for table in self.tables()}
         reasons: dict[str, str | None] = {}
@@ -69,7 +82,7 @@ class Workspace:
                 table = current[table_id]
                 if not table.is_complete():
                     reasons[table_id] = "damaged"
-                elif by_code and not table.manifest.recipe.has_current_code():
+                elif by_version and table.manifest.recipe.version != version_of(table.name):
                     reasons[table_id] = "made by another version of wikiweave"
                 elif any(i not in current or reason(i) for i in table.manifest.recipe.inputs):
                     reasons[table_id] = "its inputs have changed"
@@ -82,12 +95,14 @@ class Workspace:
     def require_current(self, tables: Iterable[Table], command: str) -> None:
         """For work that reads a table together with those that it was made from.
 
-        Those of an earlier release still fit together, and its dumps may be gone.
+        Tables of an earlier release count as current: they still fit together, and the dumps to
+        rebuild them may be gone.
         """
-        stale = self.stale_tables(by_code=False)
+        stale = self.stale_tables(by_version=False)
         for table in tables:
             if table.key in stale:
-                raise InputError(
+                self.require_whole([table])
+                raise StaleError(
                     f"{self.root}: {table.key} is out of date ({stale[table.key]}). "
                     f"Repeat `wikiweave run`, or `{command}`."
                 )
@@ -109,31 +124,43 @@ class WorkspaceUpdate(Workspace):
     """A workspace as it will be once the command that holds its lock succeeds."""
 
     def __init__(
-        self, root: Path, build: Iterable[str], checksums: Checksums = file_checksums
+        self, builds: Builds, start: Build, *, publish: bool, checksums: Checksums = file_checksums
     ) -> None:
-        super().__init__(root, build)
+        super().__init__(builds.root, start)
+        self.served = Workspace(builds.root, builds.current)
         self.planned_keys: set[str] = set()
-        self._checksums = checksums
+        self._will_publish, self._checksums = publish, checksums
         set_aside_damage(self.tables(), checksums)
 
-    def plan(self, name: str, shard: str, recipe: Recipe) -> Table:
-        """The table that this recipe makes. It may be complete already."""
-        table = Table(self._folder / name / shard / recipe.fingerprint)
+    def plan(self, name: str, shard: str, recipe: TableRecipe) -> Table:
+        """The table that this recipe makes, now part of the build. It may be complete already."""
+        table = _table_for(self._folder / name / shard, recipe)
         if table != self.find(name, shard):
             set_aside_damage([table], self._checksums)
         self._put(table)
         self.planned_keys.add(table.key)
         return table
 
-    def forget(self, table: Table) -> None:
-        del self._tables[table.name][table.shard]
+    def forget(self, *tables: Table) -> None:
+        for table in tables:
+            del self._tables[table.name][table.shard]
+
+    def refuse_loss(self, loss: str, remedy: str) -> None:
+        """Stop an update that would publish this loss. One that is held for review goes on."""
+        if not self._will_publish:
+            log.warning("%s", loss)
+            return
+        raise InputError(
+            f"{self.root}: nothing was published. {loss} {remedy} To accept the loss, repeat the "
+            "command with --no-publish, and then run `wikiweave publish`."
+        )
 
 
 def open_workspace(path: str | Path) -> Workspace:
-    builds = Builds.of(Path(path))
-    if not builds.current:
-        raise _no_build(builds)
-    return Workspace(builds.root, builds.current)
+    root = Path(path)
+    if not (build := current_build(root)):
+        raise _no_build(Builds.of(root))
+    return Workspace(root, build)
 
 
 def open_for_review(path: str | Path, unpublished: bool) -> Workspace:
@@ -170,16 +197,25 @@ def update_workspace(
         start = builds.start_of_update(publish)
         if not (start or create):
             raise _no_build(builds)
-        update = WorkspaceUpdate(builds.root, start, checksums)
+        update = WorkspaceUpdate(builds, start, publish=publish, checksums=checksums)
         yield update
-        tables = [table.id for table in update.tables()]
-        builds.publish(tables) if publish else builds.hold(tables)
+        builds.publish(update.build) if publish else builds.hold(update.build)
         builds.prune(update.planned_keys)
         if Builds.of(builds.root).unpublished:
             log.warning(
                 "%s. See it with `wikiweave sections diff`, and serve it with `wikiweave publish`.",
                 "An unpublished build is still waiting" if publish else "The build is unpublished",
             )
+
+
+def _table_for(shard_folder: Path, recipe: TableRecipe) -> Table:
+    """A table of format 1 has another name for the same recipe, so manifests are compared too."""
+    named = shard_folder / recipe.fingerprint
+    for table in map(Table, [] if named.is_dir() else table_folders(shard_folder)):
+        with suppress(InputError):
+            if table.manifest.recipe.fingerprint == recipe.fingerprint:
+                return table
+    return Table(named)
 
 
 def _no_build(builds: Builds) -> InputError:

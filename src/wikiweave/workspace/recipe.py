@@ -1,15 +1,11 @@
 """What a table is made from. Equal recipes give equal tables."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
-from pathlib import Path
 from typing import Any, Protocol
 
 from wikiweave.storage import fingerprint
-
-PACKAGE = Path(__file__).parent.parent
+from wikiweave.workspace.versions import STAGE_VERSIONS, UNVERSIONED
 
 
 class Identified(Protocol):
@@ -18,9 +14,9 @@ class Identified(Protocol):
 
 
 @dataclass(frozen=True)
-class Recipe:
-    code: dict[str, str]
-    """Files and folders of the package, with their digests."""
+class TableRecipe:
+    version: int
+    """Of the stage that wrote the table."""
     inputs: list[str]
     """The ids of the tables that were read."""
     params: dict[str, Any]
@@ -28,27 +24,14 @@ class Recipe:
 
     @classmethod
     def of(
-        cls,
-        code: Sequence[str],
-        inputs: Sequence[Identified] = (),
-        params: Mapping[str, Any] | None = None,
-    ) -> "Recipe":
-        digests = {path: code_digest(path) for path in code}
-        return cls(digests, [table.id for table in inputs], dict(params or {}))
+        cls, stage: str, inputs: Sequence[Identified] = (), params: Mapping[str, Any] | None = None
+    ) -> "TableRecipe":
+        return cls(version_of(stage), [table.id for table in inputs], dict(params or {}))
 
     @property
     def fingerprint(self) -> str:
         return fingerprint(asdict(self))
 
-    def has_current_code(self) -> bool:
-        return all(code_digest(path) == digest for path, digest in self.code.items())
 
-
-@cache
-def code_digest(path: str) -> str:
-    root = PACKAGE / path
-    digest = hashlib.sha256()
-    for file in [root, *sorted(root.rglob("*"))]:
-        if file.is_file() and "__pycache__" not in file.parts:
-            digest.update(file.read_bytes())
-    return digest.hexdigest()[:16]
+def version_of(stage: str) -> int:
+    return STAGE_VERSIONS.get(stage, UNVERSIONED)

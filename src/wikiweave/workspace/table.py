@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,13 +18,16 @@ from wikiweave.storage import (
     replacing,
     write_versioned,
 )
-from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.migrations import migrated_recipe
+from wikiweave.workspace.recipe import TableRecipe
 
 if TYPE_CHECKING:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-MANIFEST_FORMAT = 1
+MANIFEST_FORMAT = 2
+# To pick a few rows from a larger table, only the pages that are read are verified.
+MAX_BYTES_VERIFIED_WHOLE = 256 << 20
 _WRITTEN = {"compression": "zstd", "write_page_checksum": True}
 _VERIFIED = {"page_checksum_verification": True}
 
@@ -48,7 +51,7 @@ def file_checksums(files: Sequence[Path]) -> list[int]:
 
 @dataclass(frozen=True)
 class Manifest:
-    recipe: Recipe
+    recipe: TableRecipe
     rows: int
     part_sizes: dict[str, int]
     counts: dict[str, dict[str, int]]
@@ -93,7 +96,8 @@ class Table:
             raise self._damaged("its manifest is missing")
         content = read_versioned(path, MANIFEST_FORMAT)
         try:
-            return Manifest(**{**content, "recipe": Recipe(**content["recipe"])})
+            recipe = TableRecipe(**migrated_recipe(content["recipe"]))
+            return Manifest(**{**content, "recipe": recipe})
         except (KeyError, TypeError) as error:
             raise self._damaged("its manifest is damaged") from error
 
@@ -117,22 +121,33 @@ class Table:
                 raise self._damaged(f"{name} is missing or has changed")
         return [self.folder / name for name in self.manifest.part_sizes]
 
+    def verified_parts(self) -> list[Path]:
+        """The parts, once each matches its checksum. Parquet's own checksums cover only pages."""
+        parts = self.parts()
+        for part, expected in self.expected_checksums().items():
+            status = part.stat()
+            if _remembered_checksum(part, status.st_ino, status.st_ctime_ns) != expected:
+                raise self._damaged(f"{part.name} has changed since it was written")
+        return parts
+
     def read(
         self, columns: Sequence[str] | None = None, where: "pc.Expression | None" = None
     ) -> "pa.Table":
         import pyarrow.parquet as pq
 
         chosen = None if columns is None else list(columns)
+        is_large = sum(self.manifest.part_sizes.values()) > MAX_BYTES_VERIFIED_WHOLE
+        parts = self.parts() if is_large and where is not None else self.verified_parts()
         with self._reading():
             return pq.read_table(
-                self.parts(), columns=chosen, filters=where, partitioning=None, **_VERIFIED
+                parts, columns=chosen, filters=where, partitioning=None, **_VERIFIED
             )
 
     def batches(self, columns: Sequence[str], rows: int = 8192) -> Iterator["pa.RecordBatch"]:
         """For tables that may not fit in memory."""
         import pyarrow.parquet as pq
 
-        for part in self.parts():
+        for part in self.verified_parts():
             with self._reading(), pq.ParquetFile(part, **_VERIFIED) as file:
                 yield from file.iter_batches(rows, columns=list(columns))
 
@@ -179,7 +194,7 @@ class Table:
 
     def finish(
         self,
-        recipe: Recipe,
+        recipe: TableRecipe,
         counts: Mapping[str, Mapping[str, int]] | None = None,
         checksums: Checksums = file_checksums,
     ) -> None:
@@ -194,7 +209,8 @@ class Table:
             {group: dict((+counted).most_common()) for group, counted in tally.items()},
             {part.name: crc for part, crc in zip(parts, checksums(parts), strict=True)},
         )
-        write_versioned(self.folder / "manifest.json", MANIFEST_FORMAT, asdict(manifest))
+        file = self.folder / "manifest.json"
+        write_versioned(file, MANIFEST_FORMAT, asdict(manifest), checksum=True)
         self.__dict__.pop("manifest", None)
 
     def _written_parts(self) -> list[Path]:
@@ -206,12 +222,17 @@ class Table:
 
         try:
             yield
-        except (OSError, pa.ArrowInvalid) as error:
+        except (OSError, pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise self._damaged(f"cannot be read ({cause})") from error
 
     def _damaged(self, cause: str) -> StorageError:
         return StorageError(f"{self.folder}: {cause}. Repeat the command that built it.")
+
+
+def table_folders(shard_folder: Path) -> list[Path]:
+    """The folders of all the tables, finished or not, that share one name and shard."""
+    return sorted(shard_folder.glob("?" * 16))
 
 
 def set_aside_damage(tables: Iterable[Table], checksums: Checksums) -> None:
@@ -220,6 +241,11 @@ def set_aside_damage(tables: Iterable[Table], checksums: Checksums) -> None:
     for part, found in zip(expected, checksums(list(expected)), strict=True):
         if found != expected[part]:
             part.replace(part.with_name(UNFINISHED + part.name))
+
+
+@lru_cache(maxsize=1 << 14)
+def _remembered_checksum(part: Path, inode: int, changed: int) -> int:
+    return _checksum(part)
 
 
 def _checksum(part: Path) -> int:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from wikiweave.corpus.articles.action_api import ActionApi, LivePage
-from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.parsing import parse_wikitext
 from wikiweave.corpus.sites.titles import MAX_TITLE_BYTES
 from wikiweave.corpus.wikitext.sizes import section_sizes
@@ -23,7 +23,7 @@ class LiveArticles:
         self._api = ActionApi(api_url, contact)
         self._folder = cache_folder() / "articles"
 
-    def find(self, lang: str, titles: Sequence[str]) -> dict[str, Version]:
+    def find(self, lang: str, titles: Sequence[str]) -> dict[str, ArticleVersion]:
         pages = {title: self._cached(lang, title) for title in titles if _can_be_asked(title)}
         if unknown := [title for title, page in pages.items() if page is None]:
             self._forget_old()
@@ -35,7 +35,7 @@ class LiveArticles:
             if found and found.wikitext is not None:
                 sections = parse_wikitext(found.wikitext, lang, title=found.title).sections
                 sizes = section_sizes(found.wikitext, sections)
-                versions[title] = Version(lang, found.title, sections, sizes, found.others)
+                versions[title] = ArticleVersion(lang, found.title, sections, sizes, found.others)
         return versions
 
     def _file(self, lang: str, title: str) -> Path:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiweave.corpus.articles.search import TitleSearch
-from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.page_table import page_tables
 from wikiweave.corpus.sites.site import site_for
 from wikiweave.corpus.sites.titles import normalise_title
@@ -29,7 +29,7 @@ class StoredArticles:
         )
         self._version = lru_cache(ARTICLES_IN_MEMORY)(self._read_version)
 
-    def find(self, lang: str, titles: Sequence[str]) -> dict[str, Version]:
+    def find(self, lang: str, titles: Sequence[str]) -> dict[str, ArticleVersion]:
         if lang not in self._ws.languages:
             return {}
         rows = {title: self._row(lang, title) for title in titles}
@@ -63,7 +63,9 @@ class StoredArticles:
     def _read_list(self, lang: str) -> pa.Table:
         return self._ws.table("articles", lang).read(["page", "title", "concept"])
 
-    def _read_version(self, lang: str, page: int, title: str, concept: str | None) -> Version:
+    def _read_version(
+        self, lang: str, page: int, title: str, concept: str | None
+    ) -> ArticleVersion:
         # Pages are stored in order, so this reads one group of rows.
         wanted, tables = pc.field("page") == page, page_tables(self._ws, lang)
         (row,) = (r for t in tables for r in t.read(["sections", "links"], wanted).to_pylist())
@@ -73,4 +75,4 @@ class StoredArticles:
         sizes = [Size(s["source_bytes"], s["source_characters"]) for s in row["sections"]]
         titles = self.titles_about(concept) if concept else {}
         titles.pop(lang, None)
-        return Version(lang, title, sections, sizes, titles)
+        return ArticleVersion(lang, title, sections, sizes, titles)

@@ -9,7 +9,7 @@ from wikiweave.corpus.wikitext.sizes import Size
 
 
 @dataclass(frozen=True)
-class Version:
+class ArticleVersion:
     lang: str
     title: str
     sections: Sequence[Section]
@@ -20,10 +20,10 @@ class Version:
     exists: bool = True
 
     @classmethod
-    def unwritten(cls, lang: str, title: str) -> "Version":
+    def unwritten(cls, lang: str, title: str) -> "ArticleVersion":
         return cls(lang, title, [Section(0, "")], [Size(0, 0)], {}, exists=False)
 
 
 class ArticleSource(Protocol):
-    def find(self, lang: str, titles: Sequence[str]) -> dict[str, Version]:
+    def find(self, lang: str, titles: Sequence[str]) -> dict[str, ArticleVersion]:
         """Those that exist, by their titles as asked. Redirects are followed."""

@@ -14,10 +14,9 @@ from wikiweave.engine.parts import Part
 from wikiweave.progress import log, progress
 from wikiweave.storage import fingerprint
 from wikiweave.workspace.folder import WorkspaceUpdate
-from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, Tally, new_tally
 
-CODE = ("corpus/concepts", "corpus/bundles.py", "corpus/sites", "tabular.py", "languages.py")
 ROWS_PER_BATCH = 1 << 16
 BUNDLE_BYTES = 16 << 20
 # A worker's own bundle, and those that wait for it, each also as a message.
@@ -29,7 +28,7 @@ _Shard = tuple[Source, Bundle | None]
 def read_source(ws: WorkspaceUpdate, engine: Engine, source: Source, allow_partial: bool) -> Table:
     """A wiki's own table replaces its earlier one. Tables of many wikis are kept by file."""
     file, name = source.file, TABLE_OF_KIND[source.kind]
-    recipe = Recipe.of(CODE, params={"file": file.stamp})
+    recipe = TableRecipe.of(name, params={"file": file.stamp})
     table = ws.plan(name, source.lang or fingerprint(file.location), recipe)
     if not table.is_complete():
         with progress(f"Reading {file.name}", file.size) as advance:
@@ -46,7 +45,7 @@ def read_source(ws: WorkspaceUpdate, engine: Engine, source: Source, allow_parti
 
 def empty_table(ws: WorkspaceUpdate, name: str) -> Table:
     """So that the same queries serve a language without this source."""
-    recipe = Recipe.of(["corpus/concepts/rows.py"])
+    recipe = TableRecipe.of(name)
     table = ws.plan(name, "none", recipe)
     if not table.is_complete():
         table.write_part(0, SCHEMAS[name], [], new_tally())

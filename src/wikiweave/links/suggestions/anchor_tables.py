@@ -15,7 +15,7 @@ from wikiweave.progress import progress
 from wikiweave.storage import cache_folder
 from wikiweave.vectors.words import word_spans
 from wikiweave.workspace.folder import Workspace
-from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, new_tally
 
 MAX_WORDS = 6
@@ -34,8 +34,7 @@ def anchor_tables(ws: Workspace, lang: str, split: Split) -> tuple[Table, Table]
     articles = views["articles"].manifest.rows
     one_in = 1 + articles // MAX_SAMPLED_ARTICLES
     sampling = Query(SAMPLE_SQL, views, {**split.params, "one_in": one_in})
-    code = [SAMPLE_SQL, "links/suggestions/anchor_tables.py", "vectors/words.py"]
-    recipe = Recipe.of(code, list(views.values()), sampling.params)
+    recipe = TableRecipe.of("anchor_usage", list(views.values()), sampling.params)
     folder = cache_folder() / "anchors-1"
     leads = Table(folder / "leads" / lang / counting.recipe.fingerprint)
     usage = Table(folder / "usage" / lang / recipe.fingerprint)

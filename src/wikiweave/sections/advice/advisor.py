@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from wikiweave.corpus.articles.live import LiveArticles
 from wikiweave.corpus.articles.stored import StoredArticles
-from wikiweave.corpus.articles.version import ArticleSource, Version
+from wikiweave.corpus.articles.version import ArticleSource, ArticleVersion
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.corpus.sites.site import site_for
 from wikiweave.corpus.sites.titles import normalise_title
@@ -36,10 +36,10 @@ EXEMPLARS_IN_MEMORY = 16
 _ADDRESS = re.compile(r"https?://[^/]+/wiki/([^#?]+)")
 
 
-class Versions(NamedTuple):
-    own: Version
+class ArticleVersions(NamedTuple):
+    own: ArticleVersion
     """Empty if it is yet to be written."""
-    others: list[Version]
+    others: list[ArticleVersion]
     unreachable: list[str]
 
 
@@ -95,7 +95,9 @@ class Advisor:
         own, others, unreachable = self.versions(article, lang, source)
         return replace(self.recommend_for(own, others, top=top), unreachable=unreachable)
 
-    def recommend_for(self, own: Version, others: Sequence[Version], *, top: int) -> Recommendation:
+    def recommend_for(
+        self, own: ArticleVersion, others: Sequence[ArticleVersion], *, top: int
+    ) -> Recommendation:
         by_fullness = sorted(others, key=lambda v: -sum(size.characters for size in v.sizes))
         has_sections = len(own.sections) > 1
         reading = self.reader.read(own, passages=has_sections and bool(others))
@@ -114,10 +116,10 @@ class Advisor:
         trees = shipped_matcher(self.reader.encoder.name)
         return Pairing(evidence, match_probabilities(evidence, trees))
 
-    def versions(self, article: str, lang: str, source: str | None = None) -> Versions:
+    def versions(self, article: str, lang: str, source: str | None = None) -> ArticleVersions:
         article = _title_in(article)
         named = self._named(article, lang, source and self.ws.language(source))
-        own, others, unreachable = None, list[Version](), []
+        own, others, unreachable = None, list[ArticleVersion](), []
         for code, title in {**named.others, named.lang: named.title}.items():
             if code == lang:
                 own = self.articles.find(code, [title]).get(title)
@@ -127,10 +129,10 @@ class Advisor:
                 except NetworkError as error:
                     log.warning("Going on without %s. %s", code, error)
                     unreachable.append(code)
-        own = own or Version.unwritten(lang, self._title_for(named, lang, article))
-        return Versions(own, others, unreachable)
+        own = own or ArticleVersion.unwritten(lang, self._title_for(named, lang, article))
+        return ArticleVersions(own, others, unreachable)
 
-    def _title_for(self, version: Version, lang: str, asked: str) -> str:
+    def _title_for(self, version: ArticleVersion, lang: str, asked: str) -> str:
         """Of an article that the wiki seems to lack."""
         concepts = WikiTitles.of(self.ws, version.lang).concepts_of([version.title])
         for title in WikiTitles.of(self.ws, lang).titles_of(concepts.values()).values():
@@ -139,7 +141,7 @@ class Advisor:
             return title
         return normalise_title(asked, site_for(lang))
 
-    def _named(self, article: str, lang: str, source: str | None) -> Version:
+    def _named(self, article: str, lang: str, source: str | None) -> ArticleVersion:
         if found := self.articles.find(source or lang, [article]):
             return found[article]
         if source:
@@ -161,7 +163,7 @@ class Advisor:
             remedy = f"Check its spelling, or read today's wiki with --live. {remedy}"
         return NotFoundError(f"There is no article {title!r} in {lang}. {remedy}".strip())
 
-    def _no_version(self, version: Version, lang: str) -> NotFoundError:
+    def _no_version(self, version: ArticleVersion, lang: str) -> NotFoundError:
         return NotFoundError(
             f"{version.lang}:{version.title} has no version in {lang}. "
             f"`sections recommend` with --from {version.lang} --lang {lang} outlines a new one."

@@ -87,7 +87,7 @@ def evaluate_sections(
 
 
 def labelled_workspace(ws: Workspace, settings: Settings, answers: Answers) -> LabelledWikis:
-    tables, stale = aligned_pairs(ws), ws.stale_tables(by_code=False)
+    tables, stale = aligned_pairs(ws), ws.stale_tables(by_version=False)
     pairs = [pair for pair in tables if pair in answers]
     ws.require_current([tables[pair] for pair in pairs], ALIGN_COMMAND)
     if settings.inference != LOCAL:

@@ -12,8 +12,8 @@ from wikiweave.sections.matching.plain_cases import PRESENT_FROM, corrected
 from wikiweave.sections.ranking.trees import Trees
 from wikiweave.sections.settings import model_kind
 from wikiweave.sections.stages.answers import MOST_PROBABLE
+from wikiweave.storage import PACKAGE
 from wikiweave.vectors.arrays import Vectors
-from wikiweave.workspace.recipe import PACKAGE
 
 # How much better a subsection must fit than its parent, to be named instead.
 SUBSECTION_LEAD = 0.15

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.languages import title_key
 from wikiweave.vectors.arrays import Vectors
 
@@ -15,7 +15,7 @@ from wikiweave.vectors.arrays import Vectors
 class Outline:
     """Sections go by their places in the version, where 0 is the lead."""
 
-    version: Version
+    version: ArticleVersion
 
     @property
     def lang(self) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.errors import InputError
 from wikiweave.sections.matching.content import Content
@@ -36,7 +36,7 @@ class Reader:
             return Encoder(NO_ENCODER)
         return encoder_of(self._ws, self._ws.tables("synonyms")[0].shard)
 
-    def read(self, version: Version, *, passages: bool = True) -> Reading:
+    def read(self, version: ArticleVersion, *, passages: bool = True) -> Reading:
         """Encoding passages takes most of the time."""
         if len(version.sections) > MAX_HEADINGS:
             raise InputError(

@@ -9,8 +9,8 @@ from wikiweave.sections.ranking.paper_features import paper_rows
 from wikiweave.sections.ranking.synonyms import exclusive_synonym_rows, synonym_rows
 from wikiweave.sections.ranking.trees import Describe, Trees
 from wikiweave.sections.settings import PAPER, Settings
+from wikiweave.storage import PACKAGE
 from wikiweave.workspace.pairs import Pair
-from wikiweave.workspace.recipe import PACKAGE
 
 SHIPPED_LANGUAGES = ("ar", "en", "es", "fr", "ja", "ru")
 

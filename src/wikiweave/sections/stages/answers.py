@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiweave.engine.local import Engine
-from wikiweave.engine.parts import ROWS_PER_BATCH, plan_job
+from wikiweave.engine.parts import ROWS_PER_BATCH, Stage, TableJob
 from wikiweave.languages import title_key
 from wikiweave.sections.labelling.consensus import NO_TITLE
 from wikiweave.sections.labels import Label
@@ -20,10 +20,8 @@ from wikiweave.sections.stages.user_labels import label_tables, stored_labels
 from wikiweave.vectors.arrays import Indices
 from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair, pair_name
-from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, Tally
 
-CODE = ("sections/stages/answers.py", "sections/ranking/scores.py")
 # Only a label is certain.
 MOST_PROBABLE = 0.999
 BYTES_PER_SCORE = 200
@@ -51,18 +49,18 @@ class _Shard:
 
 def write_answers(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
     """`alignments` for two languages, and `synonyms` for a language with itself."""
-    jobs = []
+    jobs: dict[str, list[TableJob[_Shard]]] = {"alignments": [], "synonyms": []}
     for pair in pairs:
         titles = [ws.table("titles", lang) for lang in pair]
         local = ws.table("local_scores", pair_name(*pair))
         revisions, refusals = ws.tables("global_scores"), ws.tables("refusals")
         shard = _Shard(pair, titles, local, revisions, label_tables(ws), refusals)
-        recipe = Recipe.of(CODE, [local, *revisions, *shard.labels, *refusals])
-        rows = local.manifest.rows
-        jobs.append(
-            plan_job(ws, *answers_key(pair), recipe, shard, 1 + rows, BYTES_PER_SCORE * rows)
-        )
-    engine.run_jobs("Writing the alignments", _answers, SCHEMA, jobs)
+        inputs, rows = [local, *revisions, *shard.labels, *refusals], local.manifest.rows
+        name, shard_name = answers_key(pair)
+        job = TableJob(shard_name, shard, inputs, work=1 + rows, memory=BYTES_PER_SCORE * rows)
+        jobs[name].append(job)
+    for name, own in jobs.items():
+        engine.run_stage(ws, Stage(name, f"Writing the {name}", _answers, SCHEMA, own))
 
 
 class _Titles:

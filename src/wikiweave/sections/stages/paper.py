@@ -2,14 +2,14 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiweave.engine.local import Engine
-from wikiweave.engine.parts import Job, plan_job
+from wikiweave.engine.parts import Stage, TableJob
 from wikiweave.engine.sql import Query, SqlStage, plan_query
 from wikiweave.sections.ranking.groups import Floats, aggregates_within, decoded_pairs, pair_codes
 from wikiweave.sections.settings import WORD_VECTORS
@@ -20,11 +20,10 @@ from wikiweave.vectors.word_alignment import align_words, read_rotations
 from wikiweave.vectors.word_vectors import WordVectors
 from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair, languages_of, pair_name, unordered
-from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, Tally
 
 TABLES = ("section_measures", "title_statistics", "section_vectors", "similarities")
-CODE = ("sections/stages/paper.py", "sections/ranking/groups.py", "vectors/word_vectors.py")
 MEASURES = ("length", "length_share", "links", "link_density", "position", "relative_position")
 PAIRS_AT_A_TIME = 16
 BYTES_PER_MEASURED_ROW = 100
@@ -75,29 +74,41 @@ def measure_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair])
     for lang in languages:
         views = {name: ws.table(name, lang) for name in ("outlines", "titles", "sections", "links")}
         query = Query("sections/sql/section_measures.sql", views)
-        stages.append(plan_query(ws, "section_measures", lang, query))
+        stages.append(plan_query(ws, lang, query))
     engine.run_queries("Measuring sections", stages)
     statistics, sections, titles = [], [], []
     for lang in languages:
         wiki = _Wiki.of(ws, lang)
-        recipe, work = (
-            Recipe.of(CODE, [wiki.titles, wiki.measures]),
-            1 + wiki.measures.manifest.rows,
-        )
-        memory = BYTES_PER_MEASURED_ROW * wiki.measures.manifest.rows
-        statistics.append(plan_job(ws, "title_statistics", lang, recipe, wiki, work, memory))
-        recipe = Recipe.of(CODE, [wiki.measures, wiki.words])
-        sections.append(plan_job(ws, "section_vectors", lang, recipe, wiki, work))
+        rows = wiki.measures.manifest.rows
+        memory = BYTES_PER_MEASURED_ROW * rows
+        statistics.append(TableJob(lang, wiki, [wiki.titles, wiki.measures], {}, 1 + rows, memory))
+        sections.append(TableJob(lang, wiki, [wiki.measures, wiki.words], work=1 + rows))
         rotations = ws.find("word_alignments", pair_name(*sorted((lang, largest))))
         inputs = [wiki.titles, wiki.words, *filter(None, [rotations])]
-        recipe = Recipe.of(CODE, inputs, {"encoder": WORD_VECTORS})
-        titles.append(plan_job(ws, "title_vectors", lang, recipe, (wiki, rotations)))
-    engine.run_jobs("Averaging by title", _title_statistics, STATISTIC_SCHEMA, statistics)
-    engine.run_jobs("Giving sections vectors", _section_vectors, SECTION_SCHEMA, sections)
-    engine.run_jobs("Giving titles vectors", _title_vectors, VECTOR_SCHEMA, titles)
+        titles.append(TableJob(lang, (wiki, rotations), inputs, {"encoder": WORD_VECTORS}))
+    engine.run_stage(
+        ws,
+        Stage(
+            "title_statistics",
+            "Averaging by title",
+            _title_statistics,
+            STATISTIC_SCHEMA,
+            statistics,
+        ),
+    )
+    engine.run_stage(
+        ws,
+        Stage(
+            "section_vectors", "Giving sections vectors", _section_vectors, SECTION_SCHEMA, sections
+        ),
+    )
+    engine.run_stage(
+        ws, Stage("title_vectors", "Giving titles vectors", _title_vectors, VECTOR_SCHEMA, titles)
+    )
 
 
 def compare_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair]) -> None:
+    stage = Stage("similarities", "Comparing sections", _similarities, SIMILARITY_SCHEMA, [])
     planned = []
     for a, b in unordered(pairs):
         views = {
@@ -106,25 +117,21 @@ def compare_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair])
             for side, lang in (("a", a), ("b", b))
         }
         query = Query("sections/sql/section_pairs.sql", views)
-        wikis, rotations = (
-            (_Wiki.of(ws, a), _Wiki.of(ws, b)),
-            ws.table("word_alignments", pair_name(a, b)),
-        )
-        recipe = Recipe.of(
-            [*CODE, query.file], [*query.tables, rotations, *(w.titles for w in wikis)]
-        )
-        table = ws.plan("similarities", pair_name(a, b), recipe)
+        first, second, shard = _Wiki.of(ws, a), _Wiki.of(ws, b), pair_name(a, b)
+        rotations = ws.table("word_alignments", shard)
+        inputs = [*query.tables, rotations, first.titles, second.titles]
+        table = ws.plan(stage.name, shard, TableRecipe.of(stage.name, inputs))
         if not table.is_complete():
             sections = Table(table.folder / "section_pairs")
-            job = Job(table, recipe, _WikiPair(*wikis, rotations, sections))
+            job = TableJob(shard, _WikiPair(first, second, rotations, sections), inputs)
             planned.append((SqlStage(sections, query), job))
     # The pairs of sections are far larger than any table, so only a few are on disk at once.
     for start in range(0, len(planned), PAIRS_AT_A_TIME):
-        stages, jobs = zip(*planned[start : start + PAIRS_AT_A_TIME], strict=True)
-        engine.run_queries("Pairing sections", stages)
-        engine.run_jobs("Comparing sections", _similarities, SIMILARITY_SCHEMA, jobs)
-        for stage in stages:
-            shutil.rmtree(stage.table.folder)
+        queries, jobs = zip(*planned[start : start + PAIRS_AT_A_TIME], strict=True)
+        engine.run_queries("Pairing sections", queries)
+        engine.run_stage(ws, replace(stage, jobs=jobs))
+        for scratch, _ in queries:
+            shutil.rmtree(scratch.folder)
 
 
 def _title_statistics(wiki: _Wiki, tally: Tally) -> Iterator[pa.RecordBatch]:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiweave.engine.local import Engine
-from wikiweave.engine.parts import plan_job
+from wikiweave.engine.parts import Stage, TableJob
 from wikiweave.sections.labels import answers_of
 from wikiweave.sections.ranking.global_model import LEAST_PROBABILITY, inferred_by_component
 from wikiweave.sections.ranking.lexicon import covering_titles
@@ -20,15 +20,8 @@ from wikiweave.sections.stages.user_labels import label_tables, stored_labels
 from wikiweave.sections.training import LabelledWikis, fit_model, with_learned_rules
 from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair, languages_of, pair_name
-from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, Tally
 
-CODE = (
-    "sections/ranking",
-    "vectors/search.py",
-    "sections/stages/scoring.py",
-    "sections/stages/stored.py",
-)
 NEAREST_SCHEMA = pa.schema(
     dict.fromkeys(("source", "target"), pa.int64())
     | dict.fromkeys(("cosine", "spread", "score"), pa.float32())
@@ -41,10 +34,10 @@ def find_nearest_titles(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pai
     jobs = []
     for pair in pairs:
         stored = StoredWikis.for_first_pass(ws, pair)
-        recipe, work = Recipe.of(CODE, stored.tables), _work(ws, pair)
+        work = _work(ws, pair)
         shard, memory = (stored, pair), stored.memory_for(pair)
-        jobs.append(plan_job(ws, "nearest", pair_name(*pair), recipe, shard, work, memory))
-    engine.run_jobs("Finding candidates", _nearest, NEAREST_SCHEMA, jobs)
+        jobs.append(TableJob(pair_name(*pair), shard, stored.tables, {}, work, memory))
+    engine.run_stage(ws, Stage("nearest", "Finding candidates", _nearest, NEAREST_SCHEMA, jobs))
 
 
 def choose_model(
@@ -58,10 +51,16 @@ def choose_model(
         taught |= {(lang, lang) for lang in languages_of(taught)}
         pairs = [pair for pair in pairs if pair in taught]
     stored = StoredWikis.for_ranking(ws, settings, pairs) if labels else StoredWikis({})
-    code = [*CODE, "sections/training.py", settings.shipped_model]
-    recipe = Recipe.of(code, [*labels, *stored.tables], asdict(settings))
-    job = plan_job(ws, "model", WHOLE_WORKSPACE, recipe, _Lessons(settings, stored, pairs, labels))
-    engine.run_jobs("Learning from the labels" if labels else "", _model, MODEL_SCHEMA, [job])
+    job = TableJob(
+        WHOLE_WORKSPACE,
+        _Lessons(settings, stored, pairs, labels),
+        [*labels, *stored.tables],
+        asdict(settings),
+    )
+    engine.run_stage(
+        ws,
+        Stage("model", "Learning from the labels" if labels else "", _model, MODEL_SCHEMA, [job]),
+    )
 
 
 def score_locally(
@@ -70,11 +69,12 @@ def score_locally(
     jobs, model = [], ws.table("model", WHOLE_WORKSPACE)
     for pair in pairs:
         stored = StoredWikis.for_ranking(ws, settings, [pair])
-        recipe = Recipe.of(CODE, [model, *stored.tables])
         shard = _Ranking(settings.preset, stored, pair, model)
         work, memory = _work(ws, pair), stored.memory_for(pair)
-        jobs.append(plan_job(ws, "local_scores", pair_name(*pair), recipe, shard, work, memory))
-    engine.run_jobs("Ranking candidates", _local_scores, SCORE_SCHEMA, jobs)
+        jobs.append(TableJob(pair_name(*pair), shard, [model, *stored.tables], {}, work, memory))
+    engine.run_stage(
+        ws, Stage("local_scores", "Ranking candidates", _local_scores, SCORE_SCHEMA, jobs)
+    )
 
 
 def score_globally(
@@ -86,9 +86,13 @@ def score_globally(
         [ws.table("titles", lang) for lang in languages_of(pairs)],
         ws.table("model", WHOLE_WORKSPACE),
     )
-    recipe = Recipe.of([*CODE, "psl"], [shard.model, *shard.local.values()])
-    job = plan_job(ws, "global_scores", WHOLE_WORKSPACE, recipe, shard)
-    engine.run_jobs("Inferring all pairs together", _global_scores, GLOBAL_SCHEMA, [job])
+    job = TableJob(WHOLE_WORKSPACE, shard, [shard.model, *shard.local.values()])
+    engine.run_stage(
+        ws,
+        Stage(
+            "global_scores", "Inferring all pairs together", _global_scores, GLOBAL_SCHEMA, [job]
+        ),
+    )
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pyarrow as pa
 
 from wikiweave.engine.local import Engine
-from wikiweave.engine.parts import ROWS_PER_BATCH, plan_job
+from wikiweave.engine.parts import ROWS_PER_BATCH, Stage, TableJob
 from wikiweave.engine.sql import Query, SqlStage, plan_query
 from wikiweave.errors import first_few
 from wikiweave.progress import log
@@ -15,7 +15,6 @@ from wikiweave.vectors.arrays import to_column
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair, languages_of, pair_name, unordered
-from wikiweave.workspace.recipe import Recipe
 from wikiweave.workspace.table import Table, Tally
 
 # Each stage of one language, in order, with the tables that its query reads.
@@ -28,10 +27,6 @@ STAGES = {
     "exemplars": ("sections", "outlines"),
 }
 BELOW_FLOOR = "below the frequency floor"
-ENCODING_CODE = (
-    *("sections/stages/statistics.py", "sections/ranking/lexicon.py"),
-    *("vectors/encoders.py", "vectors/spelling.py"),
-)
 VECTOR_SCHEMA = pa.schema({"vector": pa.binary()})
 
 
@@ -44,7 +39,7 @@ def count_titles(
             query = Query(f"sections/sql/{name}.sql", {v: ws.table(v, lang) for v in reads})
             if name == "titles":
                 query = replace(query, params={"max_titles": max_titles}, drops=BELOW_FLOOR)
-            stages.append(plan_query(ws, name, lang, query))
+            stages.append(plan_query(ws, lang, query))
     for a, b in unordered(pairs):
         views = {
             f"{name}_{side}": ws.table(name, lang)
@@ -52,7 +47,7 @@ def count_titles(
             for side, lang in (("a", a), ("b", b))
         }
         query = Query("sections/sql/cooccurrence.sql", views)
-        stages.append(plan_query(ws, "cooccurrence", pair_name(a, b), query))
+        stages.append(plan_query(ws, pair_name(a, b), query))
     engine.run_queries("Counting titles", stages)
     rare = {lang: ws.table("titles", lang).manifest.dropped for lang in languages_of(pairs)}
     if counts := [f"{lang} {n:,}" for lang, dropped in rare.items() for n in dropped.values()]:
@@ -71,14 +66,18 @@ def encode_titles(
     jobs = []
     for lang in languages:
         titles = ws.table("titles", lang)
-        recipe, work = Recipe.of(ENCODING_CODE, [titles], params), 1 + titles.manifest.rows
-        jobs.append(plan_job(ws, "title_vectors", lang, recipe, (titles, encoder), work))
+        jobs.append(TableJob(lang, (titles, encoder), [titles], params, 1 + titles.manifest.rows))
+    stage = Stage("title_vectors", "Storing title vectors", _vectors, VECTOR_SCHEMA, jobs)
     if engine.is_local:
         # One copy of the model, on all cores, fills the cache that the workers then read.
-        unwritten = (job.shard[0] for job in jobs if not job.table.is_complete())
+        unwritten = (
+            job.shard[0]
+            for job in jobs
+            if not ws.plan(stage.name, job.shard_name, stage.recipe(job)).is_complete()
+        )
         encoder.prepare([text for titles in unwritten for text in _texts(titles)])
         encoder.release()
-    engine.run_jobs("Storing title vectors", _vectors, VECTOR_SCHEMA, jobs)
+    engine.run_stage(ws, stage)
 
 
 def _texts(titles: Table) -> list[str]:

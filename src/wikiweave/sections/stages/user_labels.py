@@ -13,7 +13,7 @@ from wikiweave.sections.settings import WHOLE_WORKSPACE
 from wikiweave.storage import fingerprint
 from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair
-from wikiweave.workspace.recipe import Recipe
+from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, new_tally
 
 SCHEMA = pa.schema(dict.fromkeys(LABEL_COLUMNS, pa.string()))
@@ -55,7 +55,7 @@ def _replace(ws: WorkspaceUpdate, name: str, shard: str, labels: Sequence[Label]
         ws.forget(earlier)
     if labels:
         # No code is in the recipe, so that no release finds the table out of date.
-        recipe = Recipe.of([], params={"content": fingerprint(labels)})
+        recipe = TableRecipe.of(name, params={"content": fingerprint(labels)})
         table = ws.plan(name, shard, recipe)
         if not table.is_complete():
             batch = pa.record_batch(list(map(list, zip(*labels, strict=True))), schema=SCHEMA)

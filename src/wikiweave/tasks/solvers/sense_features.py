@@ -11,11 +11,10 @@ from wikiweave.storage import cache_folder, fingerprint, replacing
 from wikiweave.tasks.examples import SenseInstance
 from wikiweave.tasks.job import Job
 from wikiweave.tasks.solvers.encoding import Encoder
-from wikiweave.workspace.recipe import code_digest
 
 SUMMED_LAYERS = 4
 SENTENCES_PER_SHARD = 4096
-CODE = "tasks/solvers/sense_features.py", "tasks/solvers/encoding.py"
+FEATURES_VERSION = 1
 
 
 class SenseFeatures:
@@ -37,7 +36,7 @@ class SenseFeatures:
     def _shard(self, sentences: list[list[SenseInstance]], name: str) -> NDArray[np.float32]:
         """Named by its content, so an interrupted pass resumes and other seeds share it."""
         content = [(own[0].words, [instance.index for instance in own]) for own in sentences]
-        reader = self._job.model.identity, self._job.recipe.max_length, list(map(code_digest, CODE))
+        reader = self._job.model.identity, self._job.recipe.max_length, FEATURES_VERSION
         path = cache_folder() / "senses-1" / f"{fingerprint([reader, content])}.npy"
         if not path.is_file():
             with replacing(path) as scratch, scratch.open("wb") as file:

@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from wikiweave.corpus.articles.version import Version
+from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.errors import InputError, NotFoundError
 from wikiweave.web.service import Build, CurrentBuild, slow_work
 
@@ -50,11 +50,11 @@ def recommendation(
     return answer
 
 
-def _without_sections(version: Version) -> Version:
+def _without_sections(version: ArticleVersion) -> ArticleVersion:
     return replace(version, sections=version.sections[:1], sizes=version.sizes[:1])
 
 
-def _headings(version: Version) -> list[str]:
+def _headings(version: ArticleVersion) -> list[str]:
     return [section.heading for section in version.sections[1:]]
 
 

@@ -1,0 +1,56 @@
+"""The version of each stage, by the name of the table that it writes.
+
+Raise one when the stage writes other rows from the same inputs. Its tables are then stale, and so
+are all that were made from them. `tests/promises/test_stage_versions.py` fails if that is
+forgotten.
+"""
+
+STAGE_VERSIONS = {
+    # Reading dumps and concept tables
+    "pages": 1,
+    "sitelinks": 1,
+    "page_list": 1,
+    "redirects": 1,
+    "page_props": 1,
+    "langlinks": 1,
+    # The corpus
+    "catalogue": 1,
+    "interlanguage": 1,
+    "concepts": 1,
+    "articles": 1,
+    "sections": 1,
+    "targets": 1,
+    "links": 1,
+    "summary": 1,
+    # Word vectors
+    "word_vectors": 1,
+    "anchors": 1,
+    "word_alignments": 1,
+    # Counting section titles
+    "outlines": 1,
+    "headings": 1,
+    "titles": 1,
+    "title_links": 1,
+    "title_uses": 1,
+    "exemplars": 1,
+    "cooccurrence": 1,
+    # The paper's evidence
+    "section_measures": 1,
+    "title_statistics": 1,
+    "section_vectors": 1,
+    "similarities": 1,
+    # Ranking. `model` covers the bundled rankers too.
+    "title_vectors": 1,
+    "nearest": 1,
+    "model": 1,
+    "local_scores": 1,
+    "global_scores": 1,
+    "alignments": 1,
+    "synonyms": 1,
+    # Kept outside the workspace
+    "anchor_concepts": 1,
+    "anchor_usage": 1,
+    "section_corpus": 1,
+}
+UNVERSIONED = 1
+"""For a table of users' own data, which is never stale, and for scratch tables."""
