@@ -14,10 +14,10 @@ from tempfile import TemporaryDirectory
 import psutil
 import pyspark
 
+import wikiweave
 from benchmarks.agreement import differences
 from benchmarks.command import argument_parser
 from wikiweave.cli.printing import print_table
-from wikiweave.sections.results import aligned_pairs, within_top
 from wikiweave.workspace.folder import open_workspace
 
 LOOPBACK = "127.0.0.1"
@@ -79,11 +79,9 @@ def run_on_cluster(command: list[str], folder: Path, workspace: Path) -> None:
 
 
 def best_titles(workspace: Path) -> set[tuple[object, ...]]:
-    return {
-        (*pair, *row.values())
-        for pair, table in aligned_pairs(open_workspace(workspace)).items()
-        for row in table.read(["source_title", "target_title"], within_top(1)).to_pylist()
-    }
+    columns = ["source_lang", "source_title", "target_lang", "target_title"]
+    rows = wikiweave.read_alignments(workspace, top=1).select(columns).to_pylist()
+    return {tuple(row.values()) for row in rows}
 
 
 def main() -> None:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from wikiweave.corpus.articles.outline import Outline
 from wikiweave.corpus.articles.stored import StoredArticles
 from wikiweave.corpus.articles.version import ArticleVersion
-from wikiweave.sections.matching.outline import Outline
+from wikiweave.sections.matching.evidence import TitleSimilarity
 
 Links = set[tuple[int, int]]
 """The places of two top sections. A link to a subsection counts for the section that holds it."""
@@ -54,7 +55,12 @@ def without(version: ArticleVersion, places: Collection[int]) -> ArticleVersion:
     return replace(version, sections=sections, sizes=sizes)
 
 
+def hidden(titles: TitleSimilarity) -> TitleSimilarity:
+    """As if nothing were known of the headings."""
+    return replace(titles, **dict.fromkeys(vars(titles), np.full_like(titles.cosine, np.nan)))
+
+
 def _links(cell: str, target: Outline) -> Links:
-    top_of = {place: top for top in target.tops for place in target.family(top)}
+    top_of = {place: top for top in target.tops for place in target.subtree(top)}
     links = (map(int, link.split("-")) for link in cell.split())
     return {(source, top_of[place]) for source, place in links if place in top_of}

@@ -3,7 +3,7 @@
 import csv
 import gzip
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
@@ -11,19 +11,21 @@ from pathlib import Path
 import numpy as np
 
 from wikiweave.languages import title_key
+from wikiweave.sections.alignment.default_method import DefaultMethod
 from wikiweave.sections.evaluation.held_out import Rankings, rankings_from
-from wikiweave.sections.evaluation.word_lists import listed_wikis, read_lexicons
-from wikiweave.sections.labels import Answers, Label, answers_of, read_label_file
+from wikiweave.sections.evaluation.lexicons import listed_wikis, read_lexicons
+from wikiweave.sections.labels.files import Answers, Label, answers_of, read_label_file
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
-from wikiweave.sections.ranking.lexicon import Lexicon, encoder_text
-from wikiweave.sections.ranking.model import Model
-from wikiweave.sections.ranking.wikis import Wikis
-from wikiweave.sections.settings import LOCAL
-from wikiweave.sections.training import (
+from wikiweave.sections.ranking.feature_rows import Features
+from wikiweave.sections.ranking.lexicon import Lexicon, encoder_text, frequency_ranks
+from wikiweave.sections.ranking.ranker import Ranker
+from wikiweave.sections.ranking.training import (
     LabelledWikis,
-    fit_model,
+    train_ranker,
     with_learned_rules,
 )
+from wikiweave.sections.ranking.wikis import Wikis
+from wikiweave.sections.settings import LOCAL
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.pairs import Pair
 
@@ -58,8 +60,14 @@ class Published:
         ]
 
     def lexicons(self, encoder: Encoder, *, ranks: bool = True) -> dict[str, Lexicon]:
-        exact = self.folder / "source_title_ranks.tsv" if ranks else None
-        return read_lexicons(self.folder / "lexicon.tsv.gz", encoder, exact)
+        """With `ranks`, the titles that editors were asked about have their exact ranks."""
+        lexicons = read_lexicons(self.folder / "lexicon.tsv.gz", encoder)
+        exact: dict[str, dict[str, int]] = {}
+        for row in self.rows("source_title_ranks.tsv") if ranks else ():
+            of_lang, key = exact.setdefault(row["lang"], {}), title_key(row["title"])
+            rank = max(int(row["frequency_rank"]), 1)
+            of_lang[key] = min(rank, of_lang.get(key, rank))
+        return lexicons | {lang: _with_ranks(lexicons[lang], exact[lang]) for lang in exact}
 
     def pair_counts(self, lexicons: Mapping[str, Lexicon]) -> dict[Pair, Cooccurrence]:
         """The file has no totals, so a title's largest count stands in for its total."""
@@ -82,13 +90,15 @@ class Study:
         encoder: Encoder,
         lexicons: Mapping[str, Lexicon],
         counts: Mapping[Pair, Cooccurrence] | None = None,
+        features: Features = DefaultMethod.features,
     ) -> None:
+        self.features = features
         self.published, self.encoder, self.lexicons = published, encoder, lexicons
         self.languages = sorted(lexicons)
         self._wikis = listed_wikis(lexicons, counts)
         self.labelled = self._labelled(published.queries, published.answers)
-        self.models: dict[str, Model] = {
-            lang: fit_model([self.labelled], without=lang) for lang in self.languages
+        self.rankers: dict[str, Ranker] = {
+            lang: train_ranker([self.labelled], without=lang) for lang in self.languages
         }
 
     def rankings(self, inference: str = LOCAL, asked: Sequence[Label] = ()) -> Rankings:
@@ -97,13 +107,22 @@ class Study:
         labelled = self._labelled(asked, {}) if asked else self.labelled
         rankings: Rankings = {}
         for lang in sorted({source for source, _ in queries}):
-            model = with_learned_rules(self.models[lang], [self.labelled], inference, without=lang)
-            rankings |= rankings_from(lang, labelled, model, inference, queries)
+            ranker = with_learned_rules(
+                self.rankers[lang], [self.labelled], inference, without=lang
+            )
+            rankings |= rankings_from(lang, labelled, ranker, inference, queries)
         return rankings
 
     def _labelled(self, asked: Sequence[Label], answers: Answers) -> LabelledWikis:
         wikis = with_asked_titles(self._wikis, asked, self.encoder)
-        return LabelledWikis(wikis, "default", list(product(wikis.sizes, wikis.sizes)), answers)
+        return LabelledWikis(wikis, self.features, list(product(wikis.sizes, wikis.sizes)), answers)
+
+
+def _with_ranks(lexicon: Lexicon, exact: Mapping[str, int]) -> Lexicon:
+    rank = np.array([exact.get(key, np.nan) for key in lexicon.keys], np.float32)
+    unranked = np.isnan(rank)
+    rank[unranked] = max(exact.values()) + frequency_ranks(lexicon.articles[unranked])
+    return replace(lexicon, rank=rank, is_source=~unranked)
 
 
 def _cooccurrence(counts: Mapping[tuple[int, int], int]) -> Cooccurrence:

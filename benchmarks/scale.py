@@ -15,7 +15,7 @@ from benchmarks.usage import Usage, folder_bytes, measured
 from wikiweave.cli.printing import print_table
 from wikiweave.engine.pool import ordered_map, worker_count
 from wikiweave.languages import wiki_codes
-from wikiweave.sections.results import aligned_pairs, within_top
+from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.workspace.folder import open_workspace
 
 PARTS = ("articles", "languages")
@@ -56,9 +56,10 @@ class Trial:
     def recovered(self) -> tuple[int, int]:
         """Of the planted pairs that share enough articles: those ranked first, and all."""
         right = planted = 0
-        for pair, table in aligned_pairs(open_workspace(self.workspace)).items():
+        index = TitleIndex(open_workspace(self.workspace), tables_in_memory=2)
+        for pair in index.aligned_pairs():
             source, target = (self.wikis[code] for code in pair)
-            rows = table.read(["source_title", "target_title"], within_top(1)).to_pydict()
+            rows = index.table(pair, top=1).select(["source_title", "target_title"]).to_pydict()
             best = dict(zip(*rows.values(), strict=True))
             topics = np.flatnonzero(source.shared_articles(target) >= SHARED_ARTICLES)
             right += sum(best.get(source.headings[t]) == target.headings[t] for t in topics)

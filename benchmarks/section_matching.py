@@ -9,54 +9,53 @@ import numpy as np
 
 import wikiweave
 from benchmarks.command import argument_parser, show_progress
-from benchmarks.matched_pairs import Links, MatchedPair, read_pairs, scores, without
+from benchmarks.matched_pairs import Links, MatchedPair, hidden, read_pairs, scores, without
 from benchmarks.resampling import interval, resamples
 from wikiweave.cli.printing import print_table
+from wikiweave.corpus.articles.outline import Outline
 from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.languages import title_key
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
-from wikiweave.sections.advice.gaps import Pairing
-from wikiweave.sections.advice.titles import trusted
-from wikiweave.sections.matching.evidence import Evidence
-from wikiweave.sections.matching.matcher import match_probabilities, shipped_matcher
-from wikiweave.sections.matching.outline import Outline
-from wikiweave.sections.title_table import TitleTable
+from wikiweave.sections.matching.evidence import SectionEvidence
+from wikiweave.sections.matching.matcher import Matching
+from wikiweave.sections.titles.answers import trusted
+from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.workspace.folder import open_workspace
 
 TOP = 5
 REMOVALS_PER_ARTICLE = 3
-LEAST_CONTENT = 200
+MIN_CONTENT = 200
 
 
-def cxserver_rule(pair: MatchedPair, table: TitleTable, *, every_candidate: bool) -> Links:
+def cxserver_rule(pair: MatchedPair, index: TitleIndex, *, every_candidate: bool) -> Links:
     """A section is present if one of its title's rows equals a target heading."""
     source, target, links = Outline(pair.source), Outline(pair.target), set()
     places = dict(zip(map(title_key, target.headings), target.tops, strict=True))
     for top, heading in zip(source.tops, source.headings, strict=True):
-        asked = (source.lang, target.lang), heading
-        rows = table.candidates(*asked, TOP) if every_candidate else trusted(table, *asked)
+        found = index.candidates((source.lang, target.lang), heading)
+        rows = found[:TOP] if every_candidate else trusted(found)
         keys = [title_key(row.title) for row in rows]
         links.update([(top, places[key]) for key in keys if key in places][:1])
     return links
 
 
-def paired(pair: MatchedPair, advisor: Advisor, *, passages: bool = True) -> Pairing:
-    readings = (advisor.reader.read(v, passages=passages) for v in (pair.source, pair.target))
-    return advisor.pairing(*readings)
+def paired(pair: MatchedPair, advisor: Advisor, *, passages: bool = True) -> Matching:
+    readings = (advisor.encoder.encode(v, passages=passages) for v in (pair.source, pair.target))
+    return advisor.match(*readings)
 
 
-def links_of(pairing: Pairing) -> Links:
-    source, target = pairing.evidence.source.tops, pairing.evidence.target.tops
-    return {(source[match.row], target[match.column]) for match in pairing.matches}
+def links_of(matching: Matching) -> Links:
+    source, target = matching.evidence.source.tops, matching.evidence.target.tops
+    return {(source[match.row], target[match.column]) for match in matching.matches}
 
 
 def by_content_alone(
-    pair: MatchedPair, evidence: Evidence, advisor: Advisor
+    pair: MatchedPair, evidence: SectionEvidence, advisor: Advisor
 ) -> Iterator[list[int]]:
     """For each section with a counterpart: is the best guess right, and do both have text?"""
-    hidden = replace(evidence, titles=evidence.titles.hidden())
-    probabilities = match_probabilities(hidden, shipped_matcher(advisor.reader.encoder.name))
+    untitled = replace(evidence, titles=hidden(evidence.titles))
+    probabilities = Matching.of(untitled, advisor.encoder.encoder.name).probabilities
     source, target = evidence.source, evidence.target
     for top, row in zip(source.tops, probabilities, strict=True):
         if answers := [other for own, other in pair.sure if own == top]:
@@ -65,12 +64,12 @@ def by_content_alone(
             yield [is_right, is_right and row.max() >= 0.5, has_text]
 
 
-def template_method(own: Outline, others: Sequence[ArticleVersion], table: TitleTable) -> list[str]:
+def template_method(own: Outline, others: Sequence[ArticleVersion], index: TitleIndex) -> list[str]:
     """The section paper's recommender, on our title table. Its slots are ranked by their sums."""
 
     def slots_of(version: ArticleVersion) -> list[dict[str, float]]:
         found = (
-            table.candidates((version.lang, own.lang), s.heading, 5) for s in version.sections[1:]
+            index.candidates((version.lang, own.lang), s.heading, 5) for s in version.sections[1:]
         )
         return [{title_key(c.title): c.probability for c in candidates} for candidates in found]
 
@@ -95,7 +94,7 @@ def removals(pair: MatchedPair, advisor: Advisor) -> Iterator[list[bool]]:
         own, others, _ = advisor.versions(version.title, version.lang)
         whole = Outline(own)
         for top in random.Random(own.title).sample(whole.tops, REMOVALS_PER_ARTICLE):
-            cut = Outline(without(own, whole.family(top)))
+            cut = Outline(without(own, whole.subtree(top)))
             there = {title_key(section.heading) for section in cut.version.sections}
             ours = advisor.recommend_for(cut.version, others, top=TOP).sections
             methods = (
@@ -108,19 +107,19 @@ def removals(pair: MatchedPair, advisor: Advisor) -> Iterator[list[bool]]:
 
 
 def print_matching(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
-    counts, hidden = {}, []
+    counts, untitled = {}, []
     with progress("Matching", len(pairs)) as advance:
         for pair in pairs:
-            pairing = paired(pair, advisor)
+            matching = paired(pair, advisor)
             found = {
-                "wikiweave": links_of(pairing),
+                "wikiweave": links_of(matching),
                 "without passages": links_of(paired(pair, advisor, passages=False)),
                 "cxserver's rule": cxserver_rule(pair, advisor.titles, every_candidate=False),
                 "the same, on the top 5": cxserver_rule(pair, advisor.titles, every_candidate=True),
             }
             for name, links in found.items():
                 counts.setdefault(name, []).append(pair.counts(links))
-            hidden += by_content_alone(pair, pairing.evidence, advisor)
+            untitled += by_content_alone(pair, matching.evidence, advisor)
             advance(1)
     rows = []
     for name, counted in counts.items():
@@ -131,7 +130,7 @@ def print_matching(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
     print_table(
         ("matcher", "precision", "recall", "F1", "95% interval", "F1, sure links only"), rows
     )
-    every = np.array(hidden, float)
+    every = np.array(untitled, float)
     print("\nWith the target's headings hidden")
     print_table(
         ("sections", "number", "best guess right", "and reported present"),
@@ -166,7 +165,7 @@ def print_recommending(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
 
 
 def _has_text(outline: Outline, top: int) -> bool:
-    return sum(len(outline.version.sections[p].text) for p in outline.family(top)) >= LEAST_CONTENT
+    return sum(len(outline.version.sections[p].text) for p in outline.subtree(top)) >= MIN_CONTENT
 
 
 def main() -> None:

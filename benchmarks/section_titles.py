@@ -5,7 +5,7 @@ No model saw a label with its query's source language on either side.
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,16 +19,17 @@ from benchmarks.published_titles import PAIR_COUNTS, Published, Study, with_aske
 from wikiweave.cli.printing import print_table
 from wikiweave.languages import title_key
 from wikiweave.sections.evaluation.held_out import Rankings, rankings_from
+from wikiweave.sections.evaluation.lexicons import lexicon_of, listed_wikis
 from wikiweave.sections.evaluation.metrics import Outcome, score
 from wikiweave.sections.evaluation.other_systems import read_rankings
-from wikiweave.sections.evaluation.word_lists import lexicon_of, listed_wikis
-from wikiweave.sections.export import ALIGNMENT_COLUMNS
-from wikiweave.sections.labels import Answers, Label, answers_of, read_label_file
-from wikiweave.sections.ranking.features import FEATURES
+from wikiweave.sections.exports.alignments import ALIGNMENT_COLUMNS
+from wikiweave.sections.labels.files import Answers, Label, answers_of, read_label_file
+from wikiweave.sections.ranking.feature_rows import by_name
+from wikiweave.sections.ranking.features import FEATURES, TRANSLATIONS
 from wikiweave.sections.ranking.lexicon import encoder_text
-from wikiweave.sections.ranking.synonyms import Usage
+from wikiweave.sections.ranking.synonyms import SynonymEvidence
+from wikiweave.sections.ranking.training import LabelledWikis, train_ranker
 from wikiweave.sections.settings import LOCAL
-from wikiweave.sections.training import LabelledWikis, fit_model
 from wikiweave.tabular import write_tsv
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.vectors.models import LABSE, MINILM
@@ -40,7 +41,7 @@ SETTING_HEADER = (
     *("setting", "hit@1", "95% interval", "hit@5", "pooled hit@1", "confident half", "ECE"),
     "spreadsheet hit@1",
 )
-FEATURE_GROUPS = {"pivot features": "pivot", "the self-taught dictionary": "words_translated"}
+FEATURE_GROUPS = {"pivot features": "pivot", "the stem dictionary": "words_translated"}
 SAME_MEANING = ("identique", "synonym")
 
 
@@ -152,8 +153,10 @@ def ablation(benchmark: Benchmark) -> None:
     rows = [benchmark.setting(kind, study.rankings(kind)) for kind in kinds]
     for name, word in FEATURE_GROUPS.items():
         kept = {feature: way for feature, way in FEATURES.items() if word not in feature.__name__}
+        translations = replace(TRANSLATIONS, directions=by_name(kept))
+        features = replace(study.features, translations=translations)
         with patch.dict(FEATURES, kept, clear=True):
-            reduced = Study(benchmark.published, study.encoder, study.lexicons)
+            reduced = Study(benchmark.published, study.encoder, study.lexicons, features=features)
             rows.append(benchmark.setting(f"local, without {name}", reduced.rankings()))
     print_table(SETTING_HEADER, rows)
 
@@ -163,13 +166,15 @@ def synonyms(benchmark: Benchmark) -> None:
     study, rows = benchmark.study, benchmark.published.rows("synonym_labels_sample.tsv")
     asked = [Label(r["lang"], r[side], "", "") for r in rows for side in ("title_a", "title_b")]
     wikis = with_asked_titles(study.labelled.wikis, asked, study.encoder)
-    usages = {lang: Usage(wikis, lang) for lang in {row["lang"] for row in rows}}
+    usages = {lang: SynonymEvidence(wikis, lang) for lang in {row["lang"] for row in rows}}
     scores = []
     for row in rows:
         usage = usages[row["lang"]]
         both = np.array([usage.lexicon.index[title_key(row[s])] for s in ("title_a", "title_b")])
-        measured = usage.measured(both, both[::-1])
-        probability = study.models[row["lang"]].synonyms.probabilities(measured).mean()
+        measured = usage.rows(both, both[::-1])
+        probability = (
+            study.rankers[row["lang"]].score((row["lang"],) * 2, measured).probability.mean()
+        )
         scores.append((probability, usage.lexicon.vectors[both].prod(axis=0).sum()))
     is_same = np.array([row["relation"].strip().lower() in SAME_MEANING for row in rows])
     gaps = np.array(scores)[is_same, None] - np.array(scores)[None, ~is_same]
@@ -189,11 +194,15 @@ def other_sources(benchmark: Benchmark) -> None:
     # Odia joins as a new wiki, whose titles have no known frequencies.
     titles = {title_key(label.source_title): label.source_title for label in odia}
     lexicon = lexicon_of(dict.fromkeys(titles.values(), 1), study.encoder)
-    with_odia = LabelledWikis(listed_wikis({**study.lexicons, "or": lexicon}), "default", [], {})
+    with_odia = LabelledWikis(
+        listed_wikis({**study.lexicons, "or": lexicon}), study.features, [], {}
+    )
     odia, kyoto = (
         [a for a in labels if title_key(a.target_title) in english] for labels in (odia, kyoto)
     )
-    from_odia = rankings_from("or", with_odia, fit_model([study.labelled]), LOCAL, answers_of(odia))
+    from_odia = rankings_from(
+        "or", with_odia, train_ranker([study.labelled]), LOCAL, answers_of(odia)
+    )
     rows = []
     for name, labels, ours in (
         ("Odia", odia, from_odia),

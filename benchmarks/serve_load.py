@@ -21,8 +21,8 @@ from fastapi import FastAPI
 import wikiweave
 from benchmarks.command import argument_parser, show_progress
 from wikiweave.cli.printing import print_table
-from wikiweave.sections.labelling.store import LabelStore
-from wikiweave.sections.title_table import TitleTable
+from wikiweave.sections.labels.store import LabelStore
+from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.workspace.folder import open_workspace
 
 CLIENTS = 16
@@ -72,7 +72,7 @@ def load_row(name: str, url: str, paths: Sequence[str], seconds: float) -> tuple
 
 
 def print_lookups(workspace: Path, seconds: float) -> None:
-    table, chance = TitleTable(open_workspace(workspace)), random.Random(0)
+    table, chance = TitleIndex(open_workspace(workspace)), random.Random(0)
     titles = {lang: [usage.title for usage in table.usages(lang).values()] for lang in LANGUAGES}
     pairs = (chance.sample(LANGUAGES, 2) for _ in range(20_000))
     asked = [(a, b, chance.choice(titles[a])) for a, b in pairs]

@@ -10,7 +10,7 @@ import torch
 from benchmarks.command import argument_parser, show_progress
 from benchmarks.published_titles import Published
 from wikiweave.cli.printing import print_table
-from wikiweave.sections.evaluation.word_lists import lexicon_of
+from wikiweave.sections.evaluation.lexicons import lexicon_of
 from wikiweave.sections.ranking.lexicon import encoder_text
 from wikiweave.sections.ranking.nearest import FREQUENCY_BONUS, NEAREST
 from wikiweave.vectors.arrays import Indices, Vectors, chunks, unit_length

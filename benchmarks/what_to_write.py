@@ -10,12 +10,12 @@ from benchmarks.command import argument_parser, show_progress
 from benchmarks.matched_pairs import without
 from benchmarks.resampling import interval, resamples
 from wikiweave.cli.printing import print_table
+from wikiweave.corpus.articles.outline import Outline
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.languages import title_key
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
 from wikiweave.sections.advice.concepts import UnlinkedConcepts
-from wikiweave.sections.matching.outline import Outline
 from wikiweave.workspace.folder import Workspace, open_workspace
 
 SYSTEMS = ("linked in that section", "linked anywhere")
@@ -37,10 +37,10 @@ def cases(advisor: Advisor, lang: str, title: str) -> Iterator[np.ndarray]:
     """For each system, the concepts that are right, that are listed and that were hidden."""
     own, others, _ = advisor.versions(title, lang)
     whole, wiki = Outline(own), WikiTitles.of(advisor.ws, lang)
-    linked = advisor.reader.read(own, passages=False).content.concepts
-    readings = [advisor.reader.read(other, passages=False) for other in others]
+    linked = advisor.encoder.encode(own, passages=False).content.concepts
+    readings = [advisor.encoder.encode(other, passages=False) for other in others]
     for top in whole.tops:
-        family, cut = whole.family(top), without(own, whole.family(top))
+        family, cut = whole.subtree(top), without(own, whole.subtree(top))
         elsewhere = {c for place, found in enumerate(linked) if place not in family for c in found}
         if not (hidden := {c for place in family for c in linked[place]} - elsewhere):
             continue
@@ -50,7 +50,7 @@ def cases(advisor: Advisor, lang: str, title: str) -> Iterator[np.ndarray]:
             if title_key(section.title) == title_key(whole.heading(top))
             for listed in section.concepts
         ]
-        unlinked = UnlinkedConcepts(advisor.reader.read(cut, passages=False), readings, wiki)
+        unlinked = UnlinkedConcepts(advisor.encoder.encode(cut, passages=False), readings, wiki)
         anywhere = [c for c, _ in unlinked.versions.most_common() if c in unlinked.titles]
         lists = ours, anywhere[: len(ours)]
         yield np.array([[len(hidden & set(c)), len(c), len(hidden)] for c in lists])

@@ -9,7 +9,6 @@ import argparse
 from dataclasses import replace
 
 import numpy as np
-import xgboost
 
 from benchmarks.linked_articles import linked_articles
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
@@ -18,24 +17,15 @@ from wikiweave.links.model.checkpoints import load_model
 from wikiweave.links.run_folder import open_run
 from wikiweave.links.suggestions.candidates import Text, Vocabulary, find_spans
 from wikiweave.links.suggestions.features import FEATURES, measure
-from wikiweave.links.suggestions.ranker import RANKER_FILE, matrix
+from wikiweave.links.suggestions.ranker import RANKER_FILE
 from wikiweave.links.suggestions.reading import Reading
 from wikiweave.links.suggestions.wiki import Wiki
+from wikiweave.trees.training import TrainingRows, train_trees
 from wikiweave.vectors.words import word_spans
 from wikiweave.workspace.folder import open_workspace
 
 TREES = 150
-SETTINGS = {
-    "objective": "binary:logistic",
-    "eta": 0.1,
-    "max_depth": 5,
-    "min_child_weight": 10,
-    "subsample": 0.8,
-    "colsample_bytree": 0.8,
-    "monotone_constraints": FEATURES,
-    "seed": 0,
-    "nthread": 1,
-}
+PARAMETERS = {"eta": 0.1, "max_depth": 5, "min_child_weight": 10, "colsample_bytree": 0.8}
 # Or a few long articles would supply most of the rows.
 MAX_CHARACTERS = 8_000
 
@@ -62,7 +52,9 @@ def main() -> None:
                 kept = [index for index, s in enumerate(spans) if s.concept != article.concept]
                 features.append(measure(spans, text, wiki, vocabulary)[kept])
                 labels += (article.has_link(spans[i].concept, spans[i].phrase) for i in kept)
-    xgboost.train(SETTINGS, matrix(np.concatenate(features), labels), TREES).save_model(RANKER_FILE)
+    rows, weights = np.concatenate(features), np.ones(len(labels))
+    data = TrainingRows(features=FEATURES, rows=rows, is_right=np.array(labels), weights=weights)
+    train_trees(data, TREES, **PARAMETERS).save(RANKER_FILE)
     print(f"Trained on {len(labels):,} spans, of which editors linked {sum(labels):,}.")
 
 

@@ -7,23 +7,27 @@ from pathlib import Path
 
 from wikiweave.corpus.build import build_corpus
 from wikiweave.engine.local import Engine
-from wikiweave.sections.align import Request, gather_evidence, with_synonyms
-from wikiweave.sections.evaluation.word_lists import listed_wikis, read_lexicons
-from wikiweave.sections.labels import answers_of, read_label_file
+from wikiweave.sections.alignment.align import gather_evidence, with_synonyms
+from wikiweave.sections.evaluation.lexicons import listed_wikis, read_lexicons
+from wikiweave.sections.labels.files import answers_of, read_label_file
 from wikiweave.sections.ranking.global_model import STARTING_RULES
-from wikiweave.sections.stages.stored import StoredWikis
-from wikiweave.sections.training import CORPUS_WEIGHT, LabelledWikis, fit_model, with_learned_rules
-from wikiweave.storage import PACKAGE
+from wikiweave.sections.ranking.training import (
+    CORPUS_WEIGHT,
+    LabelledWikis,
+    train_ranker,
+    with_learned_rules,
+)
+from wikiweave.sections.settings import AlignSettings
 from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import LABSE, MINILM
 from wikiweave.workspace.folder import update_workspace
-from wikiweave.workspace.pairs import chosen_pairs
+from wikiweave.workspace.pairs import all_pairs
 
 KINDS = {
-    "paper": Request.of(preset="paper"),
-    "spelling": Request.of(NO_ENCODER),
-    "other": Request.of(MINILM),
-    "labse": Request.of(LABSE),
+    "paper": AlignSettings(preset="paper"),
+    "spelling": AlignSettings(encoder=NO_ENCODER),
+    "other": AlignSettings(encoder=MINILM),
+    "labse": AlignSettings(encoder=LABSE),
 }
 
 
@@ -40,22 +44,21 @@ def main() -> None:
 
     answers = answers_of(read_label_file(arguments.labels))
     build_corpus(arguments.corpus, arguments.workspace)
-    for request in map(KINDS.__getitem__, arguments.only):
+    for settings in map(KINDS.__getitem__, arguments.only):
         with update_workspace(arguments.workspace) as ws:
-            pairs = chosen_pairs(ws, None)
-            settings = gather_evidence(ws, Engine(), request, pairs)
-        ranked = with_synonyms(pairs)
-        wikis = StoredWikis.for_ranking(ws, settings, ranked).load()
-        sets = [LabelledWikis(wikis, settings.preset, ranked, answers, CORPUS_WEIGHT)]
-        if request.encoder:
-            wikis = listed_wikis(read_lexicons(arguments.lexicon, request.encoder))
+            setup = gather_evidence(ws, Engine(), settings, all_pairs(ws.languages))
+        method, ranked = setup.method, with_synonyms(all_pairs(ws.languages))
+        wikis = setup.wikis(ws, ranked).load()
+        sets = [LabelledWikis(wikis, method.features, ranked, answers, CORPUS_WEIGHT)]
+        if encoder := method.encoder(settings):
+            wikis = listed_wikis(read_lexicons(arguments.lexicon, encoder))
             listed = list(product(wikis.sizes, repeat=2))
-            sets.append(LabelledWikis(wikis, settings.preset, listed, answers))
-        model = fit_model(sets)
+            sets.append(LabelledWikis(wikis, method.features, listed, answers))
+        ranker = train_ranker(sets)
         for inference in STARTING_RULES:
-            model = with_learned_rules(model, sets, inference)
-        (PACKAGE / settings.shipped_model).write_text(model.to_json())
-        print(f"Trained {settings.shipped_model}")
+            ranker = with_learned_rules(ranker, sets, inference)
+        method.bundled_ranker(settings).write_text(ranker.to_json(), encoding="utf-8")
+        print(f"Trained {method.bundled_ranker(settings)}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from wikiweave.engine import duckdb_queries
 from wikiweave.engine.local import Engine
 from wikiweave.engine.memory import Budget
 from wikiweave.engine.sql import Query
-from wikiweave.sections.stages import stored
+from wikiweave.sections.alignment import stored
 from wikiweave.workspace.folder import open_workspace
 
 SIZES = {"6GB": 6e9, "6 gb": 6e9, "6g": 6e9, "1.5G": 1.5e9, "2GiB": 2**31, "1500MB": 1.5e9}
@@ -34,7 +34,7 @@ def test_less_memory_means_fewer_workers():
 
 def test_queries_get_a_share_of_the_limit(sample_workspace):
     views = {"outlines": open_workspace(sample_workspace).table("outlines", "en")}
-    query = Query("sections/sql/headings.sql", views)
+    query = Query("sections/alignment/sql/headings.sql", views)
     with duckdb_queries.database_for(query, 8, Budget(10**9)) as database:
         asked = "SELECT parse_formatted_bytes(current_setting('memory_limit'))"
         assert 10**8 < database.sql(asked).fetchall()[0][0] < 10**9

@@ -7,7 +7,7 @@ import pytest
 import wikiweave
 from tests.promises.stored_work import STORED, contents
 from wikiweave.links.run_folder import RUN_FORMAT
-from wikiweave.sections.labelling.store import LABEL_FORMAT
+from wikiweave.sections.labels.store import LABEL_FORMAT
 from wikiweave.workspace.builds import WORKSPACE_FORMAT
 from wikiweave.workspace.table import MANIFEST_FORMAT
 
@@ -35,4 +35,4 @@ def test_stored_work_opens_whole_and_can_be_built_on(stored):
     wikiweave.run("dumps", "ws", jobs=1)
     assert wikiweave.corpus_info("ws").stale == {}
     (found,) = wikiweave.lookup_titles("Awards", "en", "es", "ws")
-    assert found.candidates[0] == wikiweave.Candidate("Galardones", 1)
+    assert found.candidates[0] == wikiweave.Candidate("Galardones", 1, "label")

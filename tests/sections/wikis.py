@@ -1,10 +1,9 @@
-"""Made-up pairs of wikis, and the features that they give."""
+"""Made-up pairs of wikis, their features, and labels."""
 
 import wikiweave
 from tests.dumps import write, write_concepts, write_dump
-from wikiweave.sections.ranking.model import describer
-from wikiweave.sections.settings import Settings
-from wikiweave.sections.stages.stored import StoredWikis
+from wikiweave.sections.alignment.setup import RankingSetup
+from wikiweave.sections.labels.judgements import Judgement
 from wikiweave.workspace.folder import open_workspace
 
 
@@ -22,13 +21,13 @@ def aligned(folder, english, german, concepts=(), **options):
 
 def features_by_pair(root, *pair):
     ws, pair = open_workspace(root), pair or ("en", "de")
-    settings = Settings.of(ws)
-    wikis = StoredWikis.for_ranking(ws, settings, [pair]).load()
+    setup = RankingSetup.of(ws)
+    wikis = setup.wikis(ws, [pair]).load()
     source, target = map(wikis.lexicon, pair)
     return {
-        (source.titles[s], target.titles[t]): dict(zip(rows.directions, row, strict=True))
-        for rows in describer(settings.preset, pair)(wikis, pair, None)
-        for s, t, row in zip(rows.source, rows.target, rows.features, strict=True)
+        (source.titles[s], target.titles[t]): dict(zip(rows.names, row, strict=True))
+        for rows in setup.method.features.for_pair(pair).rows(wikis, pair, None)
+        for s, t, row in zip(rows.source, rows.target, rows.values, strict=True)
     }
 
 
@@ -40,3 +39,14 @@ def write_labels(folder, *rows, name="labels.csv"):
 
 def titles_of(found):
     return [candidate.title for candidate in found.candidates]
+
+
+def said(labeller, title, *answers, verdict="translation", target="es"):
+    return Judgement(
+        source_lang="en",
+        source_title=title,
+        target_lang=target,
+        target_titles=answers,
+        verdict=verdict,
+        labeller=labeller,
+    )

@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.serve_load import running
 from tests.lakes import MARKUP
-from wikiweave.sections.labelling.store import LabelStore
+from wikiweave.sections.labels.store import LabelStore
 
 PAGES = [
     "/",

@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from benchmarks.serve_load import labels_through_kills
-from wikiweave.sections.labelling.store import LabelStore
+from wikiweave.sections.labels.store import LabelStore
 from wikiweave.web import service
 from wikiweave.web.limits import MAX_BODY_BYTES, MAX_TEXT_CHARACTERS
 from wikiweave.web.rendering import INTERFACE_LANGUAGES, messages

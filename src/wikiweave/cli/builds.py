@@ -1,11 +1,22 @@
-"""`publish` and `sections diff`."""
+"""`publish`, `remove` and `sections diff`."""
 
 from typing import Annotated
 
 from cyclopts import Parameter
 
 import wikiweave
-from wikiweave.cli.options import JsonFlag, PairsFlag, WorkspaceFlag, listed
+from wikiweave.cli.corpus import print_corpus
+from wikiweave.cli.options import (
+    EngineFlag,
+    JobsFlag,
+    JsonFlag,
+    MasterFlag,
+    MemoryFlag,
+    NoPublishFlag,
+    PairsFlag,
+    WorkspaceFlag,
+    listed,
+)
 from wikiweave.cli.printing import print_dumps, print_json, print_table
 from wikiweave.errors import first_few
 
@@ -24,6 +35,35 @@ def publish(
         languages = first_few(result.languages)
         print(f"Published {languages}, with {result.changed_tables:,} tables changed.")
         print_dumps(result.dumps)
+
+
+def remove(
+    *wikis: str,
+    workspace: WorkspaceFlag,
+    no_publish: NoPublishFlag = False,
+    jobs: JobsFlag = None,
+    memory: MemoryFlag = None,
+    engine: EngineFlag = "duckdb",
+    master: MasterFlag = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Take wikis out of a workspace. Labels stay, and `publish --previous` undoes it.
+
+    Parameters
+    ----------
+    wikis
+        Their codes.
+    """
+    info = wikiweave.remove_wikis(
+        wikis,
+        workspace,
+        publish=not no_publish,
+        jobs=jobs,
+        memory=memory,
+        engine=engine,
+        master=master,
+    )
+    print_json(info) if as_json else print_corpus(info, reasons=False)
 
 
 def diff(
@@ -52,7 +92,7 @@ def diff(
     if not changes.pairs:
         print("\nNo alignment has changed.")
     if changes.stale:
-        print(f"\nOut of date, until `sections align` is repeated: {first_few(changes.stale)}.")
+        print(f"\nOut of date, until `sections align` covers them: {first_few(changes.stale)}.")
 
 
 def _shown(answer: "wikiweave.Candidate | None") -> str:

@@ -62,7 +62,7 @@ EncoderFlag = Annotated[
 LabelsFlag = Annotated[
     str | None,
     Parameter(
-        help="A table of right answers, to retrain on and to rank first. "
+        help="A table of right answers, to rank first and, from 50, to retrain on. "
         "The workspace keeps them until another file, or `none`, is given."
     ),
 ]
@@ -78,7 +78,14 @@ InferenceFlag = Annotated[
 ]
 PairsFlag = Annotated[
     str | None,
-    Parameter(help="Only these pairs, as in en-es,en-ja, or the hub en with all."),
+    Parameter(help="Only these pairs, as in en-es,en-ja, or the hub en with every wiki."),
+]
+KeptPairsFlag = Annotated[
+    str | None,
+    Parameter(
+        help="Only these pairs, as in en-es,en-ja, or the hub en with every wiki. "
+        "The workspace keeps them until others, or `all`, are given."
+    ),
 ]
 
 

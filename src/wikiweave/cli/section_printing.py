@@ -5,6 +5,11 @@ from collections.abc import Iterable, Iterator
 import wikiweave
 from wikiweave.cli.printing import counted, print_json, print_table
 
+_OVERRIDES = {
+    "label": "given in your labels",
+    "rule": "its probability comes from the list of each wiki's appendix titles",
+}
+
 
 def print_lookups(results: Iterable["wikiweave.Lookup"], as_json: bool) -> None:
     for result in results:
@@ -15,8 +20,9 @@ def print_lookups(results: Iterable["wikiweave.Lookup"], as_json: bool) -> None:
         print(result.title + ("" if result.confident else f"  ({doubt})"))
         for candidate in result.candidates:
             # Only a label shows as certain.
-            shown = 1 if candidate.probability == 1 else min(candidate.probability, 0.99)
-            print(f"  {shown:.2f}  {candidate.title}")
+            shown = min(candidate.probability, 1 if candidate.origin == "label" else 0.99)
+            origin = "" if candidate.origin == "model" else f"  ({candidate.origin})"
+            print(f"  {shown:.2f}  {candidate.title}{origin}")
             # Naming the class would import all that explaining needs.
             if hasattr(candidate, "pivots") and isinstance(candidate, wikiweave.ExplainedCandidate):
                 for line in _evidence(candidate):
@@ -24,8 +30,8 @@ def print_lookups(results: Iterable["wikiweave.Lookup"], as_json: bool) -> None:
 
 
 def _evidence(candidate: "wikiweave.ExplainedCandidate") -> Iterator[str]:
-    if candidate.labelled:
-        yield "given in your labels"
+    if candidate.origin != "model":
+        yield _OVERRIDES[candidate.origin]
     examples = "; ".join(a if a == b else f"{a} / {b}" for a, b in candidate.examples)
     yield f"shared articles: {candidate.shared_articles:,}" + (examples and f", such as {examples}")
     if candidate.features:
@@ -42,6 +48,8 @@ def print_evaluation(result: "wikiweave.SectionEvaluation") -> None:
         print("\nThe other system, on the same queries:")
         _print_scores(result.other)
     print("", *(f"Ranker for {lang}: {how}" for lang, how in result.rankers.items()), sep="\n")
+    served = result.served.overall.hit_at_1
+    print(f"Hit@1 of `lookup` as it is, with the workspace's own ranker and labels: {served:.3f}")
     if result.unscored:
         print(f"Not scored: {counted(result.unscored)}")
 

@@ -1,13 +1,13 @@
 """Dumps and concept tables become a workspace's corpus."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from wikiweave.corpus.concepts.rows import SCHEMAS
 from wikiweave.corpus.concepts.source_tables import covering, empty_table, read_source
 from wikiweave.corpus.concepts.sources import Source
 from wikiweave.corpus.info import CorpusInfo, describe_corpus, describe_language
 from wikiweave.corpus.inputs import Inputs, Locations, find_inputs
+from wikiweave.corpus.losses import large_losses
 from wikiweave.corpus.page_table import page_tables, parse_dumps
 from wikiweave.corpus.sites.scripts import TWO_SCRIPT_WIKIS, in_one_script
 from wikiweave.engine.choice import EngineName, open_engine
@@ -28,6 +28,9 @@ STAGES = {
     "links": ("pages", "articles", "targets"),
     "summary": ("pages", "concepts", "articles", "sections", "targets", "links"),
 }
+_REPLACED = (
+    "A wiki's new dumps or concept tables replace its earlier ones, so name all of them together."
+)
 
 
 def build_corpus(
@@ -48,6 +51,7 @@ def build_corpus(
 
     A language's new dumps, or new concept tables, take the place of its earlier ones. Other
     languages stay, unless `replace` is set. `templates` is a TOML file of rules for templates.
+    A build that loses much of a served wiki is refused, unless it is held or `replace` is set.
     """
     with open_engine(engine, master, jobs, memory) as runner:
         found = find_inputs(inputs, lang, templates)
@@ -57,15 +61,22 @@ def build_corpus(
 
 
 def build_tables(
-    ws: WorkspaceUpdate, engine: Engine, inputs: Inputs, *, allow_partial: bool, replace: bool
+    ws: WorkspaceUpdate,
+    engine: Engine,
+    inputs: Inputs,
+    *,
+    allow_partial: bool = False,
+    replace: bool = False,
+    removed: Collection[str] = (),
 ) -> None:
+    """Add the inputs. `replace` removes every wiki that has no dump among them."""
     dumps = inputs.dumps_by_language()
     if replace:
-        # Labels cannot be rebuilt, and the wikis that stay still need their concepts.
-        for table in ws.tables():
-            is_source = table.name in SCHEMAS and table.shard in dumps
-            if not (is_source or table.name in ("labels", "sitelinks")):
-                ws.forget(table)
+        names = ("articles", "langlinks", *WIKI_TABLES)
+        removed = {table.shard for name in names for table in ws.tables(name)} - {*dumps, "none"}
+    if removed:
+        own = [table for table in ws.tables() if set(table.shard.split(".")) & set(removed)]
+        ws.forget(*own, *ws.tables("interlanguage"))
     languages = sorted({*ws.languages, *dumps})
     if not languages:
         first = inputs.sources[0]
@@ -81,7 +92,13 @@ def build_tables(
     in_use = {*given, *(table for tables in sitelinks.values() for table in tables)}
     for table in set(ws.tables("sitelinks")) - in_use - {empty_table(ws, "sitelinks")}:
         ws.forget(table)
+    if removed and len(languages) == 1:
+        # With one wiki left, nothing would bring these up to date.
+        stale = ws.stale_tables(by_version=False)
+        ws.forget(*(table for table in ws.tables() if table.key in stale))
     _check_concepts(ws, read)
+    if losses := large_losses(ws.served, ws, engine):
+        log.warning("%s", losses) if replace or removed else ws.refuse_loss(losses, _REPLACED)
 
 
 def _stages(ws: WorkspaceUpdate, sitelinks: Mapping[str, Sequence[Table]]) -> Iterator[SqlStage]:

@@ -52,8 +52,7 @@ class Engine:
 
     def run_stage(self, ws: WorkspaceUpdate, stage: Stage[Shard]) -> None:
         """Add its tables to the build, and write those that do not exist yet."""
-        planned = ((ws.plan(stage.name, j.shard_name, stage.recipe(j)), j) for j in stage.jobs)
-        unwritten = {table: job for table, job in planned if not table.is_complete()}
+        unwritten = stage.unwritten(ws)
         for table, job in unwritten.items() if self.is_local else ():
             self.budget.require_room(table.key, job.memory)
         parts = [Part(table, 0, job.shard, job.work) for table, job in unwritten.items()]

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import pyarrow as pa
 
+from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, Tally, new_tally
 
@@ -55,6 +56,11 @@ class Stage(Generic[Shard]):
 
     def recipe(self, job: TableJob[Shard]) -> TableRecipe:
         return TableRecipe.of(self.name, job.inputs, job.params)
+
+    def unwritten(self, ws: WorkspaceUpdate) -> dict[Table, TableJob[Shard]]:
+        """The tables that are not complete yet. All of them become part of the build."""
+        planned = ((ws.plan(self.name, job.shard_name, self.recipe(job)), job) for job in self.jobs)
+        return {table: job for table, job in planned if not table.is_complete()}
 
 
 def write_part(function: ShardFunction[Shard], schema: pa.Schema, part: Part[Shard]) -> float:

@@ -9,9 +9,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import loky
 
@@ -19,6 +20,7 @@ from wikiweave.errors import InputError, require_at_least
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+IDLE_SECONDS = 10
 
 
 def worker_count(jobs: int | None) -> int:
@@ -49,12 +51,37 @@ def ordered_map(
         while running:
             yield running.popleft().result()
     except BrokenExecutor as error:
-        raise InputError(
-            "A worker process died, perhaps for want of memory. Its finished work is kept. "
-            "Repeat the command, with a lower --memory if it happens again."
-        ) from error
+        raise _worker_died() from error
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def call_in_own_process(function: Callable[..., Result], *arguments: Any) -> Result:
+    """The function's result, from a process that has none of this one's libraries loaded."""
+    try:
+        result: Result = _own_process().submit(function, *arguments).result()
+    except BaseException as error:
+        _own_process().shutdown(kill_workers=True)
+        _own_process.cache_clear()
+        if isinstance(error, BrokenExecutor):
+            raise _worker_died() from error
+        raise
+    return result
+
+
+@cache
+def _own_process() -> Any:
+    """Kept for a few seconds, since calls come in bursts and each start imports anew."""
+    return loky.ProcessPoolExecutor(
+        1, timeout=IDLE_SECONDS, initializer=_start_worker, initargs=(os.getpid(),)
+    )
+
+
+def _worker_died() -> InputError:
+    return InputError(
+        "A worker process died, perhaps out of memory. Its finished work is kept. "
+        "Repeat the command, with a lower --memory if it happens again."
+    )
 
 
 def _is_safe_to_fork() -> bool:

@@ -15,14 +15,13 @@ from wikiweave.languages import wiki_codes
 from wikiweave.links.run_folder import LinkRun, find_run
 from wikiweave.links.training.train import inputs_of, train_links
 from wikiweave.pipeline.report import write_report
-from wikiweave.progress import log
-from wikiweave.sections.align import AlignedPair, Request, align_tables
-from wikiweave.sections.settings import Inference, Preset, Settings
+from wikiweave.sections.alignment.align import AlignedPair, align_tables
+from wikiweave.sections.alignment.request import AlignRequest
+from wikiweave.sections.settings import Inference, Preset
 from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import check_model, model_location
 from wikiweave.workspace.builds import Builds
 from wikiweave.workspace.folder import Workspace
-from wikiweave.workspace.pairs import chosen_pairs, named_pairs
 
 REPORT, UNPUBLISHED_REPORT = "report.html", "unpublished-report.html"
 
@@ -74,12 +73,18 @@ def run(
         raise InputError("Links train on a published corpus. Publish first, or drop --no-publish.")
     builds = Builds.of(Path(workspace))
     earlier = Workspace(builds.root, builds.start_of_update(publish))
-    request = Request.of(encoder, preset, inference, labels, Settings.find(earlier), max_titles)
-    named_encoder = request.encoder.name if encoder and request.encoder else None
-    _check_new_models(earlier, named_encoder, link_model)
-    if pairs:
-        new = wiki_codes(wikis) + list(found.dumps_by_language())
-        named_pairs(pairs, sorted({*earlier.languages, *new}), earlier.root)
+    kept = [] if replace else earlier.languages
+    request = AlignRequest.of(
+        earlier,
+        sorted({*kept, *wiki_codes(wikis), *found.dumps_by_language()}),
+        labels,
+        encoder=encoder,
+        preset=preset,
+        inference=inference,
+        pairs=pairs,
+        max_titles=max_titles,
+    )
+    _check_new_models(earlier, request.settings.encoder if encoder else None, link_model)
     with open_engine(engine, master, jobs, memory) as runner:
         if wikis:
             from wikiweave.corpus.downloads.fetch import fetch_dumps
@@ -87,13 +92,9 @@ def run(
             folder = Path(workspace) / "downloads"
             fetched = fetch_dumps(wikis, folder, date=date, mirror=mirror, contact=contact)
             found = find_inputs([*named, *(file.path for file in fetched)], lang, templates)
-        aligned = []
         with runner.updating(workspace, create=True, publish=publish) as ws:
             build_tables(ws, runner, found, allow_partial=allow_partial, replace=replace)
-            if len(ws.languages) > 1:
-                aligned = align_tables(ws, runner, request, chosen_pairs(ws, pairs))
-            else:
-                log.warning("Not aligning, which needs two languages. Add another wiki's dump.")
+            aligned = align_tables(ws, runner, request)
     link_run = None
     if link_model is not None:
         link_run = train_links(ws.root, link_model, _run_folder(ws, link_model), memory=memory)
@@ -110,9 +111,7 @@ def report_on(ws: Workspace, name: str, link_run: LinkRun | None = None) -> Corp
 
 def _check_new_models(ws: Workspace, encoder: str | None, link_model: str | None) -> None:
     """Checking takes seconds, so models that this workspace has already used are trusted."""
-    vectors = [table for table in ws.tables("title_vectors") if table.is_complete()]
-    used = {NO_ENCODER, *(table.manifest.recipe.params["encoder"] for table in vectors)}
-    used |= {run.model for run in _finished_runs(ws.root)}
+    used = {NO_ENCODER, ws.settings.get("encoder"), *(run.model for run in _finished_runs(ws.root))}
     for model in (encoder, link_model):
         if model is not None and model_location(model) not in used:
             check_model(model)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikiweave.corpus.info import dump_names
+from wikiweave.corpus.losses import large_losses
+from wikiweave.engine.local import Engine
 from wikiweave.errors import InputError, first_few
 from wikiweave.pipeline.main_job import REPORT, UNPUBLISHED_REPORT, report_on
 from wikiweave.progress import log
@@ -34,9 +36,10 @@ def publish_build(workspace: str | Path, *, previous: bool = False) -> Publicati
             )
         build = WorkspaceUpdate(builds, chosen, publish=True)
         build.require_whole(build.tables())
+        losses = large_losses(build.served, build, Engine())
         builds.publish(chosen)
         builds.prune()
-        _warn_of_losses(builds, build, previous)
+        _warn_of_losses(builds, build, losses, previous)
         if any((builds.root / name).exists() for name in (REPORT, UNPUBLISHED_REPORT)):
             report_on(build, REPORT)
         if not previous:
@@ -45,15 +48,13 @@ def publish_build(workspace: str | Path, *, previous: bool = False) -> Publicati
         return Publication(build.languages, len({*chosen.tables} - {*builds.current.tables}), dumps)
 
 
-def _warn_of_losses(builds: Builds, build: Workspace, previous: bool) -> None:
+def _warn_of_losses(builds: Builds, build: Workspace, losses: str, previous: bool) -> None:
     undo = "`wikiweave publish --previous` undoes this."
     if not previous and builds.base != builds.current.tables:
         log.warning("What was published while this build waited is no longer served. %s", undo)
     if lost := sorted({*Workspace(builds.root, builds.current).languages} - {*build.languages}):
         log.warning("This build lacks %s. %s", first_few(lost), undo)
+    if losses:
+        log.warning("%s %s", losses, undo)
     if stale := list(build.stale_tables()):
-        log.warning(
-            "Out of date, until `wikiweave run` is repeated, with no --pairs that leaves them "
-            "out: %s.",
-            first_few(stale),
-        )
+        log.warning("Out of date, until `wikiweave run` covers them: %s.", first_few(stale))

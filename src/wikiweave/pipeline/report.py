@@ -1,19 +1,20 @@
 """`report.html`: one self-contained page about a workspace."""
 
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
 from wikiweave.corpus.info import CorpusInfo
 from wikiweave.links.run_folder import LinkRun
-from wikiweave.sections.results import CONFIDENT_FROM, Lookup, aligned_pairs, look_up
+from wikiweave.sections.titles.answers import MIN_CONFIDENT, Lookup
+from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.storage import replacing
 from wikiweave.templates import render
 from wikiweave.workspace.folder import Workspace
-from wikiweave.workspace.table import Table
+from wikiweave.workspace.pairs import Pair
 
 TITLES_PER_PAIR = 15
 MAX_LANGUAGES_SHOWN = 20
@@ -32,12 +33,8 @@ class PairSummary:
 def write_report(path: Path, ws: Workspace, corpus: CorpusInfo, link_run: LinkRun | None) -> None:
     by_size = sorted(corpus.languages, key=lambda lang: -corpus.languages[lang].articles)
     shown = sorted(by_size[:MAX_LANGUAGES_SHOWN])
-    tables = aligned_pairs(ws) if ws.tables("alignments") else {}
-    pairs = {
-        pair: _summary(table, ws.table("headings", pair[0]))
-        for pair, table in tables.items()
-        if set(pair) <= set(shown)
-    }
+    index = TitleIndex(ws, tables_in_memory=2)
+    pairs = {p: _summary(index, p) for p in permutations(shown, 2) if p in index.tables}
     vectors = ws.tables("title_vectors")
     page = render(
         "pipeline/report.html.jinja",
@@ -47,7 +44,7 @@ def write_report(path: Path, ws: Workspace, corpus: CorpusInfo, link_run: LinkRu
         shown=shown,
         pairs=pairs,
         encoders=sorted({Path(t.manifest.recipe.params["encoder"]).name for t in vectors}),
-        confident_from=CONFIDENT_FROM,
+        confident_from=MIN_CONFIDENT,
         run=link_run,
         curve=_curve(link_run.losses) if link_run and len(link_run.losses) > 1 else None,
     )
@@ -55,13 +52,14 @@ def write_report(path: Path, ws: Workspace, corpus: CorpusInfo, link_run: LinkRu
         scratch.write_text(page, encoding="utf-8")
 
 
-def _summary(table: Table, titles: Table) -> PairSummary:
-    best = table.read(["source_title", "source_articles", "probability"], pc.field("rank") == 1)
+def _summary(index: TitleIndex, pair: Pair) -> PairSummary:
+    best = index.table(pair, top=1)
     articles = best["source_articles"].to_numpy()
-    covered = articles[best["probability"].to_numpy() >= CONFIDENT_FROM].sum()
+    covered = articles[best["probability"].to_numpy() >= MIN_CONFIDENT].sum()
     commonest = best["source_title"][:TITLES_PER_PAIR].to_pylist()
-    lookups = list(zip(articles.tolist(), look_up(table, commonest, top=3), strict=False))
-    sections = titles.read(["articles"])["articles"].to_numpy().sum()
+    found = (Lookup.of(title, index.candidates(pair, title, top=3)) for title in commonest)
+    lookups = list(zip(articles.tolist(), found, strict=False))
+    sections = index.ws.table("headings", pair[0]).read(["articles"])["articles"].to_numpy().sum()
     return PairSummary(len(best), min(covered / max(sections, 1), 1), lookups)
 
 

@@ -1,1 +1,10 @@
-"""Which section titles mean the same in two wikis."""
+"""Section titles across wikis, and what an article lacks. Each layer uses only those before it.
+
+settings, labels/     what the user chose, and what people have labelled
+ranking/              scoring candidate titles, on arrays
+alignment/            the stages that store the ranker's guesses in a workspace
+titles/               the title index: guesses, overridden by rules and labels
+matching/             which sections of two articles are counterparts
+advice/               comparing and recommending
+exports/, evaluation/
+"""

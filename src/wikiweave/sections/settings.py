@@ -1,62 +1,48 @@
-"""The choices that a workspace's titles were aligned with."""
+"""How a workspace's titles are aligned. Each build stores one such record."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal
 
-from wikiweave.errors import InputError, require_at_least
-from wikiweave.sections.results import not_aligned
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from wikiweave.errors import InputError
 from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import LABSE
-from wikiweave.workspace.folder import Workspace
 
 Preset = Literal["default", "paper"]
 Inference = Literal["local", "global", "global-no-synonyms"]
-PAPER = "paper"
-LOCAL = "local"
-WORD_VECTORS = "fastText"
-WHOLE_WORKSPACE = "all"
-MAX_TITLES = 50_000
+LOCAL: Inference = "local"
 ALIGN_COMMAND = "wikiweave sections align"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    preset: str
-    inference: str
-    encoder: str
-    max_titles: int = MAX_TITLES
+class AlignSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    preset: Preset = "default"
+    inference: Inference = LOCAL
+    encoder: str | None = None
+    """None until a method that uses one has run."""
+    max_titles: int = Field(default=50_000, ge=1)
     """A wiki's frequency floor is the lowest that leaves it no more titles than this."""
-    hubs: Sequence[str] = ()
-    """The languages that may serve as pivots, best first."""
+    pairs: tuple[str, ...] = ()
+    """Pairs and hubs, as the user named them. Empty for all pairs."""
 
-    def __post_init__(self) -> None:
-        require_at_least(1, max_titles=self.max_titles)
-        for name, choices in (("preset", get_args(Preset)), ("inference", get_args(Inference))):
-            if (given := getattr(self, name)) not in choices:
-                raise InputError(f"No {name} {given!r}. Choose from {', '.join(choices)}.")
+    def updated(self, **changes: Any) -> "AlignSettings":
+        """A checked copy, with the changes that are not None."""
+        given = {name: value for name, value in changes.items() if value is not None}
+        try:
+            return self.model_validate(self.model_dump() | given)
+        except ValidationError as error:
+            first = error.errors()[0]
+            rule = first["msg"].replace("Input should", "must")
+            rule = rule.replace("greater than or equal to", "at least")
+            raise InputError(f"{first['loc'][0]} is {first['input']!r}, but {rule}.") from error
 
-    @classmethod
-    def find(cls, ws: Workspace) -> "Settings | None":
-        table = ws.find("model", WHOLE_WORKSPACE)
-        return cls(**table.manifest.recipe.params) if table and table.is_complete() else None
-
-    @classmethod
-    def of(cls, ws: Workspace) -> "Settings":
-        if (settings := cls.find(ws)) is None:
-            raise not_aligned(ws, "has no alignments yet")
-        return settings
-
-    @property
-    def flags(self) -> str:
-        method = "--preset paper" if self.preset == PAPER else f"--encoder {self.encoder}"
-        return f"{method} --inference {self.inference}"
-
-    @property
-    def shipped_model(self) -> str:
-        return f"sections/rankers/{model_kind(self.encoder)}.json"
+    def as_flags(self, *names: str) -> str:
+        """These settings, as they are typed."""
+        values = self.model_dump() | {"pairs": ",".join(self.pairs)}
+        return " ".join(f"--{name.replace('_', '-')} {values[name]}" for name in names)
 
 
-def model_kind(encoder: str) -> str:
-    """Encoders spread their cosines differently, so each kind has its own models."""
-    return {LABSE: "labse", NO_ENCODER: "spelling", WORD_VECTORS: PAPER}.get(encoder, "other")
+def model_file_name(encoder: str) -> str:
+    """The bundled model for an encoder. Each kind of encoder spreads its cosines differently."""
+    return {LABSE: "labse.json", NO_ENCODER: "spelling.json"}.get(encoder, "other.json")

@@ -1,5 +1,7 @@
 """Each kind of route reports a failure in the way that its clients expect."""
 
+import re
+
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse
@@ -51,5 +53,6 @@ def described(request: Request, error: Exception) -> tuple[int, str]:
     if status == 500:
         return status, "The server cannot use its files. Its log says why."
     # Where the server keeps its files is no client's business.
-    message = str(error).replace(f"{request.app.state.workspace}:", "The workspace")
-    return status, message
+    root = request.app.state.workspace
+    message = str(error).replace(f"{root}:", "The workspace").replace(f"-w {root}", "-w WS")
+    return status, re.sub(r"(?<![\w'])/(?:[^\s/:]+/)+([^\s/:]+:)", r"\1", message)

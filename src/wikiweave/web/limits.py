@@ -4,7 +4,7 @@ from typing import Annotated
 
 from annotated_types import Len
 
-from wikiweave.sections.labelling.judgements import MAX_TITLE_CHARACTERS
+from wikiweave.sections.labels.judgements import MAX_TITLE_CHARACTERS
 
 MAX_BODY_BYTES = 1 << 20
 MAX_TEXT_CHARACTERS = 20_000

@@ -25,9 +25,9 @@ def address(path: str, **query: Any) -> str:
     return f"{path}?{urlencode(given)}" if given else path
 
 
-def _percent(probability: float) -> str:
+def _percent(probability: float, origin: str | None = None) -> str:
     """Only a label shows as certain."""
-    return f"{1 if probability == 1 else min(probability, 0.99):.0%}"
+    return f"{min(probability, 1 if origin == 'label' else 0.99):.0%}"
 
 
 _TEMPLATES = environment({"percent": _percent})

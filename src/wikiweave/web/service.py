@@ -14,12 +14,13 @@ from wikiweave.errors import InputError, NotFoundError
 from wikiweave.links.suggestions.suggest import LinkSuggester, LinkSuggestions
 from wikiweave.progress import log
 from wikiweave.sections.advice.advisor import Advisor
-from wikiweave.sections.labelling.queue import LabelQueue
-from wikiweave.sections.labelling.store import LabelStore
-from wikiweave.sections.results import Lookup, aligned_pairs, alignment_table, synonym_table
+from wikiweave.sections.labels.store import LabelStore
+from wikiweave.sections.ranking.scores import KEPT_CANDIDATES
+from wikiweave.sections.titles.answers import Lookup
+from wikiweave.sections.titles.label_queue import LabelQueue
 from wikiweave.web.limits import SLOW_REQUESTS_AT_ONCE
 from wikiweave.workspace.folder import open_workspace
-from wikiweave.workspace.pairs import Pair, languages_of, pair_of
+from wikiweave.workspace.pairs import Pair, languages_of
 
 _SLOW_PLACES = threading.BoundedSemaphore(SLOW_REQUESTS_AT_ONCE)
 
@@ -35,33 +36,27 @@ def slow_work() -> Iterator[None]:
         _SLOW_PLACES.release()
 
 
-class Build:
+class ServedBuild:
     """One request sees one build throughout."""
 
     def __init__(
         self, root: Path, labels: LabelStore, live: LiveArticles | None, link_run: Path | None
     ) -> None:
         self.ws, self.labels, self.link_run = open_workspace(root), labels, link_run
-        self.languages = languages_of(aligned_pairs(self.ws))
         self.advisor = Advisor(self.ws, live)
         self.titles = self.advisor.titles
+        self.languages = languages_of(self.titles.aligned_pairs())
         self.queue = LabelQueue(self.titles, labels)
         self._suggesting = threading.Lock()
-
-    def pair(self, source: str, target: str | None) -> Pair:
-        """An aligned pair, however it was spelled. Without a target, the source's synonyms."""
-        if target is None:
-            lang = synonym_table(self.ws, source).shard
-            return lang, lang
-        return pair_of(alignment_table(self.ws, source, target).shard)
 
     def default_language(self, preferred: Sequence[str] = (), but: str | None = None) -> str:
         """For a form that has not been filled in."""
         wishes = (*preferred, "en", *self.languages)
         return next(lang for lang in wishes if lang in self.languages and lang != but)
 
-    def lookup(self, pair: Pair, titles: Sequence[str], top: int) -> list[Lookup]:
-        with nullcontext() if self.titles.are_known(pair[0], titles) else slow_work():
+    def lookup(self, pair: Pair, titles: Sequence[str], top: int = KEPT_CANDIDATES) -> list[Lookup]:
+        is_slow = any(self.titles.needs_ranking(pair, title) for title in titles)
+        with slow_work() if is_slow else nullcontext():
             return self.titles.lookup(pair, titles, top)
 
     def suggest_links(self, text: str, lang: str, title: str | None) -> LinkSuggestions:
@@ -79,16 +74,16 @@ class Service:
     def __init__(self, root: Path, live: LiveArticles | None, link_run: Path | None) -> None:
         self._root, self._parts = root, (LabelStore(root), live, link_run)
         self._stamp = self._published()
-        self._build = Build(root, *self._parts)
+        self._build = ServedBuild(root, *self._parts)
         if link_run:
             _ = self._build.suggester
 
-    def current(self) -> Build:
+    def current(self) -> ServedBuild:
         """The newest build that can be read."""
         if (stamp := self._published()) != self._stamp:
             self._stamp = stamp
             try:
-                self._build = Build(self._root, *self._parts)
+                self._build = ServedBuild(self._root, *self._parts)
                 log.info("Serving the workspace's new build.")
             except (InputError, OSError) as error:
                 log.warning("Still serving the earlier build. %s", error)
@@ -102,9 +97,9 @@ class Service:
         return pointer.st_ino, pointer.st_mtime_ns
 
 
-async def _current_build(request: Request) -> Build:
+async def _current_build(request: Request) -> ServedBuild:
     service: Service = request.app.state.service
     return service.current()
 
 
-CurrentBuild = Annotated[Build, Depends(_current_build)]
+CurrentBuild = Annotated[ServedBuild, Depends(_current_build)]

@@ -29,34 +29,49 @@ def unordered(pairs: Iterable[Pair]) -> list[Pair]:
     return sorted({(min(pair), max(pair)) for pair in pairs})
 
 
-def chosen_pairs(ws: Workspace, named: str | Sequence[str] | None) -> list[Pair]:
-    """Both directions of the pairs named as in `en-es`, of those of a hub `en`, or of all."""
+def all_pairs(languages: Sequence[str]) -> list[Pair]:
+    return list(permutations(languages, 2))
+
+
+def require_two_wikis(ws: Workspace) -> None:
     if len(ws.languages) < 2:
         raise InputError(
             f"{ws.root}: holds only {ws.languages[0]}, and aligning needs two languages. "
             "Add another wiki's dump with `wikiweave build`."
         )
-    if not named:
-        return list(permutations(ws.languages, 2))
-    return named_pairs(named, ws.languages, ws.root)
+
+
+def chosen_pairs(ws: Workspace, named: str | Sequence[str] | None) -> list[Pair]:
+    """The pairs that are named, or else all."""
+    require_two_wikis(ws)
+    return named_pairs(named, ws.languages, ws.root) if named else all_pairs(ws.languages)
 
 
 def named_pairs(named: str | Sequence[str], languages: Sequence[str], root: Path) -> list[Pair]:
+    """The pairs of all the names. Refuses a name that is neither a hub nor a pair."""
     pairs: set[Pair] = set()
     for name in named.split(",") if isinstance(named, str) else named:
         if not isinstance(name, str):
-            raise InputError(f"{name!r} is no name of a pair. Write it as in 'en-es'.")
-        if (hub := wiki_code(name.strip("*-: "))) in languages:
-            pairs |= {pair for pair in permutations(languages, 2) if hub in pair}
-            continue
-        # Codes hold hyphens too, as in zh-yue-en.
-        cuts = [at for at, character in enumerate(name) if character in "-:"]
-        readings = [(wiki_code(name[:at]), wiki_code(name[at + 1 :])) for at in cuts]
-        known = [(a, b) for a, b in readings if a != b and {a, b} <= set(languages)]
-        if not known:
+            raise InputError(f"{name!r} is not the name of a pair. Write it as in 'en-es'.")
+        if not (found := pairs_named(name, languages)) and _hub(name) not in languages:
             raise InputError(
                 f"{root}: has no pair {name!r}. Join two of {first_few(languages, 20)}, "
                 f"as in {'-'.join(languages[:2])}."
             )
-        pairs |= {known[0], known[0][::-1]}
+        pairs.update(found)
     return sorted(pairs)
+
+
+def pairs_named(name: str, languages: Sequence[str]) -> list[Pair]:
+    """Both directions of a pair such as `en-es`, or of all the pairs of a hub such as `en`."""
+    if (hub := _hub(name)) in languages:
+        return [pair for pair in all_pairs(languages) if hub in pair]
+    # Codes hold hyphens too, as in zh-yue-en.
+    cuts = [at for at, character in enumerate(name) if character in "-:"]
+    splits = [(wiki_code(name[:at]), wiki_code(name[at + 1 :])) for at in cuts]
+    known = [(a, b) for a, b in splits if a != b and {a, b} <= set(languages)]
+    return [known[0], known[0][::-1]] if known else []
+
+
+def _hub(name: str) -> str:
+    return wiki_code(name.strip("*-: "))

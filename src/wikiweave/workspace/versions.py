@@ -28,6 +28,8 @@ STAGE_VERSIONS = {
     "word_alignments": 1,
     # Counting section titles
     "outlines": 1,
+    "long_articles": 1,
+    "short_outlines": 1,
     "headings": 1,
     "titles": 1,
     "title_links": 1,

@@ -1,41 +1,36 @@
-"""The shipped trees, which give a span its probability, and the choice among spans."""
+"""The bundled trees, which give a span its probability, and the choice among spans."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-import xgboost
 from numpy.typing import NDArray
 
 from wikiweave.links.suggestions.candidates import Span
 from wikiweave.links.suggestions.features import FEATURES
+from wikiweave.trees.model import Trees
 
 RANKER_FILE = Path(__file__).with_name("ranker.json")
 MIN_LINKS_AS_NAME = 5
 
 
-def matrix(features: NDArray[np.float32], labels: Sequence[bool] | None = None) -> xgboost.DMatrix:
-    return xgboost.DMatrix(features, labels, feature_names=list(FEATURES), nthread=1)
-
-
 @cache
-def _ranker() -> xgboost.Booster:
-    return xgboost.Booster({"nthread": 1}, model_file=RANKER_FILE)
+def _ranker() -> Trees:
+    return Trees.load(RANKER_FILE, FEATURES)
 
 
 def probabilities(features: NDArray[np.float32]) -> list[float]:
-    """That the wiki's editors would link the span's concept in this article."""
+    """For each span, the probability that editors would link the span's concept in this article."""
     if not len(features):
         return []
     # Too rare among the training rows for the trees to have learnt how wrong it is.
     is_other_word = features[:, list(FEATURES).index("linked_only_as_a_name")] >= MIN_LINKS_AS_NAME
-    return list(map(float, np.where(is_other_word, 0, _ranker().predict(matrix(features)))))
+    return list(map(float, np.where(is_other_word, 0, _ranker().probabilities(features))))
 
 
 def choose(scored: dict[Span, float]) -> dict[Span, float]:
-    """The likeliest concepts go first, each at its earliest mention that is still free."""
+    """The spans to link. The likeliest concepts go first, each at its earliest free mention."""
     by_concept = defaultdict(list)
     for span in sorted(scored, key=lambda span: (span.first, -scored[span])):
         by_concept[span.concept].append(span)

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wikiweave.corpus.articles.outline import Outline
 from wikiweave.sections.advice.gaps import (
-    NAMED_FROM,
-    SURE_FROM,
+    MIN_SUGGESTED,
     Gap,
-    Pairing,
     TakenTitles,
     best_position,
+    gaps_of,
     heading_before,
 )
-from wikiweave.sections.matching.matcher import Match
-from wikiweave.sections.matching.outline import Outline
-from wikiweave.sections.results import Candidate
-from wikiweave.sections.title_table import TitleTable
+from wikiweave.sections.matching.matcher import Match, Matching
+from wikiweave.sections.titles.answers import MIN_CONFIDENT, Candidate, Origin
+from wikiweave.sections.titles.index import TitleIndex
 
 OPENING_CHARACTERS = 160
 
@@ -32,6 +31,7 @@ class PresentSection:
     target_index: int
     """Into the comparison's lists. For a subsection, that of the section that holds it."""
     in_subsection: bool
+    origin: Origin
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +44,8 @@ class MissingSection:
     after: str | None
     """None means straight after the lead."""
     source_index: int
+    origin: Origin | None
+    """Of the suggestion."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,14 +72,14 @@ class Comparison:
     target_sections: list[SectionSummary]
 
 
-def comparison_of(pairing: Pairing, table: TitleTable) -> Comparison:
-    source, target = pairing.evidence.source, pairing.evidence.target
-    taken = TakenTitles(target, table)
+def comparison_of(matching: Matching, index: TitleIndex) -> Comparison:
+    source, target = matching.evidence.source, matching.evidence.target
+    taken = TakenTitles(target, index)
     return Comparison(
         source=source.version.title,
         target=target.version.title,
-        present=[_present(match, source, target) for match in pairing.matches],
-        missing=[_missing(gap, target, taken, table) for gap in pairing.gaps(table)],
+        present=[_present(match, source, target) for match in matching.matches],
+        missing=[_missing(gap, target, taken, index) for gap in gaps_of(matching, index)],
         source_lang=source.lang,
         target_lang=target.lang,
         source_lead=_summaries(source, [0])[0],
@@ -96,15 +98,16 @@ def _present(match: Match, source: Outline, target: Outline) -> PresentSection:
         source_index=match.row,
         target_index=match.column,
         in_subsection=match.target_part != target.tops[match.column],
+        origin=match.origin,
     )
 
 
-def _missing(gap: Gap, target: Outline, taken: TakenTitles, table: TitleTable) -> MissingSection:
+def _missing(gap: Gap, target: Outline, taken: TakenTitles, index: TitleIndex) -> MissingSection:
     def fits(candidate: Candidate) -> bool:
-        # The section is known to be missing, so a sure title outweighs a doubtful synonym.
-        if candidate.probability >= SURE_FROM:
-            return not taken.has_itself(candidate.title)
-        return candidate.probability >= NAMED_FROM and candidate.title not in taken
+        # The section is known to be missing, so a confident title outweighs a doubtful synonym.
+        if candidate.probability >= MIN_CONFIDENT:
+            return not taken.has_exactly(candidate.title)
+        return candidate.probability >= MIN_SUGGESTED and candidate.title not in taken
 
     best = next(filter(fits, gap.candidates), None)
     title = best.title if best else None
@@ -112,23 +115,24 @@ def _missing(gap: Gap, target: Outline, taken: TakenTitles, table: TitleTable) -
         source=gap.heading,
         suggestion=title,
         probability=best.probability if best else 0.0,
-        after=heading_before(target, best_position(target, [gap], title, table)),
+        after=heading_before(target, best_position(target, [gap], title, index)),
         source_index=gap.row,
+        origin=best.origin if best else None,
     )
 
 
 def _summaries(outline: Outline, places: Sequence[int]) -> list[SectionSummary]:
     sections, sizes, summaries = outline.version.sections, outline.version.sizes, []
     for place in places:
-        family = outline.family(place)
-        text = next(filter(None, (sections[part].text for part in family)), "")
+        subtree = outline.subtree(place)
+        text = next(filter(None, (sections[part].text for part in subtree)), "")
         summaries.append(
             SectionSummary(
                 heading=outline.heading(place),
-                subsections=list(map(outline.heading, family[1:])),
+                subsections=list(map(outline.heading, subtree[1:])),
                 opening=" ".join(text[:OPENING_CHARACTERS].split()),
-                bytes=sum(sizes[part].bytes for part in family),
-                characters=sum(sizes[part].characters for part in family),
+                bytes=sum(sizes[part].bytes for part in subtree),
+                characters=sum(sizes[part].characters for part in subtree),
             )
         )
     return summaries

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.sections.advice.gaps import Gap
-from wikiweave.sections.matching.reading import Reading
+from wikiweave.sections.matching.encoding import EncodedArticle
 
 LISTED = 10
 
@@ -23,7 +23,9 @@ class ConceptToLink:
 class UnlinkedConcepts:
     """Those that an article does not link, though other versions do and its wiki has them."""
 
-    def __init__(self, article: Reading, others: Sequence[Reading], wiki: WikiTitles) -> None:
+    def __init__(
+        self, article: EncodedArticle, others: Sequence[EncodedArticle], wiki: WikiTitles
+    ) -> None:
         self._others = {other.outline.lang: other for other in others}
         self.versions = Counter(concept for other in others for concept in _linked(other))
         titles = wiki.titles_of(self.versions.keys() - _linked(article).keys())
@@ -35,7 +37,7 @@ class UnlinkedConcepts:
         languages: dict[str, set[str]] = {}
         for gap in gaps:
             outline, content = self._others[gap.lang].outline, self._others[gap.lang].content
-            for place in outline.family(outline.tops[gap.row]):
+            for place in outline.subtree(outline.tops[gap.row]):
                 for concept in filter(self.titles.__contains__, content.concepts[place]):
                     languages.setdefault(concept, set()).add(gap.lang)
         ranked = sorted(languages, key=lambda c: (-len(languages[c]), -self.versions[c]))
@@ -45,6 +47,6 @@ class UnlinkedConcepts:
         ]
 
 
-def _linked(reading: Reading) -> dict[str, None]:
+def _linked(article: EncodedArticle) -> dict[str, None]:
     """In the order of the text."""
-    return dict.fromkeys(concept for counts in reading.content.concepts for concept in counts)
+    return dict.fromkeys(concept for counts in article.content.concepts for concept in counts)

@@ -2,32 +2,35 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import sqrt
+from statistics import fmean
 
+from wikiweave.corpus.articles.outline import Outline
 from wikiweave.languages import title_key
 from wikiweave.sections.advice.concepts import ConceptToLink, UnlinkedConcepts
 from wikiweave.sections.advice.gaps import (
-    NAMED_FROM,
+    MIN_SUGGESTED,
     Gap,
-    Pairing,
     TakenTitles,
     best_position,
+    gaps_of,
     heading_before,
 )
-from wikiweave.sections.advice.similar import Exemplars, Habit
+from wikiweave.sections.advice.similar import ArticleSample, SimilarUse
 from wikiweave.sections.advice.skeleton import skeleton
-from wikiweave.sections.matching.appendices import roles_of
-from wikiweave.sections.matching.outline import Outline
-from wikiweave.sections.results import CONFIDENT_FROM
-from wikiweave.sections.title_table import TitleTable
+from wikiweave.sections.matching.matcher import Matching
+from wikiweave.sections.titles.answers import MIN_CONFIDENT, Origin, TitleUsage
+from wikiweave.sections.titles.appendices import roles_of
+from wikiweave.sections.titles.index import TitleIndex
 
-# What a title is worth that no similar article has, against 1 for one that all have.
-UNUSUAL_WORTH = 0.05
-SAME_SECTION_FROM = 0.25
-LEAST_SUPPORT = 0.2
+# The weight of a title that no similar article has, against 1 for one that all have.
+UNUSUAL_WEIGHT = 0.05
+MIN_SAME_SECTION = 0.25
+MIN_SUPPORT = 0.2
 # The share of similar articles that must have a section, without other versions and with them.
-USUAL_FROM = 0.2
-CUSTOMARY_FROM = 0.4
-HABIT_WORTH = 0.5
+MIN_SHARE_ALONE = 0.2
+MIN_SHARE_WITH_VERSIONS = 0.4
+SIMILAR_ONLY_WEIGHT = 0.5
 EXAMPLES = 3
 
 
@@ -35,7 +38,7 @@ EXAMPLES = 3
 class RecommendedSection:
     title: str
     score: float
-    """From 0 to 1. It orders the sections, and is no probability."""
+    """From 0 to 1. It orders the sections, and is not a probability."""
     after: str | None
     """The article's section that it follows. None means straight after the lead."""
     position: int
@@ -46,6 +49,8 @@ class RecommendedSection:
     """A few similar articles of this wiki that have it."""
     concepts: list[ConceptToLink]
     """What other versions link there, and the article nowhere. Best first."""
+    origin: Origin
+    """Of the title."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +71,8 @@ class Recommendation:
     wikitext: str
     unreachable: list[str] = field(default_factory=list)
     """The live wikis that have a version, but failed to send it."""
+    too_long: list[str] = field(default_factory=list)
+    """The wikis whose version has too many headings to compare."""
 
 
 @dataclass(frozen=True)
@@ -74,33 +81,39 @@ class _Topic:
     gaps: Sequence[Gap]
     score: float
 
+    @property
+    def origin(self) -> Origin:
+        """The strongest that the title has among the gaps' candidates."""
+        origins = {c.origin for gap in self.gaps for c in gap.candidates if c.title == self.title}
+        return "label" if "label" in origins else "rule" if "rule" in origins else "model"
+
 
 def recommendation_of(
     article: Outline,
-    pairings: Sequence[Pairing],
-    table: TitleTable,
-    exemplars: Exemplars,
+    matchings: Sequence[Matching],
+    index: TitleIndex,
+    sample: ArticleSample,
     unlinked: UnlinkedConcepts,
     top: int,
 ) -> Recommendation:
-    gaps = [gap for pairing in pairings for gap in pairing.gaps(table)]
+    gaps = [gap for matching in matchings for gap in gaps_of(matching, index)]
     expected = article.headings or [g.candidates[0].title for g in gaps if g.candidates]
-    version, taken = article.version, TakenTitles(article, table)
-    habits = exemplars.habits(version.title, version.sections[0].text, expected)
-    untaken = [gap for gap in gaps if _chance_among(gap, taken) < CONFIDENT_FROM]
-    others = [pairing.evidence.source for pairing in pairings]
-    drawn_on = sum(bool(other.tops) for other in others)
-    topics = list(_topics(untaken, habits, taken, drawn_on))
+    version, taken = article.version, TakenTitles(article, index)
+    uses = sample.similar_uses(version.title, version.sections[0].text, expected)
+    untaken = [gap for gap in gaps if _probability_among(gap, taken) < MIN_CONFIDENT]
+    others = [matching.evidence.source for matching in matchings]
+    versions_used = sum(bool(other.tops) for other in others)
+    topics = list(_topics(untaken, uses, taken, versions_used))
     # A section that is there under an odd title is not recommended under its usual one.
-    for title in (title for pairing in pairings for title in pairing.usual_titles(table)):
+    for title in (title for matching in matchings for title in _matched_titles(matching, index)):
         taken.add(title)
-    if version.exists or not drawn_on:
-        least_share = CUSTOMARY_FROM if drawn_on else USUAL_FROM
-        topics += _usual_topics(article.lang, habits, taken, table, least_share)
+    if version.exists or not versions_used:
+        min_share = MIN_SHARE_WITH_VERSIONS if versions_used else MIN_SHARE_ALONE
+        topics += _usual_topics(uses, taken, index.usages(article.lang), min_share)
     named = {gap for topic in topics for gap in topic.gaps}
     unnamed, perhaps_there = _left_out([gap for gap in gaps if gap not in named], taken)
     best = sorted(topics, key=lambda topic: -topic.score)[:top]
-    sections = _placed(best, article, habits, table, unlinked)
+    sections = _placed(best, article, uses, index, unlinked)
     in_order = sorted(sections, key=lambda section: section.position)
     new_title = None if version.exists else version.title
     return Recommendation(
@@ -116,40 +129,49 @@ def recommendation_of(
     )
 
 
+def _matched_titles(matching: Matching, index: TitleIndex) -> Iterator[str]:
+    """What the article's wiki would usually call the sections that are matched."""
+    source, target = matching.evidence.source, matching.evidence.target
+    for match in matching.matches:
+        for best in index.candidates((source.lang, target.lang), source.headings[match.row], 1):
+            if best.probability >= MIN_CONFIDENT and not roles_of(target.lang, best.title):
+                yield best.title
+
+
 def _topics(
-    gaps: Sequence[Gap], habits: Mapping[str, Habit], taken: TakenTitles, versions: int
+    gaps: Sequence[Gap], uses: Mapping[str, SimilarUse], taken: TakenTitles, versions: int
 ) -> Iterator[_Topic]:
     """The title with most support takes the gaps that it names, and so on with the rest."""
 
-    def worth(title: str, support: float) -> float:
-        usual = habits.get(title_key(title), Habit()).share
-        return float((support / versions * (UNUSUAL_WORTH + (1 - UNUSUAL_WORTH) * usual)) ** 0.5)
+    def score(title: str, support: float) -> float:
+        usual = uses.get(title_key(title), SimilarUse()).share
+        return sqrt(support / versions * (UNUSUAL_WEIGHT + (1 - UNUSUAL_WEIGHT) * usual))
 
     votes: dict[str, dict[Gap, float]] = {}
     for gap in gaps:
         for candidate in gap.candidates:
             votes.setdefault(candidate.title, {})[gap] = candidate.probability
-    votes = {title: v for title, v in votes.items() if max(v.values()) >= NAMED_FROM}
+    votes = {title: v for title, v in votes.items() if max(v.values()) >= MIN_SUGGESTED}
     left = set(gaps)
     while votes:
-        title = max(votes, key=lambda title: worth(title, _support(votes[title])))
+        title = max(votes, key=lambda title: score(title, _support(votes[title])))
         voters = votes.pop(title)
-        if title in taken or max(voters.values(), default=0) < NAMED_FROM:
+        if title in taken or max(voters.values(), default=0) < MIN_SUGGESTED:
             continue
         keys = {title_key(title), *taken.synonyms_of(title)}
-        chances = {gap: _chance_among(gap, keys) for gap in gaps if gap in left}
-        least = min(SAME_SECTION_FROM, max(chances.values()))
-        best = {gap.lang: gap for gap in sorted(chances, key=lambda gap: chances[gap])}
+        probabilities = {gap: _probability_among(gap, keys) for gap in gaps if gap in left}
+        least = min(MIN_SAME_SECTION, max(probabilities.values()))
+        best = {gap.lang: gap for gap in sorted(probabilities, key=lambda gap: probabilities[gap])}
         # A version's second section is another topic, unless the title surely names it too.
         members = {
-            gap: chance
-            for gap, chance in chances.items()
-            if chance >= (least if gap is best[gap.lang] else CONFIDENT_FROM)
+            gap: probability
+            for gap, probability in probabilities.items()
+            if probability >= (least if gap is best[gap.lang] else MIN_CONFIDENT)
         }
-        if _support(members) < LEAST_SUPPORT:
+        if _support(members) < MIN_SUPPORT:
             continue
-        surest_first = sorted(members, key=lambda gap: -members[gap])
-        yield _Topic(title, surest_first, worth(title, _support(members)))
+        best_first = sorted(members, key=lambda gap: -members[gap])
+        yield _Topic(title, best_first, score(title, _support(members)))
         taken.add(title)
         left -= members.keys()
         for remaining in votes.values():
@@ -161,53 +183,53 @@ def _left_out(gaps: Sequence[Gap], taken: TakenTitles) -> tuple[dict[str, list[s
     """The headings that have no title, and those whose title was taken for a synonym."""
     unnamed, perhaps_there = dict[str, list[str]](), dict[str, list[str]]()
     for gap in gaps:
-        if _chance_among(gap, taken) < CONFIDENT_FROM:
+        if _probability_among(gap, taken) < MIN_CONFIDENT:
             unnamed.setdefault(gap.lang, []).append(gap.heading)
-        elif not (taken.has_itself(gap.candidates[0].title) or roles_of(gap.lang, gap.heading)):
+        elif not (taken.has_exactly(gap.candidates[0].title) or roles_of(gap.lang, gap.heading)):
             perhaps_there.setdefault(gap.lang, []).append(gap.heading)
     return unnamed, perhaps_there
 
 
-def _chance_among(gap: Gap, titles: TakenTitles | set[str]) -> float:
+def _probability_among(gap: Gap, titles: TakenTitles | set[str]) -> float:
     return min(sum(c.probability for c in gap.candidates if title_key(c.title) in titles), 1)
 
 
-def _support(chances: Mapping[Gap, float]) -> float:
+def _support(probabilities: Mapping[Gap, float]) -> float:
     """Each version has one vote."""
     votes: dict[str, float] = {}
-    for gap, chance in chances.items():
-        votes[gap.lang] = max(votes.get(gap.lang, 0), gap.absence * chance)
+    for gap, probability in probabilities.items():
+        votes[gap.lang] = max(votes.get(gap.lang, 0), gap.absence * probability)
     return sum(votes.values())
 
 
 def _usual_topics(
-    lang: str, habits: Mapping[str, Habit], taken: TakenTitles, table: TitleTable, least: float
+    uses: Mapping[str, SimilarUse],
+    taken: TakenTitles,
+    known: Mapping[str, TitleUsage],
+    least: float,
 ) -> Iterator[_Topic]:
-    for key, habit in sorted(habits.items(), key=lambda entry: -entry[1].share):
-        if habit.share >= least and key not in taken:
+    for key, use in sorted(uses.items(), key=lambda entry: -entry[1].share):
+        # A title below the frequency floor is not `known`, and is never an answer.
+        if use.share >= least and key in known and key not in taken:
             taken.add(key)
-            yield _Topic(table.usages(lang)[key].title, [], habit.share * HABIT_WORTH)
+            yield _Topic(known[key].title, [], use.share * SIMILAR_ONLY_WEIGHT)
 
 
 def _placed(
     topics: Sequence[_Topic],
     article: Outline,
-    habits: Mapping[str, Habit],
-    table: TitleTable,
+    uses: Mapping[str, SimilarUse],
+    index: TitleIndex,
     unlinked: UnlinkedConcepts,
 ) -> list[RecommendedSection]:
     places = {}
     for topic in topics:
-        usage = table.usage(article.lang, topic.title)
-        # The wiki's own habit counts as much as all the other versions.
+        usage = index.usage(article.lang, topic.title)
+        # The title's usual position counts as much as all the other versions.
         depths = [gap.depth for gap in topic.gaps]
         depths += [usage.position] * max(len(depths), 1) if usage else []
-        before = best_position(article, topic.gaps, topic.title, table)
-        places[topic.title] = (
-            before,
-            bool(roles_of(article.lang, topic.title)),
-            sum(depths) / len(depths),
-        )
+        before = best_position(article, topic.gaps, topic.title, index)
+        places[topic.title] = before, bool(roles_of(article.lang, topic.title)), fmean(depths)
     order = sorted(places, key=lambda title: places[title])
     return [
         RecommendedSection(
@@ -216,8 +238,9 @@ def _placed(
             after=heading_before(article, places[topic.title][0]),
             position=places[topic.title][0] + order.index(topic.title) + 1,
             languages=dict(sorted({g.lang: g.heading for g in reversed(topic.gaps)}.items())),
-            similar=habits.get(title_key(topic.title), Habit()).articles[:EXAMPLES],
+            similar=uses.get(title_key(topic.title), SimilarUse()).articles[:EXAMPLES],
             concepts=unlinked.under(topic.gaps),
+            origin=topic.origin,
         )
         for topic in topics
     ]

@@ -15,18 +15,20 @@ NEIGHBOURS = 30
 LEAD_CHARACTERS = 400
 HEADING_WEIGHT = 2
 # So that an article like no other gets the wiki's usual sections.
-LEAST_LIKENESS = 0.001
+MIN_SIMILARITY = 0.001
 
 
 @dataclass
-class Habit:
+class SimilarUse:
+    """How the similar articles use one section title."""
+
     share: float = 0
-    """Of the similar articles, weighted by likeness."""
+    """Of the similar articles, weighted by similarity."""
     articles: list[str] = field(default_factory=list)
     """Most alike first."""
 
 
-class Exemplars:
+class ArticleSample:
     """A sample of one wiki's articles, compared by TF-IDF of their leads and section titles."""
 
     def __init__(self, table: Table) -> None:
@@ -48,25 +50,25 @@ class Exemplars:
         values = weighted / np.sqrt(np.bincount(rows, weighted**2))[rows]
         self._matrix = sparse.csc_array((values, (rows, columns)), (len(leads), len(self._columns)))
 
-    def habits(self, title: str, lead: str, headings: Sequence[str]) -> dict[str, Habit]:
+    def similar_uses(self, title: str, lead: str, headings: Sequence[str]) -> dict[str, SimilarUse]:
         """By the key of a section title. The article itself does not count."""
         terms = {t: w for t, w in _terms(lead, headings).items() if t in self._columns}
         columns = np.array([self._columns[term] for term in terms], np.int64)
         query = np.array(list(terms.values())) * self._rarity[columns]
-        likeness = self._matrix[:, columns] @ query / max(np.linalg.norm(query), 1e-9)
-        order = np.argsort(-likeness, kind="stable")[: NEIGHBOURS + 1]
+        similarity = self._matrix[:, columns] @ query / max(np.linalg.norm(query), 1e-9)
+        order = np.argsort(-similarity, kind="stable")[: NEIGHBOURS + 1]
         nearest = [row for row in order if self._articles[row] != title][:NEIGHBOURS]
-        weights = likeness[nearest] ** 2 + LEAST_LIKENESS**2
-        habits: dict[str, Habit] = defaultdict(Habit)
+        weights = similarity[nearest] ** 2 + MIN_SIMILARITY**2
+        uses: dict[str, SimilarUse] = defaultdict(SimilarUse)
         for row, share in zip(nearest, (weights / weights.sum()).tolist(), strict=True):
             for key in dict.fromkeys(map(title_key, self._headings[self._articles[row]])):
-                habits[key].share += share
-                habits[key].articles.append(self._articles[row])
-        return dict(habits)
+                uses[key].share += share
+                uses[key].articles.append(self._articles[row])
+        return dict(uses)
 
 
 def _terms(lead: str, headings: Iterable[str]) -> dict[str, int]:
     titles = dict.fromkeys((f"== {title_key(heading)}" for heading in headings), HEADING_WEIGHT)
-    # Its dates would make a life most like the articles on those years.
+    # Its dates would make a biography most like the articles on those years.
     words = (word for word in words_of(lead[:LEAD_CHARACTERS]) if not word.isdecimal())
     return dict.fromkeys(words, 1) | titles

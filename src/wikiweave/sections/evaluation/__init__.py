@@ -1,1 +1,1 @@
-"""Scoring the method against labels that it has not seen."""
+"""Scoring the title index against labels."""

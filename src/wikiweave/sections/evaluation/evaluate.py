@@ -7,18 +7,21 @@ from pathlib import Path
 
 from wikiweave.errors import InputError
 from wikiweave.progress import log, progress
-from wikiweave.sections.align import with_synonyms
-from wikiweave.sections.evaluation.held_out import Rankings, model_without, rankings_from
+from wikiweave.sections.alignment.align import stale_pairs, with_synonyms
+from wikiweave.sections.evaluation.held_out import (
+    Rankings,
+    as_ranking,
+    ranker_without,
+    rankings_from,
+)
+from wikiweave.sections.evaluation.lexicons import listed_wikis, read_lexicons
 from wikiweave.sections.evaluation.metrics import Outcome, RankingScores, score
 from wikiweave.sections.evaluation.other_systems import read_rankings
-from wikiweave.sections.evaluation.word_lists import listed_wikis, read_lexicons
-from wikiweave.sections.labels import Answers, answers_of, read_label_file
-from wikiweave.sections.results import aligned_pairs
-from wikiweave.sections.settings import ALIGN_COMMAND, LOCAL, PAPER, Settings
-from wikiweave.sections.stages.stored import StoredWikis
-from wikiweave.sections.training import CORPUS_WEIGHT, LabelledWikis
-from wikiweave.vectors.encoders import Encoder
-from wikiweave.workspace.folder import Workspace, open_for_review
+from wikiweave.sections.labels.files import Answers, answers_of, read_label_file
+from wikiweave.sections.ranking.training import CORPUS_WEIGHT, LabelledWikis
+from wikiweave.sections.settings import ALIGN_COMMAND, LOCAL
+from wikiweave.sections.titles.index import TitleIndex
+from wikiweave.workspace.folder import open_for_review
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class SectionEvaluation(SystemScores):
     """The other queries, by reason."""
     other: SystemScores | None
     """The other system, on the same queries."""
+    served: SystemScores
+    """What `lookup` answers now, with the workspace's labels. It may have learned from these."""
 
 
 def evaluate_sections(
@@ -55,8 +60,8 @@ def evaluate_sections(
     """
     ws, answers = open_for_review(workspace, unpublished), answers_of(read_label_file(labels))
     theirs = None if predictions is None else read_rankings(predictions)
-    settings = Settings.of(ws)
-    sets = [labelled_workspace(ws, settings, answers)]
+    index = TitleIndex(ws)
+    setup, sets = index.on_demand.setup, [labelled_workspace(index, answers)]
     scored, unscored = _scorable(sets[0], min_articles)
     if not scored:
         reasons = "; ".join(f"{count} because {reason}" for reason, count in unscored.items())
@@ -64,40 +69,42 @@ def evaluate_sections(
             f"{labels}: no query can be scored on {ws.root}: {reasons}. "
             "Check the languages, or lower --min-articles."
         )
-    if lexicon is not None and settings.preset == PAPER:
-        log.warning("The paper's features need a corpus, so the lexicon is not used.")
+    if lexicon is not None and (encoder := index.on_demand.encoder):
+        wikis = listed_wikis(read_lexicons(lexicon, encoder))
+        pairs = list(product(wikis.sizes, wikis.sizes))
+        sets.append(LabelledWikis(wikis, setup.method.features, pairs, answers))
     elif lexicon is not None:
-        wikis = listed_wikis(read_lexicons(lexicon, Encoder(settings.encoder)))
-        sets.append(
-            LabelledWikis(wikis, settings.preset, list(product(wikis.sizes, wikis.sizes)), answers)
-        )
+        log.warning("The paper's features need a corpus, so the lexicon is not used.")
     rankings: Rankings = {}
     rankers: dict[str, str] = {}
     languages = sorted({source for source, _ in scored})
     with progress("Leaving each language out", len(languages)) as advance:
         for lang in languages:
-            model, rankers[lang] = model_without(lang, sets, settings)
-            rankings |= rankings_from(lang, sets[0], model, settings.inference, scored)
+            ranker, rankers[lang] = ranker_without(lang, sets, setup)
+            rankings |= rankings_from(lang, sets[0], ranker, setup.settings.inference, scored)
             advance(1)
     ours = system_scores(rankings, scored)
     other = None if theirs is None else system_scores(theirs, scored)
+    answered = {p: {key: as_ranking(index.candidates(p, key)) for key in scored[p]} for p in scored}
+    served = system_scores(answered, scored)
     return SectionEvaluation(
-        ours.overall, ours.pairs, rankers=rankers, unscored=unscored, other=other
+        ours.overall, ours.pairs, rankers=rankers, unscored=unscored, other=other, served=served
     )
 
 
-def labelled_workspace(ws: Workspace, settings: Settings, answers: Answers) -> LabelledWikis:
-    tables, stale = aligned_pairs(ws), ws.stale_tables(by_version=False)
-    pairs = [pair for pair in tables if pair in answers]
-    ws.require_current([tables[pair] for pair in pairs], ALIGN_COMMAND)
-    if settings.inference != LOCAL:
-        pairs = [pair for pair, table in tables.items() if table.key not in stale]
-    wikis = StoredWikis.for_ranking(ws, settings, with_synonyms(pairs)).load()
-    return LabelledWikis(wikis, settings.preset, with_synonyms(pairs), answers, CORPUS_WEIGHT)
+def labelled_workspace(index: TitleIndex, answers: Answers) -> LabelledWikis:
+    ws, setup, aligned = index.ws, index.on_demand.setup, index.aligned_pairs()
+    pairs = [pair for pair in aligned if pair in answers]
+    ws.require_current([index.tables[pair] for pair in pairs], ALIGN_COMMAND)
+    if setup.settings.inference != LOCAL:
+        stale = set(stale_pairs(ws, aligned))
+        pairs = [pair for pair in aligned if "-".join(pair) not in stale]
+    wikis = setup.wikis(ws, ranked := with_synonyms(pairs)).load()
+    return LabelledWikis(wikis, setup.method.features, ranked, answers, CORPUS_WEIGHT)
 
 
 def system_scores(rankings: Rankings, answers: Answers) -> SystemScores:
-    """A query that was not answered is a miss."""
+    """The scores over all queries and by pair. A query that was not answered is a miss."""
     outcomes = {
         "-".join(pair): [
             Outcome.of(rankings.get(pair, {}).get(key, []), keys) for key, keys in queries.items()

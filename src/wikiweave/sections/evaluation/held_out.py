@@ -2,62 +2,74 @@
 
 from collections.abc import Sequence
 
+from wikiweave.languages import title_key
 from wikiweave.progress import log
+from wikiweave.sections.alignment.setup import RankingSetup
 from wikiweave.sections.evaluation.metrics import Ranking
-from wikiweave.sections.labels import Answers
-from wikiweave.sections.ranking.model import SHIPPED_LANGUAGES, Model
-from wikiweave.sections.ranking.scores import Scores
-from wikiweave.sections.settings import LOCAL, Settings
-from wikiweave.sections.training import (
-    ENOUGH_ANSWERS,
+from wikiweave.sections.labels.files import Answers
+from wikiweave.sections.ranking.ranker import Ranker
+from wikiweave.sections.ranking.scores import KEPT_CANDIDATES, Scores
+from wikiweave.sections.ranking.training import (
+    MIN_ANSWERS,
     LabelledWikis,
-    fit_model,
-    right_answers,
+    count_answers,
+    train_ranker,
     with_learned_rules,
 )
+from wikiweave.sections.settings import LOCAL
+from wikiweave.sections.titles.answers import Candidate, TitleUsage
+from wikiweave.sections.titles.on_demand import as_guesses
+from wikiweave.sections.titles.overrides import apply_overrides
 from wikiweave.workspace.pairs import Pair
+
+# Those of the labels that the bundled rankers were trained on.
+TRAINED_LANGUAGES = ("ar", "en", "es", "fr", "ja", "ru")
 
 Rankings = dict[Pair, dict[str, Ranking]]
 """By the key of a source title."""
 
 
-def model_without(
-    lang: str, sets: Sequence[LabelledWikis], settings: Settings
-) -> tuple[Model, str]:
-    """The model, and how it was made."""
-    start = None
-    if lang not in SHIPPED_LANGUAGES:
-        sets, start = sets[:1], Model.shipped(settings)
-    answers = right_answers(sets, lang)
-    if start is not None:
-        how = f"shipped, which never saw {lang}"
-        how += f", and tuned on {answers:,} answers" if answers else ""
-    elif answers >= ENOUGH_ANSWERS:
-        how = f"trained on {answers:,} answers without {lang}"
-    else:
-        log.warning("Too few labels without %s to train on. Its scores are not zero-shot.", lang)
-        return Model.shipped(settings), f"shipped, whose training labels include {lang}"
-    model = fit_model(sets, without=lang, start=start)
-    return with_learned_rules(model, sets, settings.inference, without=lang, start=start), how
+def ranker_without(
+    lang: str, sets: Sequence[LabelledWikis], setup: RankingSetup
+) -> tuple[Ranker, str]:
+    """A ranker that saw no label with this language, if one can be had, and how it was made."""
+    start = None if lang in TRAINED_LANGUAGES else setup.bundled_ranker()
+    sets = sets[:1] if start else sets
+    if (answers := count_answers(sets, lang)) >= MIN_ANSWERS:
+        ranker = train_ranker(sets, without=lang, start=start)
+        inference = setup.settings.inference
+        ranker = with_learned_rules(ranker, sets, inference, without=lang, start=start)
+        if start:
+            return ranker, f"shipped, which never saw {lang}, and tuned on {answers:,} answers"
+        return ranker, f"trained on {answers:,} answers without {lang}"
+    if start:
+        return start, f"shipped, which never saw {lang}"
+    log.warning("Too few labels without %s to train on. Its scores are not zero-shot.", lang)
+    return setup.bundled_ranker(), f"shipped, whose training labels include {lang}"
 
 
 def rankings_from(
-    lang: str, labelled: LabelledWikis, model: Model, inference: str, queries: Answers
+    lang: str, labelled: LabelledWikis, ranker: Ranker, inference: str, queries: Answers
 ) -> Rankings:
-    """For the queries of one source language."""
+    """What the title index would answer to this language's queries, with this ranker."""
     scores = {
-        pair: Scores.joined(map(model.translations.scores, labelled.rows_of(pair, keys)))
+        pair: Scores.joined(ranker.score(pair, rows) for rows in labelled.rows_of(pair, keys))
         for pair, keys in queries.items()
         if pair[0] == lang
     }
     if inference != LOCAL:
-        inferred = labelled.graph(model, inference).inferred(model.rules[inference])
+        inferred = labelled.graph(ranker, inference).inferred(ranker.rules[inference])
         scores = {pair: local.revised(inferred[pair]) for pair, local in scores.items()}
     rankings: Rankings = {pair: {} for pair in scores}
     for pair, found in scores.items():
         source, target = map(labelled.wikis.lexicon, pair)
+        columns = target.titles, target.articles.tolist(), target.position.tolist()
+        usages = {title_key(u.title): u for u in map(TitleUsage, *columns) if u.articles}
         for key in queries[pair].keys() & source.index.keys():
-            own = found.of_source(source.index[key])
-            keys = [target.keys[row] for row in own.target]
-            rankings[pair][key] = list(zip(keys, own.probability.tolist(), strict=True))
+            guesses = as_guesses(found.of_source(source.index[key]), target)
+            rankings[pair][key] = as_ranking(apply_overrides(pair, key, guesses, usages))
     return rankings
+
+
+def as_ranking(candidates: Sequence[Candidate]) -> Ranking:
+    return [(title_key(c.title), c.probability) for c in candidates[:KEPT_CANDIDATES]]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikiweave.sections.ranking.groups import Values
+from wikiweave.vectors.groups import Values
 
 BOOTSTRAP_SAMPLES = 1000
 CALIBRATION_BINS = 10

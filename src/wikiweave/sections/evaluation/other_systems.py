@@ -2,18 +2,22 @@
 
 import math
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from wikiweave.errors import InputError
 from wikiweave.languages import title_key
 from wikiweave.sections.evaluation.held_out import Rankings
-from wikiweave.sections.labels import read_title_pairs
+from wikiweave.sections.labels.files import read_title_pairs
 from wikiweave.workspace.pairs import Pair
 
 MAX_RANK = 1000
 ORDERING_COLUMNS = "rank", "probability", "frequency"
-_THOUSANDS = re.compile(r"[,.\s](?=\d{3}\b)")
+# Groups of three digits, after a first group that does not start with 0.
+_GROUPED = re.compile(
+    r"[1-9]\d{0,2}(?P<mark>[,.\s'])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[,.]\d+)?"
+)
 
 
 class _Answer(NamedTuple):
@@ -32,16 +36,18 @@ class _Answer(NamedTuple):
 def read_rankings(path: str | Path) -> Rankings:
     """A query's rows are ordered by `rank`, `probability`, `frequency`, and then as in the file."""
     rows: dict[Pair, dict[str, list[_Answer]]] = {}
-    for line, label, (*cells, count) in read_title_pairs(path, ORDERING_COLUMNS):
+    read = list(read_title_pairs(path, ORDERING_COLUMNS))
+    decimal_marks = _decimal_marks(cells[-1] for *_, cells in read)
+    for line, label, (*cells, count) in read:
         try:
             rank, probability = (float(cell.replace(",", ".") or "nan") for cell in cells)
-            frequency = float(_THOUSANDS.sub("", count) or "nan")
+            frequency = _frequency(count, decimal_marks)
         except ValueError:
             rank = probability = frequency = math.inf
         if probability < 0 or probability > 1 or abs(rank) > MAX_RANK:
             raise InputError(
                 f"{path}, line {line}: a rank must be a number up to {MAX_RANK}, a probability "
-                "one from 0 to 1, and a frequency a count. Mend the row, or remove the column."
+                "one from 0 to 1, and a frequency a number. Correct the row, or remove the column."
             )
         listed = rows.setdefault(label.pair, {}).setdefault(title_key(label.source_title), [])
         listed.append(_Answer(title_key(label.target_title), rank, probability, frequency))
@@ -51,6 +57,18 @@ def read_rankings(path: str | Path) -> Rankings:
         pair: {key: _ordered(listed) for key, listed in queries.items()}
         for pair, queries in rows.items()
     }
+
+
+def _decimal_marks(cells: Iterable[str]) -> set[str]:
+    """Those that the column has where they cannot group thousands, as in 0.125 or 12,5."""
+    return {mark for cell in cells if not _GROUPED.fullmatch(cell) for mark in ",." if mark in cell}
+
+
+def _frequency(cell: str, decimal_marks: set[str]) -> float:
+    """A frequency is usually a count. So `1.200` is 1200, unless other cells have fractions."""
+    if (grouped := _GROUPED.fullmatch(cell)) and grouped["mark"] not in decimal_marks:
+        cell = cell.replace(grouped["mark"], "")
+    return float(cell.replace(",", ".") or "nan")
 
 
 def _ordered(listed: list[_Answer]) -> list[tuple[str, float]]:

@@ -9,8 +9,8 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
+from wikiweave.corpus.articles.outline import Outline
 from wikiweave.corpus.wikitext.sections import Section
-from wikiweave.sections.matching.outline import Outline
 from wikiweave.vectors.arrays import Vectors, unit_length
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.vectors.spelling import romanise
@@ -35,8 +35,8 @@ class Content:
     stems: Sequence[Counter[str]]
     numbers: Sequence[Counter[str]]
     concepts: Sequence[Counter[str]]
-    meanings: Vectors | None
-    """Zero for a section that was not read, and None if none was."""
+    passage_vectors: Vectors | None
+    """The sum of each section's passage vectors, or None if no passage was encoded."""
 
     @classmethod
     def of(
@@ -50,7 +50,7 @@ class Content:
                 Counter(concepts[k.target] for k in s.links if k.target in concepts)
                 for s in sections
             ],
-            _meanings(sections, encoder) if encoder else None,
+            _passage_vectors(sections, encoder) if encoder else None,
         )
 
 
@@ -66,7 +66,7 @@ class Overlap:
 
 
 def term_overlap(outlines: Sequence[Outline], terms: Sequence[Sequence[Counter[str]]]) -> Overlap:
-    """Only terms that both articles have can tell anything, so others are left out."""
+    """The overlap of the sections' terms, counting only those that both articles have."""
     ours, theirs = (set[str]().union(*counters) for counters in terms)
     columns = {term: column for column, term in enumerate(sorted(ours & theirs))}
     own = [_counts(counters, columns) for counters in terms]
@@ -87,15 +87,18 @@ def term_overlap(outlines: Sequence[Outline], terms: Sequence[Sequence[Counter[s
     return Overlap((first @ second.T).toarray() / lengths, np.log1p(shared), containment)
 
 
-def meaning_cosines(outlines: Sequence[Outline], contents: Sequence[Content]) -> Vectors:
-    """NaN where either section was not read."""
+def passage_cosines(outlines: Sequence[Outline], contents: Sequence[Content]) -> Vectors:
+    """The cosine of each two sections' passages. NaN where either has none encoded."""
     sides = []
     for outline, content in zip(outlines, contents, strict=True):
-        if content.meanings is None:
+        if content.passage_vectors is None:
             return np.full([len(o.ends) for o in outlines], np.nan, np.float32)
-        summed = outline.contains @ content.meanings
-        subject = content.meanings.sum(axis=0) / np.linalg.norm(content.meanings, axis=1).sum()
-        weights = outline.contains @ np.linalg.norm(content.meanings, axis=1, keepdims=True)
+        summed = outline.contains @ content.passage_vectors
+        subject = (
+            content.passage_vectors.sum(axis=0)
+            / np.linalg.norm(content.passage_vectors, axis=1).sum()
+        )
+        weights = outline.contains @ np.linalg.norm(content.passage_vectors, axis=1, keepdims=True)
         centred = unit_length(summed - SUBJECT_SHARE * weights * subject)
         sides.append(np.where(weights > 0, centred, np.nan))
     return np.asarray(sides[0] @ sides[1].T, np.float32)
@@ -118,7 +121,7 @@ def _counts(counters: Sequence[Counter[str]], columns: Mapping[str, int]) -> spa
     return sparse.csr_array((counts, (rows, places)), (len(counters), len(columns)), np.float64)
 
 
-def _meanings(sections: Sequence[Section], encoder: Encoder) -> Vectors | None:
+def _passage_vectors(sections: Sequence[Section], encoder: Encoder) -> Vectors | None:
     # Each section's opening comes before any second passage, and main sections before others.
     wanted = sorted(
         (turn, section.level, place, passage)
@@ -128,13 +131,13 @@ def _meanings(sections: Sequence[Section], encoder: Encoder) -> Vectors | None:
     if not wanted:
         return None
     vectors = encoder.encode([passage for *_, passage in wanted], "passages")
-    meanings = np.zeros((len(sections), vectors.shape[1]), np.float32)
-    np.add.at(meanings, [place for _, _, place, _ in wanted], vectors)
-    return meanings
+    passage_vectors = np.zeros((len(sections), vectors.shape[1]), np.float32)
+    np.add.at(passage_vectors, [place for _, _, place, _ in wanted], vectors)
+    return passage_vectors
 
 
 def _passages(text: str) -> list[str]:
-    """Evenly spaced, and from the start of a paragraph if one is near."""
+    """A few passages, evenly spaced, and from the start of a paragraph if one is near."""
     count = min(-(-len(text) // CHARACTERS_PER_PASSAGE), PASSAGES_PER_SECTION)
     passages = []
     for turn in range(count):

@@ -1,51 +1,58 @@
 """How alike each section of one article is to each of another, at every level."""
 
-from dataclasses import dataclass, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from math import log1p
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from wikiweave.corpus.articles.outline import Outline
 from wikiweave.languages import title_key
-from wikiweave.sections.matching.appendices import appendix_roles, roles_of
-from wikiweave.sections.matching.content import meaning_cosines, term_overlap
-from wikiweave.sections.matching.outline import Outline
-from wikiweave.sections.matching.reading import Reading
-from wikiweave.sections.title_table import TitleTable, Usage
+from wikiweave.sections.matching.content import passage_cosines, term_overlap
+from wikiweave.sections.matching.encoding import EncodedArticle
+from wikiweave.sections.titles.answers import Candidate, TitleUsage, labels_among
+from wikiweave.sections.titles.appendices import appendix_roles, roles_of
+from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.vectors.arrays import Vectors
+from wikiweave.vectors.groups import Values
 from wikiweave.vectors.spelling import romanise
 
-ESTABLISHED_ARTICLES = 30
+COMMON_ARTICLES = 30
 ROLE_SHARE = 0.65
 
 
 @dataclass(frozen=True, kw_only=True)
-class TitleEvidence:
+class TitleSimilarity:
     """A row per source section and a column per target section. NaN is unknown."""
 
     aligned: Vectors
-    """The higher of the two directions' probabilities, each as far as its title is established."""
+    """The higher of the two directions' probabilities, each times its title's `commonness`."""
     mutual: Vectors
-    """The lower, as it stands."""
+    """The lower of the two, unweighted."""
     through_synonym: Vectors
     cosine: Vectors
     spelling: Vectors
     same_role: Vectors
     """For appendices: 1 if they serve one purpose, and 0 if not. NaN if neither is one."""
     establishment: Vectors
-    """How well the table knows the rarer of the two titles, from 0 to 1."""
+    """The `commonness` of the rarer title."""
 
     @classmethod
-    def of(cls, source: Reading, target: Reading, table: TitleTable) -> "TitleEvidence":
+    def of(
+        cls, source: EncodedArticle, target: EncodedArticle, index: TitleIndex, is_labelled: Values
+    ) -> "TitleSimilarity":
         outlines = source.outline, target.outline
         (forward, around), (backward, back) = (
-            _table(*o, table) for o in (outlines, outlines[::-1])
+            _index_probabilities(*o, index) for o in (outlines, outlines[::-1])
         )
         spelled = ([romanise(s.heading) for s in o.version.sections] for o in outlines)
-        ours, theirs = (_establishments(outline, table) for outline in outlines)
+        ours, theirs = (_commonness_of(outline, index) for outline in outlines)
+        # A rare title was aligned with whatever stood in this very article, so it counts less.
+        aligned = np.fmax(forward * np.c_[ours], backward.T * theirs)
         return cls(
-            aligned=np.fmax(_discounted(forward, ours), _discounted(backward, theirs).T),
+            aligned=np.where(is_labelled, 1, aligned),
             mutual=np.minimum(forward, backward.T),
             through_synonym=np.fmax(around, back.T),
             cosine=source.title_vectors @ target.title_vectors.T,
@@ -54,12 +61,9 @@ class TitleEvidence:
             establishment=np.minimum.outer(ours, theirs),
         )
 
-    def hidden(self) -> "TitleEvidence":
-        return replace(self, **{f.name: np.full_like(self.cosine, np.nan) for f in fields(self)})
-
 
 @dataclass(frozen=True, kw_only=True)
-class ContentEvidence:
+class ContentSimilarity:
     """Each section counts with its subsections."""
 
     meaning: Vectors
@@ -72,12 +76,12 @@ class ContentEvidence:
     links: Vectors
 
     @classmethod
-    def of(cls, source: Reading, target: Reading) -> "ContentEvidence":
+    def of(cls, source: EncodedArticle, target: EncodedArticle) -> "ContentSimilarity":
         outlines, contents = (source.outline, target.outline), (source.content, target.content)
         words = term_overlap(outlines, [content.stems for content in contents])
         numbers = term_overlap(outlines, [content.numbers for content in contents])
         return cls(
-            meaning=meaning_cosines(outlines, contents),
+            meaning=passage_cosines(outlines, contents),
             words=words.cosine,
             shared_words=words.shared,
             contained_words=words.containment,
@@ -89,38 +93,40 @@ class ContentEvidence:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SectionEvidence:
     source: Outline
     target: Outline
-    titles: TitleEvidence
-    content: ContentEvidence
+    titles: TitleSimilarity
+    content: ContentSimilarity
+    is_labelled: Values
+    """Whether a label, in either direction, pairs the two titles."""
 
     @classmethod
-    def of(cls, source: Reading, target: Reading, table: TitleTable) -> "Evidence":
-        titles = TitleEvidence.of(source, target, table)
-        return cls(source.outline, target.outline, titles, ContentEvidence.of(source, target))
+    def of(
+        cls, source: EncodedArticle, target: EncodedArticle, index: TitleIndex
+    ) -> "SectionEvidence":
+        outlines = source.outline, target.outline
+        is_labelled = _labelled(*outlines, index) | _labelled(*outlines[::-1], index).T
+        titles = TitleSimilarity.of(source, target, index, is_labelled)
+        return cls(*outlines, titles, ContentSimilarity.of(source, target), is_labelled)
 
     @cached_property
     def title_score(self) -> Vectors:
         """With `content_score`, a first guess that needs no training."""
         titles = self.titles
         # The synonyms of a rare title are little more than guesses.
-        table = np.nan_to_num(
+        indexed = np.nan_to_num(
             np.fmax(titles.aligned, titles.through_synonym * titles.establishment)
         )
-        worded = np.maximum(np.sqrt(table), np.maximum(titles.cosine, 0) ** 3)
-        by_role = ROLE_SHARE * titles.same_role + (1 - ROLE_SHARE) * worded
-        return np.asarray(np.where(np.isnan(titles.same_role), worded, by_role))
+        by_words = np.maximum(np.sqrt(indexed), np.maximum(titles.cosine, 0) ** 3)
+        by_role = ROLE_SHARE * titles.same_role + (1 - ROLE_SHARE) * by_words
+        return np.asarray(np.where(np.isnan(titles.same_role), by_words, by_role))
 
     @cached_property
     def content_score(self) -> Vectors:
         content = self.content
-        weighted = (
-            (content.meaning, 2),
-            (content.words, 2),
-            (content.numbers, 1),
-            (content.links, 1),
-        )
+        parts = content.meaning, content.words, content.numbers, content.links
+        weighted = list(zip(parts, (2, 2, 1, 1), strict=True))
         total = sum(weight * np.nan_to_num(values) for values, weight in weighted)
         known = sum(weight * np.isfinite(values) for values, weight in weighted)
         return np.asarray(total / np.where(known, known, np.nan))
@@ -130,27 +136,35 @@ class Evidence:
         return np.asarray(np.nan_to_num(self.title_score) + np.nan_to_num(self.content_score))
 
 
-def _table(source: Outline, target: Outline, table: TitleTable) -> tuple[Vectors, Vectors]:
+def _index_probabilities(
+    source: Outline, target: Outline, index: TitleIndex
+) -> tuple[Vectors, Vectors]:
     """The probability of each target title, and that of reaching it by a synonym."""
     keys = [title_key(section.heading) for section in target.version.sections]
-    synonyms = [table.chances((target.lang, target.lang), key) for key in keys]
+    synonyms = [_by_key(index.candidates((target.lang, target.lang), key)) for key in keys]
     direct = np.full((len(source.ends), len(keys)), np.nan, np.float32)
     around = direct.copy()
-    is_known = np.array([table.usage(target.lang, key) is not None for key in keys])
+    is_known = np.array([index.usage(target.lang, key) is not None for key in keys])
     for row, section in enumerate(source.version.sections):
-        if chances := table.chances((source.lang, target.lang), section.heading):
-            direct[row] = [chances.get(key, 0) for key in keys]
+        if found := _by_key(index.candidates((source.lang, target.lang), section.heading)):
+            direct[row] = [found.get(key, 0) for key in keys]
             around[row] = [
-                sum(chances[key] * alike[key] for key in chances.keys() & alike.keys())
+                sum(found[key] * alike[key] for key in found.keys() & alike.keys())
                 for alike in synonyms
             ]
     unknown = ~is_known & (direct == 0)
     return np.where(unknown, np.nan, direct), np.where(unknown, np.nan, around)
 
 
-def _discounted(chances: Vectors, establishments: list[float]) -> Vectors:
-    """A rare title was aligned with whatever stood in this very article. A label is certain."""
-    return np.where(chances == 1, chances, chances * np.array(establishments)[:, None])
+def _by_key(candidates: Sequence[Candidate]) -> dict[str, float]:
+    return {title_key(candidate.title): candidate.probability for candidate in candidates}
+
+
+def _labelled(source: Outline, target: Outline, index: TitleIndex) -> Values:
+    pair, sections = (source.lang, target.lang), source.version.sections
+    labels = (_by_key(labels_among(index.candidates(pair, s.heading))) for s in sections)
+    keys = [title_key(section.heading) for section in target.version.sections]
+    return np.array([[key in own for key in keys] for own in labels])
 
 
 def _same_role(source: Outline, target: Outline) -> Vectors:
@@ -162,10 +176,10 @@ def _same_role(source: Outline, target: Outline) -> Vectors:
     return same if is_known else same * np.nan
 
 
-def establishment(usage: Usage | None) -> float:
+def commonness(usage: TitleUsage | None) -> float:
     """From 0 for an unseen title to 1 for a common one."""
-    return min(log1p(usage.articles) / log1p(ESTABLISHED_ARTICLES), 1) if usage else 0
+    return min(log1p(usage.articles) / log1p(COMMON_ARTICLES), 1) if usage else 0
 
 
-def _establishments(outline: Outline, table: TitleTable) -> list[float]:
-    return [establishment(table.usage(outline.lang, s.heading)) for s in outline.version.sections]
+def _commonness_of(outline: Outline, index: TitleIndex) -> list[float]:
+    return [commonness(index.usage(outline.lang, s.heading)) for s in outline.version.sections]

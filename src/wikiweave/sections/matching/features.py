@@ -1,36 +1,54 @@
-"""What the matcher sees of each pair of top sections."""
+"""The matcher's features, for each pair of top sections."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 
 import numpy as np
 from scipy.special import softmax
 
-from wikiweave.sections.matching.evidence import Evidence
-from wikiweave.sections.matching.outline import Outline
-from wikiweave.sections.ranking.trees import FeatureRows
+from wikiweave.corpus.articles.outline import Outline
+from wikiweave.sections.matching.evidence import ContentSimilarity, SectionEvidence, TitleSimilarity
 from wikiweave.vectors.arrays import Vectors
 
 NO_MATCH = 0.5
 SOFTNESS = 0.1
 
-Feature = tuple[str, Vectors, int]
-"""A name, a value for each pair, and whether it may only raise the probability."""
+_SUMMARIES = ("score", "title", "title_cosine", "content", "meaning")
+_OF_EACH_SUMMARY = (
+    *("of_wholes", "with_a_part", "of_two_parts", "greater_lead", "lesser_lead"),
+    *("at_any_level_greater_lead", "at_any_level_lesser_lead"),
+)
+# With their monotone constraints.
+FEATURES = {
+    **{field.name: 1 for field in (*fields(TitleSimilarity), *fields(ContentSimilarity))},
+    "establishment": 0,
+    **{f"{summary}_{name}": 1 for summary in _SUMMARIES for name in _OF_EACH_SUMMARY},
+    **{f"{name}_{side}_pull": 1 for name in ("score", "content") for side in ("greater", "lesser")},
+    "stronger_rival": -1,
+    "weaker_rival": -1,
+    "depth_gap": -1,
+    "depth": 0,
+    **{
+        f"{side}_{name}": 0 for name in ("size", "share", "parts") for side in ("lesser", "greater")
+    },
+    "sections": 0,
+    "disorder": -1,
+}
+Feature = tuple[str, Vectors]
 
 
-def section_rows(evidence: Evidence) -> FeatureRows:
-    """Rows and columns count the top sections, of which each article must have one."""
-    source, target = np.indices((len(evidence.source.tops), len(evidence.target.tops)))
-    columns = {
-        name: (np.broadcast_to(values, source.shape).ravel(), way)
-        for name, values, way in (*_likeness(evidence), *_shape(evidence))
-    }
-    return FeatureRows.of(source.ravel(), target.ravel(), columns)
+def section_rows(evidence: SectionEvidence) -> Vectors:
+    """A row of `FEATURES` for each pair of top sections, of which each article must have one."""
+    shape = len(evidence.source.tops), len(evidence.target.tops)
+    found = dict((*_similarity(evidence), *_shape(evidence)))
+    columns = [np.broadcast_to(found[name], shape).ravel() for name in FEATURES]
+    return np.stack(columns, axis=1, dtype=np.float32)
 
 
-def _likeness(evidence: Evidence) -> Iterator[Feature]:
+def _similarity(evidence: SectionEvidence) -> Iterator[Feature]:
     tops = np.ix_(evidence.source.tops, evidence.target.tops)
     for name, values in (vars(evidence.titles) | vars(evidence.content)).items():
-        yield name, values[tops], int(name != "establishment")
+        yield name, values[tops]
     summaries = {
         "score": evidence.score,
         "title": evidence.title_score,
@@ -40,27 +58,27 @@ def _likeness(evidence: Evidence) -> Iterator[Feature]:
     }
     for name, values in summaries.items():
         whole, one_part, two_parts = _by_level(values, evidence.source, evidence.target)
-        yield f"{name}_of_wholes", whole, 1
-        yield f"{name}_with_a_part", one_part, 1
-        yield f"{name}_of_two_parts", two_parts, 1
+        yield f"{name}_of_wholes", whole
+        yield f"{name}_with_a_part", one_part
+        yield f"{name}_of_two_parts", two_parts
         for kind, best in (("", whole), ("_at_any_level", np.fmax(whole, one_part))):
             leads = lead(best), lead(best.T).T
-            yield f"{name}{kind}_greater_lead", np.fmax(*leads), 1
-            yield f"{name}{kind}_lesser_lead", np.fmin(*leads), 1
+            yield f"{name}{kind}_greater_lead", np.fmax(*leads)
+            yield f"{name}{kind}_lesser_lead", np.fmin(*leads)
     yield from _pulls(evidence)
     rivals = _rival(evidence.score[tops]), _rival(evidence.score[tops].T).T
-    yield "stronger_rival", np.fmax(*rivals), -1
-    yield "weaker_rival", np.fmin(*rivals), -1
+    yield "stronger_rival", np.fmax(*rivals)
+    yield "weaker_rival", np.fmin(*rivals)
 
 
-def _pulls(evidence: Evidence) -> Iterator[Feature]:
+def _pulls(evidence: SectionEvidence) -> Iterator[Feature]:
     """The share of either section whose parts find their best matches in the other."""
     sides = evidence.source, evidence.target
     content = np.nan_to_num(evidence.content_score)
     for name, scores in (("score", evidence.score), ("content", content)):
         ours, theirs = _pull(scores, *sides), _pull(scores.T, *sides[::-1]).T
-        yield f"{name}_greater_pull", np.maximum(ours, theirs), 1
-        yield f"{name}_lesser_pull", np.minimum(ours, theirs), 1
+        yield f"{name}_greater_pull", np.maximum(ours, theirs)
+        yield f"{name}_lesser_pull", np.minimum(ours, theirs)
 
 
 def _pull(scores: Vectors, source: Outline, target: Outline) -> Vectors:
@@ -72,22 +90,22 @@ def _pull(scores: Vectors, source: Outline, target: Outline) -> Vectors:
     return np.asarray(weights @ votes[:, :-1] / weights.sum(axis=1, keepdims=True))
 
 
-def _shape(evidence: Evidence) -> Iterator[Feature]:
+def _shape(evidence: SectionEvidence) -> Iterator[Feature]:
     outlines = evidence.source, evidence.target
     depths = [np.array(outline.depths) for outline in outlines]
-    yield "depth_gap", np.abs(np.subtract.outer(*depths)), -1
-    yield "depth", np.add.outer(*depths) / 2, 0
+    yield "depth_gap", np.abs(np.subtract.outer(*depths))
+    yield "depth", np.add.outer(*depths) / 2
     characters = [o.contains[o.tops] @ [len(s.text) for s in o.version.sections] for o in outlines]
     measures = {
         "size": [np.log1p(counts) for counts in characters],
         "share": [counts / max(counts.sum(), 1) for counts in characters],
-        "parts": [np.array([len(o.family(top)) for top in o.tops]) for o in outlines],
+        "parts": [np.array([len(o.subtree(top)) for top in o.tops]) for o in outlines],
     }
     for name, sides in measures.items():
-        yield f"lesser_{name}", np.minimum.outer(*sides), 0
-        yield f"greater_{name}", np.maximum.outer(*sides), 0
-    yield "sections", np.array(np.log(depths[0].size * depths[1].size)), 0
-    yield "disorder", _disorder(evidence.score[np.ix_(*(o.tops for o in outlines))]), -1
+        yield f"lesser_{name}", np.minimum.outer(*sides)
+        yield f"greater_{name}", np.maximum.outer(*sides)
+    yield "sections", np.array(np.log(depths[0].size * depths[1].size))
+    yield "disorder", _disorder(evidence.score[np.ix_(*(o.tops for o in outlines))])
 
 
 def _by_level(values: Vectors, source: Outline, target: Outline) -> tuple[Vectors, ...]:
@@ -110,6 +128,7 @@ def _rival(values: Vectors) -> Vectors:
 
 
 def lead(values: Vectors) -> Vectors:
+    """How far each value is above the best other one of its row."""
     return values - _rival(values)
 
 

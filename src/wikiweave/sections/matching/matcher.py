@@ -1,20 +1,23 @@
 """From the evidence on two articles to their matched sections."""
 
-import json
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import starmap
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from wikiweave.sections.matching.evidence import Evidence
-from wikiweave.sections.matching.features import section_rows
-from wikiweave.sections.matching.plain_cases import PRESENT_FROM, corrected
-from wikiweave.sections.ranking.trees import Trees
-from wikiweave.sections.settings import model_kind
-from wikiweave.sections.stages.answers import MOST_PROBABLE
-from wikiweave.storage import PACKAGE
+from wikiweave.sections.alignment.guesses import MAX_GUESS_PROBABILITY
+from wikiweave.sections.matching.evidence import SectionEvidence
+from wikiweave.sections.matching.features import FEATURES, section_rows
+from wikiweave.sections.matching.overrides import MIN_PRESENT, apply_match_overrides
+from wikiweave.sections.settings import model_file_name
+from wikiweave.sections.titles.answers import Origin
+from wikiweave.trees.model import Trees
 from wikiweave.vectors.arrays import Vectors
 
+STARTING_LOG_ODDS = -3.0
 # How much better a subsection must fit than its parent, to be named instead.
 SUBSECTION_LEAD = 0.15
 
@@ -27,39 +30,57 @@ class Match(NamedTuple):
     source_part: int
     target_part: int
     probability: float
+    origin: Origin
 
 
-def matcher_file(encoder: str) -> str:
-    return f"sections/matchers/{model_kind(encoder)}.json"
+@dataclass(frozen=True)
+class Matching:
+    """Each pair of sections is judged alone, so a section may have several matches, or none."""
+
+    evidence: SectionEvidence
+    guessed: Vectors
+    """The trees' probabilities, before any override."""
+
+    @classmethod
+    def of(cls, evidence: SectionEvidence, encoder: str) -> "Matching":
+        shape = len(evidence.source.tops), len(evidence.target.tops)
+        if 0 in shape:
+            return cls(evidence, np.zeros(shape, np.float32))
+        guessed = bundled_matcher(encoder).probabilities(section_rows(evidence), STARTING_LOG_ODDS)
+        return cls(evidence, np.minimum(guessed, MAX_GUESS_PROBABILITY).reshape(shape))
+
+    @cached_property
+    def probabilities(self) -> Vectors:
+        guessed = self.guessed
+        return apply_match_overrides(guessed, self.evidence) if guessed.size else guessed
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        """In the source's order, and then best first."""
+        found = np.argwhere(self.probabilities >= MIN_PRESENT).tolist()
+        return sorted(starmap(self._match, found), key=lambda m: (m.row, -m.probability))
+
+    def _match(self, row: int, column: int) -> Match:
+        evidence, probability = self.evidence, self.probabilities[row, column]
+        origin: Origin = "model" if probability == self.guessed[row, column] else "rule"
+        if evidence.is_labelled[evidence.source.tops[row], evidence.target.tops[column]]:
+            origin = "label"
+        return Match(row, column, *_parts(evidence, row, column), float(probability), origin)
+
+
+def matcher_file(encoder: str) -> Path:
+    return Path(__file__).with_name("matchers") / model_file_name(encoder)
 
 
 @cache
-def shipped_matcher(encoder: str) -> Trees:
-    return Trees.from_json(json.loads((PACKAGE / matcher_file(encoder)).read_bytes()))
+def bundled_matcher(encoder: str) -> Trees:
+    return Trees.load(matcher_file(encoder), FEATURES)
 
 
-def match_probabilities(evidence: Evidence, trees: Trees) -> Vectors:
-    """Each pair is judged for itself, so a section may have several counterparts, or none."""
-    shape = len(evidence.source.tops), len(evidence.target.tops)
-    if 0 in shape:
-        return np.zeros(shape, np.float32)
-    guessed = np.minimum(trees.probabilities(section_rows(evidence)), MOST_PROBABLE).reshape(shape)
-    return corrected(guessed, evidence)
-
-
-def matches_of(evidence: Evidence, probabilities: Vectors) -> list[Match]:
-    """In the source's order, and then best first."""
-    matches = [
-        Match(row, column, *_parts(evidence, row, column), float(probabilities[row, column]))
-        for row, column in np.argwhere(probabilities >= PRESENT_FROM).tolist()
-    ]
-    return sorted(matches, key=lambda match: (match.row, -match.probability))
-
-
-def _parts(evidence: Evidence, row: int, column: int) -> tuple[int, int]:
+def _parts(evidence: SectionEvidence, row: int, column: int) -> tuple[int, int]:
     source, target = evidence.source.tops[row], evidence.target.tops[column]
-    pairs = [(source, part) for part in evidence.target.family(target)]
-    pairs += [(part, target) for part in evidence.source.family(source)[1:]]
+    pairs = [(source, part) for part in evidence.target.subtree(target)]
+    pairs += [(part, target) for part in evidence.source.subtree(source)[1:]]
     fits = evidence.score[tuple(np.transpose(pairs))]
     fits[0] += SUBSECTION_LEAD
     return pairs[int(fits.argmax())]

@@ -1,1 +1,1 @@
-"""Scoring pairs of titles, on arrays. Nothing here knows where the titles came from."""
+"""Scoring pairs of titles, on arrays. See `nearest`, then `features`, then `ranker`."""

@@ -7,7 +7,11 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from wikiweave.sections.ranking.groups import (
+from wikiweave.sections.ranking.nearest import first_pass_score
+from wikiweave.sections.ranking.stem_dictionary import StemDictionary
+from wikiweave.sections.ranking.wikis import Wikis, pivots_of
+from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
+from wikiweave.vectors.groups import (
     Floats,
     Values,
     behind_best,
@@ -15,18 +19,15 @@ from wikiweave.sections.ranking.groups import (
     pair_codes,
     positions_of,
     ranks_within,
+    values_at,
 )
-from wikiweave.sections.ranking.nearest import first_score
-from wikiweave.sections.ranking.wikis import Wikis, pivots_of
-from wikiweave.sections.ranking.word_table import WordTable, values_at
-from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
 
 THROUGH_PIVOTS = 4
 NEIGHBOURS_FOR_HUBNESS = 5
 CELLS_PER_SOURCE = 4096
 
 
-class Evidence:
+class PairEvidence:
     """All that is known about one ordered pair of languages."""
 
     def __init__(self, wikis: Wikis, source: str, target: str) -> None:
@@ -42,7 +43,7 @@ class Evidence:
         self.mutual = sparse.csr_array(
             wikis.affinity(source, target).multiply(wikis.affinity(target, source).T)
         )
-        self.word_table = WordTable.learn(self.source, self.target, self.mutual)
+        self.dictionary = StemDictionary.learn(self.source, self.target, self.mutual)
 
     @cached_property
     def source_spread(self) -> Floats:
@@ -80,7 +81,7 @@ class Evidence:
 class Candidates:
     """Pairs of titles as parallel arrays, sorted."""
 
-    evidence: Evidence
+    evidence: PairEvidence
     source: Indices
     target: Indices
     cosine: Floats
@@ -106,25 +107,25 @@ class Candidates:
         return target.log_rank[self.target] - source.log_rank[self.source]
 
     @cached_property
-    def cautious_dice(self) -> Floats:
-        return self.cooccurring(self.evidence.cooccurrence.cautious_dice, 0)
+    def smoothed_dice(self) -> Floats:
+        return self.cooccurring(self.evidence.cooccurrence.smoothed_dice, 0)
 
     @cached_property
     def score(self) -> Floats:
         frequency = self.evidence.target.frequency[self.target]
-        return first_score(self.deviations, frequency, self.log_rank_gap, self.cautious_dice)
+        return first_pass_score(self.deviations, frequency, self.log_rank_gap, self.smoothed_dice)
 
     @cached_property
     def word_coverage(self) -> tuple[Floats, Floats]:
-        return self.evidence.word_table.coverage(self.source, self.target)
+        return self.evidence.dictionary.coverage(self.source, self.target)
 
     @cached_property
     def _cooccurrence_rows(self) -> Indices:
         return self.evidence.cooccurrence.rows_of(self.source, self.target)
 
 
-def find_candidates(evidence: Evidence, sources: Indices | None = None) -> Iterator[Candidates]:
-    """The first pass's and the pivots', for these sorted sources or all, a few at a time."""
+def find_candidates(evidence: PairEvidence, sources: Indices | None = None) -> Iterator[Candidates]:
+    """The first pass's candidates and the pivots', for these sorted sources or all, in chunks."""
     source, target, near = evidence.source, evidence.target, evidence.forward
     if not len(target):
         return

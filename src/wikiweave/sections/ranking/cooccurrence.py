@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from wikiweave.sections.ranking.groups import Floats, pair_codes, positions_of, ranks_within
 from wikiweave.vectors.arrays import Indices
+from wikiweave.vectors.groups import Floats, pair_codes, positions_of, ranks_within
 
 # More articles do not make a narrow lead safe: titles such as "References" are in nearly all.
 ENOUGH_ARTICLES = 25
@@ -43,8 +43,8 @@ class Cooccurrence:
         return 2 * self["articles"] / (self["source_articles"] + self["target_articles"])
 
     @cached_property
-    def cautious_dice(self) -> Floats:
-        """Two titles that occur once, and together, have shown little."""
+    def smoothed_dice(self) -> Floats:
+        """Dice, lowered for pairs that share few articles."""
         return self.dice * self["articles"] / (self["articles"] + 2)
 
     @cached_property

@@ -11,35 +11,36 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
-from wikiweave.sections.ranking.candidates import Candidates, Evidence, find_candidates
-from wikiweave.sections.ranking.groups import Values, share, softmax_within
-from wikiweave.sections.ranking.nearest import first_score
-from wikiweave.sections.ranking.trees import FeatureRows
+from wikiweave.sections.ranking.candidates import Candidates, PairEvidence, find_candidates
+from wikiweave.sections.ranking.feature_rows import FeatureRows, FeatureSet, by_name
+from wikiweave.sections.ranking.nearest import first_pass_score
 from wikiweave.sections.ranking.wikis import Wikis
 from wikiweave.vectors.arrays import Indices
+from wikiweave.vectors.groups import Values, share, softmax_within
 from wikiweave.workspace.pairs import Pair
 
 # A pair that shares one article, by chance or not, leads by at most this.
-LEAST_LEAD = 1
+MIN_LEAD = 1
 ODDS_PER_LEAD = 14
-MOST_OVERRULING = 16
+MAX_COOCCURRENCE_BONUS = 16
 
 
 def first_pass(pairs: Candidates) -> Values:
     """The log-odds that the trees start from, so that a few labels are enough."""
     chance = 0.8 * softmax_within(pairs.source, pairs.score) + 0.002
-    return np.asarray(np.log(chance / (1 - chance)) + _overruling(pairs))
+    return np.asarray(np.log(chance / (1 - chance)) + cooccurrence_bonus(pairs))
 
 
-def _overruling(pairs: Candidates) -> Values | int:
-    """Titles are spelled alike by chance, and the more so in large wikis, but do not co-occur so.
+def cooccurrence_bonus(pairs: Candidates) -> Values | int:
+    """Without an encoder: extra log-odds for a pair that co-occurs far more than any rival.
 
-    The trees cannot learn this from a corpus as small as the labelled one.
+    In a large wiki some title is always spelled alike by chance, and the labelled corpus is too
+    small to teach the trees that.
     """
     if not pairs.evidence.knows_only_spelling:
         return 0
     lead = pairs.cooccurring(pairs.evidence.cooccurrence.lead, 0)
-    return np.clip(ODDS_PER_LEAD * (lead - LEAST_LEAD), 0, MOST_OVERRULING)
+    return np.clip(ODDS_PER_LEAD * (lead - MIN_LEAD), 0, MAX_COOCCURRENCE_BONUS)
 
 
 def score_behind_best(pairs: Candidates) -> Values:
@@ -50,8 +51,8 @@ def reverse_score(pairs: Candidates) -> Values:
     """How far the source falls short of the target's own first choice."""
     best = pairs.evidence.targets_best
     deviations = pairs.cosine / best["spread"][pairs.target]
-    score = first_score(
-        deviations, source_frequency(pairs), pairs.log_rank_gap, pairs.cautious_dice
+    score = first_pass_score(
+        deviations, source_frequency(pairs), pairs.log_rank_gap, pairs.smoothed_dice
     )
     return np.asarray(score - best["score"][pairs.target])
 
@@ -168,7 +169,7 @@ def reverse_cooccurrence_share(pairs: Candidates) -> Values:
 
 
 def dice(pairs: Candidates) -> Values:
-    return np.where(np.isnan(cooccurrence_share(pairs)), np.nan, pairs.cautious_dice)
+    return np.where(np.isnan(cooccurrence_share(pairs)), np.nan, pairs.smoothed_dice)
 
 
 def dice_behind_best(pairs: Candidates) -> Values:
@@ -189,7 +190,7 @@ def link_overlap(pairs: Candidates) -> Values:
     return pairs.cooccurring(pairs.evidence.cooccurrence["link_overlap"], np.nan)
 
 
-# With the way that each may move the score, which keeps few labels from teaching nonsense.
+# With their monotone constraints, which keep a few labels from teaching nonsense.
 FEATURES: dict[Callable[[Candidates], Values], int] = {
     first_pass: 0,
     score_behind_best: 1,
@@ -227,8 +228,13 @@ FEATURES: dict[Callable[[Candidates], Values], int] = {
 
 
 def translation_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Iterator[FeatureRows]:
-    for pairs in find_candidates(Evidence(wikis, *pair), sources):
-        yield FeatureRows.measured(pairs.source, pairs.target, pairs, FEATURES)
+    for pairs in find_candidates(PairEvidence(wikis, *pair), sources):
+        columns = {feature.__name__: feature(pairs) for feature in FEATURES}
+        yield FeatureRows.of(pairs.source, pairs.target, columns)
+
+
+# A small corpus often lacks the editor's title but has another that is as good.
+TRANSLATIONS = FeatureSet(by_name(FEATURES), translation_rows, unanswered_weight=0.1)
 
 
 def _compare_strings(pairs: Candidates, scorer: Any) -> Values:

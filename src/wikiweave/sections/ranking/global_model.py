@@ -13,9 +13,9 @@ from wikiweave.psl.grounding import Atoms, ground
 from wikiweave.psl.inference import infer
 from wikiweave.psl.learning import learn_weights
 from wikiweave.psl.rules import Literal, Rule, parse_rules
-from wikiweave.sections.ranking.groups import decoded_pairs, pair_codes, positions_of
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.vectors.arrays import Indices
+from wikiweave.vectors.groups import decoded_pairs, pair_codes, positions_of
 from wikiweave.workspace.pairs import Pair
 
 # The paper's rules only raise values, so that all ones would satisfy them. The negated rules
@@ -39,7 +39,7 @@ STARTING_RULES = {
     "global-no-synonyms": _TRANSLATION_RULES,
     "global": _TRANSLATION_RULES + _SYNONYM_RULES,
 }
-LEAST_PROBABILITY = 0.02
+MIN_PROBABILITY = 0.02
 LEARNING_ROUNDS = 12
 EDGES_PER_BATCH = 100_000
 PIVOTS = 8
@@ -72,7 +72,7 @@ class TitleGraph:
         self._grounding = ground(list(map(_through_pivots, self._rules)), atoms)
 
     def learned_rules(self, truth: Mapping[Pair, Scores]) -> str:
-        """With the weights that come closest to these known probabilities."""
+        """The rules, with the weights that come closest to these known probabilities."""
         variables, values = [np.zeros(0, np.int32)], [np.zeros(0, np.float32)]
         for pair, known in truth.items():
             if _predicate(pair) not in self._inferred:
@@ -112,7 +112,7 @@ class TitleGraph:
 def inferred_by_component(
     local: Mapping[Pair, Scores], is_source: Mapping[str, NDArray[np.bool_]], rules: str
 ) -> Iterator[tuple[Pair, Scores]]:
-    """No rule joins titles that no edges join, so a few components are grounded at a time."""
+    """The inferred scores, a few connected components at a time, since no rule joins two."""
     first, edges = _first_nodes(is_source), _edges(local, is_source)
     joined = Scores.joined(
         Scores(own.source + first[a], own.target + first[b], own.probability)
@@ -129,7 +129,7 @@ def inferred_by_component(
 
 
 def _through_pivots(rule: Rule) -> Rule:
-    """A chain of translations through every wiki would cost the cube of their number."""
+    """The rule, with chains only through pivots. All chains would cost the cube of the wikis."""
     if [literal.predicate for literal in rule.body] != ["Tr", "Tr"]:
         return rule
     return replace(rule, body=(Literal(_PIVOT, rule.body[0].variables[1:]), *rule.body))
@@ -143,7 +143,7 @@ def _edges(
     local: Mapping[Pair, Scores], is_source: Mapping[str, NDArray[np.bool_]]
 ) -> dict[Pair, Scores]:
     return {
-        pair: scores[is_source[pair[0]][scores.source] & (scores.probability >= LEAST_PROBABILITY)]
+        pair: scores[is_source[pair[0]][scores.source] & (scores.probability >= MIN_PROBABILITY)]
         for pair, scores in local.items()
     }
 
@@ -153,7 +153,7 @@ def _predicate(pair: Pair) -> str:
 
 
 def _both_ways(edges: Scores) -> tuple[Atoms, Indices]:
-    """A title that has no candidates of its own takes the other side's word for it."""
+    """The edges in both directions. A title without candidates gets the reverse probabilities."""
     codes = np.union1d(
         pair_codes(edges.source, edges.target), pair_codes(edges.target, edges.source)
     )

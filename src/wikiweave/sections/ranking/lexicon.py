@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wikiweave.languages import title_key
-from wikiweave.sections.ranking.groups import Floats
 from wikiweave.vectors.arrays import Vectors, unit_length
+from wikiweave.vectors.groups import Floats
 from wikiweave.vectors.spelling import romanise
 from wikiweave.vectors.words import words_of
 
@@ -82,12 +82,12 @@ class Lexicon:
 
     @cached_property
     def centred(self) -> Vectors:
-        """Without the direction that all of a language's titles share."""
+        """The vectors, without the direction that all of a language's titles share."""
         seen = self.vectors[self.articles > 0]
         return unit_length(self.vectors - seen.sum(axis=0) / (len(seen) + TITLES_TO_TRUST_MEAN))
 
     def with_unseen(self, titles: Sequence[str], vectors: Vectors) -> "Lexicon":
-        """Each counts as one of the rarest titles, and changes nothing about any other."""
+        """A copy with more titles. Each counts as the rarest, and changes nothing for any other."""
 
         def padded(values: Floats, filler: float) -> Floats:
             return np.append(values, np.full(len(titles), filler, np.float32))
@@ -111,12 +111,12 @@ def covering_titles(articles: Floats) -> NDArray[np.bool_]:
 
 
 def frequency_ranks(articles: Floats) -> Floats:
-    """Sharing the best rank would make every title of a tiny wiki look like its commonest."""
+    """Ranks from 1. Ties share their mean, or a tiny wiki's titles would all rank first."""
     falling = np.sort(-articles)
     ends = (np.searchsorted(falling, -articles, side) for side in ("left", "right"))
     return np.asarray((1 + sum(ends)) / 2, np.float32)
 
 
 def encoder_text(title: str) -> str:
-    """A capital makes encoders read a short title as a name, and spell it out in other scripts."""
+    """The title in lower case, since a capital makes encoders take a short title for a name."""
     return title.lower()

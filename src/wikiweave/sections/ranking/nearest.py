@@ -10,7 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
-from wikiweave.sections.ranking.groups import (
+from wikiweave.sections.ranking.lexicon import Lexicon
+from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
+from wikiweave.vectors.groups import (
     Floats,
     Values,
     decoded_pairs,
@@ -18,8 +20,6 @@ from wikiweave.sections.ranking.groups import (
     ranks_within,
     softmax_within,
 )
-from wikiweave.sections.ranking.lexicon import Lexicon
-from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
 from wikiweave.vectors.search import Search
 
 NEAREST = 28
@@ -63,23 +63,23 @@ class Nearest:
         return np.where(np.isfinite(best), best, np.float32(np.nan))
 
 
-def first_score(
-    deviations: Values, target_frequency: Values, log_rank_gap: Values, cautious_dice: Values
+def first_pass_score(
+    deviations: Values, target_frequency: Values, log_rank_gap: Values, smoothed_dice: Values
 ) -> Floats:
-    """Of two titles that are equally near, editors mean the commoner one."""
+    """Nearness, with a bonus for co-occurring and for being common, as editors' answers are."""
     bonus = FREQUENCY_BONUS * target_frequency - RANK_GAP_PENALTY * abs(log_rank_gap)
-    return np.asarray((deviations + bonus + DICE_BONUS * cautious_dice) / TEMPERATURE, np.float32)
+    return np.asarray((deviations + bonus + DICE_BONUS * smoothed_dice) / TEMPERATURE, np.float32)
 
 
 def find_nearest(
     source: Lexicon, target: Lexicon, counts: Cooccurrence, sources: Indices | None = None
 ) -> Iterator[Nearest]:
-    """For the given source rows, or for all, a bounded number at a time."""
+    """The candidates of the given source rows, or of all, a bounded number at a time."""
     if not len(target):
         return
-    is_strong = ranks_within(counts.source, counts.cautious_dice) < COOCCURRING
+    is_strong = ranks_within(counts.source, counts.smoothed_dice) < COOCCURRING
     strong = counts.codes[is_strong]
-    dice = np.append(counts.cautious_dice, 0)
+    dice = np.append(counts.smoothed_dice, 0)
     asked = np.arange(len(source)) if sources is None else sources
     search = Search(target.centred, FREQUENCY_BONUS * target.frequency, len(asked))
     for rows in chunks(asked, search.cells_per_query):
@@ -90,5 +90,7 @@ def find_nearest(
         cosines = paired_cosines(source.centred, s, target.centred, t)
         spreads = spread[np.searchsorted(rows, s)]
         gap = target.log_rank[t] - source.log_rank[s]
-        score = first_score(cosines / spreads, target.frequency[t], gap, dice[counts.rows_of(s, t)])
+        score = first_pass_score(
+            cosines / spreads, target.frequency[t], gap, dice[counts.rows_of(s, t)]
+        )
         yield Nearest(s, t, cosines, spreads, score)

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from wikiweave.sections.ranking.groups import Floats, Values, pair_codes, positions_of
 from wikiweave.vectors.arrays import Indices
+from wikiweave.vectors.groups import Floats, Values, pair_codes, positions_of
 
 KEPT_CANDIDATES = 20
 

@@ -11,17 +11,17 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 from scipy import sparse
 
-from wikiweave.sections.ranking.groups import (
+from wikiweave.sections.ranking.feature_rows import FeatureRows, FeatureSet, by_name
+from wikiweave.sections.ranking.wikis import Wikis, pivots_of
+from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
+from wikiweave.vectors.groups import (
     Values,
     decoded_pairs,
     pair_codes,
     ranks_within,
     share,
+    values_at,
 )
-from wikiweave.sections.ranking.trees import FeatureRows
-from wikiweave.sections.ranking.wikis import Wikis, pivots_of
-from wikiweave.sections.ranking.word_table import values_at
-from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
 from wikiweave.vectors.search import Search
 from wikiweave.workspace.pairs import Pair
 
@@ -30,17 +30,19 @@ TRANSLATED_ALIKE = 8
 CONTEXT_TITLES = 512
 FREQUENCY_BONUS = 0.02
 CELLS_PER_SOURCE = 8192
-COMPANION_SHARE = 0.25
-COMPANION_ARTICLES = 5
+OFTEN_TOGETHER_SHARE = 0.25
+OFTEN_TOGETHER_ARTICLES = 5
 
 
-class Usage:
-    """How one wiki uses its titles."""
+class SynonymEvidence:
+    """Which titles of one wiki share articles, neighbouring sections and translations."""
 
     def __init__(self, wikis: Wikis, lang: str) -> None:
         self.lexicon, self.outlines = wikis.lexicon(lang), wikis.outlines(lang)
-        abroad = [wikis.affinity(lang, pivot) for pivot in pivots_of(wikis.hubs, lang, lang)]
-        self.translations = _unit_rows(sparse.hstack(abroad, "csr").sqrt()) if abroad else None
+        translated = [wikis.affinity(lang, pivot) for pivot in pivots_of(wikis.hubs, lang, lang)]
+        self.translations = (
+            _unit_rows(sparse.hstack(translated, "csr").sqrt()) if translated else None
+        )
         self.contexts = None
         if self.outlines is not None:
             common = np.argsort(-self.lexicon.articles, kind="stable")[:CONTEXT_TITLES]
@@ -50,13 +52,14 @@ class Usage:
             together.data *= idf[together.col] * (together.row != common[together.col])
             self.contexts = _unit_rows(together.tocsr())
 
-    def measured(self, source: Indices, target: Indices) -> FeatureRows:
-        return FeatureRows.measured(source, target, TitlePairs(self, source, target), FEATURES)
+    def rows(self, source: Indices, target: Indices) -> FeatureRows:
+        pairs = TitlePairs(self, source, target)
+        return FeatureRows.of(source, target, {f.__name__: f(pairs) for f in FEATURES})
 
 
 @dataclass(frozen=True)
 class TitlePairs:
-    usage: Usage
+    evidence: SynonymEvidence
     source: Indices
     target: Indices
 
@@ -72,12 +75,12 @@ class TitlePairs:
 
     @property
     def keys(self) -> tuple[list[str], list[str]]:
-        keys = self.usage.lexicon.keys
+        keys = self.evidence.lexicon.keys
         return [keys[row] for row in self.source], [keys[row] for row in self.target]
 
 
 def cosine(pairs: TitlePairs) -> Values:
-    vectors = pairs.usage.lexicon.centred
+    vectors = pairs.evidence.lexicon.centred
     return paired_cosines(vectors, pairs.source, vectors, pairs.target)
 
 
@@ -90,27 +93,27 @@ def is_substring(pairs: TitlePairs) -> Values:
 
 
 def same_numbers(pairs: TitlePairs) -> Values:
-    numbers = pairs.usage.lexicon.numbers
+    numbers = pairs.evidence.lexicon.numbers
     return np.asarray(numbers[pairs.source] == numbers[pairs.target])
 
 
 def together_share(pairs: TitlePairs) -> Values:
     """Of the rarer title's articles, those that have both."""
-    articles = pairs.usage.lexicon.articles
+    articles = pairs.evidence.lexicon.articles
     rarer = np.minimum(articles[pairs.source], articles[pairs.target])
-    return share(pairs.products(pairs.usage.outlines), rarer)
+    return share(pairs.products(pairs.evidence.outlines), rarer)
 
 
 def context_cosine(pairs: TitlePairs) -> Values:
-    return pairs.products(pairs.usage.contexts)
+    return pairs.products(pairs.evidence.contexts)
 
 
 def shared_translations(pairs: TitlePairs) -> Values:
-    return pairs.products(pairs.usage.translations)
+    return pairs.products(pairs.evidence.translations)
 
 
 def target_frequency(pairs: TitlePairs) -> Values:
-    return pairs.usage.lexicon.frequency[pairs.target]
+    return pairs.evidence.lexicon.frequency[pairs.target]
 
 
 FEATURES: dict[Callable[[TitlePairs], Values], int] = {
@@ -130,36 +133,40 @@ def synonym_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Iterator[
     lexicon = wikis.lexicon(pair[0])
     if len(lexicon) < 2:
         return
-    usage = Usage(wikis, pair[0])
+    evidence = SynonymEvidence(wikis, pair[0])
     asked = np.arange(len(lexicon)) if sources is None else sources
     search = Search(lexicon.centred, FREQUENCY_BONUS * lexicon.frequency, len(asked))
     for rows in chunks(asked, 4 * max(search.cells_per_query, CELLS_PER_SOURCE)):
         # One more, as a title finds itself.
         near = search.nearest(lexicon.centred[rows], np.ones(len(rows), np.float32), NEAREST + 1)
         codes = pair_codes(rows[:, None], near).ravel()
-        if usage.translations is not None:
-            alike = (usage.translations[rows] @ usage.translations.T).tocoo()
+        if evidence.translations is not None:
+            alike = (evidence.translations[rows] @ evidence.translations.T).tocoo()
             is_strong = ranks_within(alike.row, alike.data) <= TRANSLATED_ALIKE
             codes = np.append(codes, pair_codes(rows[alike.row], alike.col)[is_strong])
         source, target = decoded_pairs(np.unique(codes))
-        yield usage.measured(source[source != target], target[source != target])
+        yield evidence.rows(source[source != target], target[source != target])
 
 
-def exclusive_synonym_rows(
+def filtered_synonym_rows(
     wikis: Wikis, pair: Pair, sources: Indices | None
 ) -> Iterator[FeatureRows]:
-    """Titles that often stand in one article are no synonyms, however alike they are translated.
+    """Without the candidates that often share an article with the title, which synonyms do not.
 
-    The trees learn this too weakly, as few of their labels have a corpus behind them.
+    The trees learn this too weakly, as few of their labels come with a corpus.
     """
     articles = wikis.lexicon(pair[0]).articles
     for rows in synonym_rows(wikis, pair, sources):
-        together = rows.features[:, list(rows.directions).index(together_share.__name__)]
+        together = rows.column(together_share.__name__)
         rarer = np.minimum(articles[rows.source], articles[rows.target])
-        is_often = (together >= COMPANION_SHARE) & (
-            (together * rarer).round() >= COMPANION_ARTICLES
+        is_often = (together >= OFTEN_TOGETHER_SHARE) & (
+            (together * rarer).round() >= OFTEN_TOGETHER_ARTICLES
         )
         yield rows.where(~is_often)
+
+
+SYNONYMS = FeatureSet(by_name(FEATURES), filtered_synonym_rows)
+UNFILTERED_SYNONYMS = FeatureSet(by_name(FEATURES), synonym_rows)
 
 
 def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:

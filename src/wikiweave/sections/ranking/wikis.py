@@ -33,7 +33,7 @@ class Wikis:
         return self.nearest(source, target).affinity(self.sizes[source], self.sizes[target])
 
     def with_unseen(self, lang: str, titles: Sequence[str], vectors: Vectors) -> "Wikis":
-        """With more source titles at the end of one lexicon."""
+        """A copy with more source titles at the end of one lexicon."""
         extended = self.lexicon(lang).with_unseen(titles, vectors)
         added = np.arange(self.sizes[lang], len(extended))
 

@@ -10,7 +10,7 @@ from wikiweave.web.failures import described
 from wikiweave.web.limits import Title
 from wikiweave.web.rendering import page
 from wikiweave.web.routes.fields import OptionalSource, OptionalTarget
-from wikiweave.web.service import Build, CurrentBuild, slow_work
+from wikiweave.web.service import CurrentBuild, ServedBuild, slow_work
 
 router = APIRouter()
 
@@ -46,7 +46,7 @@ def recommend(
 
 
 def _form_page(
-    request: Request, build: Build, name: str, form: dict[str, Any], work: Callable[..., Any]
+    request: Request, build: ServedBuild, name: str, form: dict[str, Any], work: Callable[..., Any]
 ) -> Response:
     """A mistake leaves the form as it was filled in."""
     result, status, message = None, 200, None

@@ -7,15 +7,15 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from wikiweave.errors import InputError
-from wikiweave.sections.labelling.exchange import disagreements_in
-from wikiweave.sections.labelling.judgements import MAX_ANSWERS, Judgement, Verdict, checked_name
+from wikiweave.sections.labels.exchange import disagreements_in
+from wikiweave.sections.labels.judgements import MAX_ANSWERS, Judgement, Verdict, checked_name
 from wikiweave.web.failures import described
 from wikiweave.web.guards import TOKEN_COOKIE, is_right_token, may_label, require_labelling
 from wikiweave.web.limits import Title
 from wikiweave.web.rendering import address, page, remember
 from wikiweave.web.routes import labels
 from wikiweave.web.routes.fields import OptionalSource, OptionalTarget
-from wikiweave.web.service import Build, CurrentBuild
+from wikiweave.web.service import CurrentBuild, ServedBuild
 
 router = APIRouter(prefix="/label")
 
@@ -63,7 +63,9 @@ def start(
     knows_token = bool(request.app.state.token) and is_right_token(request, token.strip())
     try:
         name = checked_name(name)
-        pair = build.pair(target, None) if task == "synonyms" else build.pair(source, target)
+        pair = (
+            build.titles.pair(target) if task == "synonyms" else build.titles.pair(source, target)
+        )
         if not (knows_token or may_label(request)):
             raise InputError("Labelling needs this server's token. Ask whoever runs it.")
     except InputError as error:
@@ -124,7 +126,7 @@ def _to_next_question(source: str, target: str, title: str = "") -> Response:
 
 def _start_page(
     request: Request,
-    build: Build,
+    build: ServedBuild,
     name: str,
     source: str | None,
     target: str | None,
@@ -149,7 +151,7 @@ def _start_page(
 
 def _question_page(
     request: Request,
-    build: Build,
+    build: ServedBuild,
     labeller: str,
     source: str,
     target: str | None,
@@ -158,7 +160,7 @@ def _question_page(
     status: int = 200,
     message: str | None = None,
 ) -> Response:
-    pair = build.pair(source, target or None)
+    pair = build.titles.pair(source, target or None)
     is_chosen = target and title.strip()
     asked = build.queue.about(pair, title) if is_chosen else build.queue.next(pair, labeller)
     own: list[Judgement] = [j for j in build.labels.history(pair) if j.labeller == labeller]

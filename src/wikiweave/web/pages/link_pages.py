@@ -9,7 +9,7 @@ from wikiweave.errors import InputError
 from wikiweave.links.suggestions.suggest import LinkSuggestions, SuggestedLink
 from wikiweave.web.limits import MAX_TEXT_CHARACTERS
 from wikiweave.web.rendering import page
-from wikiweave.web.service import Build, CurrentBuild
+from wikiweave.web.service import CurrentBuild, ServedBuild
 
 router = APIRouter()
 
@@ -34,7 +34,7 @@ def suggestions(
 
 
 def _links_page(
-    request: Request, build: Build, text: str, lang: str, result: LinkSuggestions | None
+    request: Request, build: ServedBuild, text: str, lang: str, result: LinkSuggestions | None
 ) -> Response:
     return page(
         request,

@@ -2,9 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from wikiweave.errors import InputError
-from wikiweave.sections.explain import Explanation, explain_titles
-from wikiweave.sections.results import answers_key
+from wikiweave.errors import InputError, StorageError
+from wikiweave.sections.titles.explain import Explanation, explain
 from wikiweave.web.limits import Title
 from wikiweave.web.rendering import page
 from wikiweave.web.routes.fields import OptionalTarget
@@ -14,7 +13,7 @@ router = APIRouter()
 
 HITS = 6
 CANDIDATES = 3
-LEAST_SHOWN = 0.05
+MIN_SHOWN = 0.05
 
 
 @router.get("/")
@@ -36,18 +35,20 @@ def search(request: Request, build: CurrentBuild, q: Title = "") -> Response:
 def title(
     request: Request, build: CurrentBuild, lang: str, title: Title, target: OptionalTarget = None
 ) -> Response:
-    lang, _ = build.pair(lang, None)
+    lang, _ = build.titles.pair(lang)
     found = {
         other: build.lookup((lang, other), [title], CANDIDATES)[0]
         for other in build.languages
-        if build.ws.find(*answers_key((lang, other)))
+        if (lang, other) in build.titles.tables
     }
-    synonyms = [c for c in found.pop(lang).candidates if c.probability >= LEAST_SHOWN]
-    _, target = build.pair(lang, target or next(iter(found)))
+    synonyms = [c for c in found.pop(lang).candidates if c.probability >= MIN_SHOWN]
+    _, target = build.titles.pair(lang, target or next(iter(found)))
     explanation: Explanation | None
     try:
         with slow_work():
-            (explanation,) = explain_titles(title, lang, target, build.ws.root, top=CANDIDATES)
+            (explanation,) = explain(build.titles, (lang, target), [title], CANDIDATES)
+    except StorageError:
+        raise
     except InputError:
         # The corpus was rebuilt and is not aligned again yet. The answers still hold.
         explanation = None
@@ -58,7 +59,7 @@ def title(
         title=title,
         usage=build.titles.usage(lang, title),
         found=found,
-        least=LEAST_SHOWN,
+        least=MIN_SHOWN,
         synonyms=synonyms,
         target=target,
         explanation=explanation,

@@ -9,9 +9,9 @@ from wikiweave.corpus.sites.site import is_known_wiki
 from wikiweave.errors import InputError, NotFoundError
 from wikiweave.languages import wiki_code
 from wikiweave.sections.advice.comparison import Comparison
-from wikiweave.sections.advice.titles import TRUSTED_FROM, trusted
+from wikiweave.sections.titles.answers import MIN_TRUSTED, trusted
 from wikiweave.web.limits import MAX_ARTICLES, MAX_TITLES
-from wikiweave.web.service import Build, CurrentBuild, slow_work
+from wikiweave.web.service import CurrentBuild, ServedBuild, slow_work
 from wikiweave.workspace.pairs import Pair
 
 router = APIRouter(prefix="/v2/suggest/sections", tags=["cxserver"])
@@ -25,11 +25,9 @@ def section_titles(
 ) -> dict[str, list[str]]:
     """Each title's counterparts, best first. Titles without a trusted one are left out."""
     pair = _pair(source.removesuffix(".wikipedia.org"), target.removesuffix(".wikipedia.org"))
-    found = {
-        title: [candidate.title for candidate in trusted(build.titles, pair, title)]
-        for title in _listed(titles, MAX_TITLES)
-        if pair[0] != pair[1]
-    }
+    asked = _listed(titles, MAX_TITLES)
+    lookups = build.lookup(pair, asked) if pair[0] != pair[1] else []
+    found = {each.title: [c.title for c in trusted(each.candidates)] for each in lookups}
     return {title: others for title, others in found.items() if others}
 
 
@@ -63,7 +61,7 @@ def sections_of_one(
 
 
 def _compared(
-    build: Build, titles: Sequence[str], source: str, target: str, *, passages: bool = False
+    build: ServedBuild, titles: Sequence[str], source: str, target: str, *, passages: bool = False
 ) -> list[Comparison | InputError]:
     with slow_work():
         return build.advisor.compare_all(titles, *_pair(source, target), passages=passages)
@@ -85,7 +83,7 @@ def _sections(
         "targetSections": [section.heading for section in result.target_sections],
         "present": present,
         "missing": {
-            gap.source: gap.suggestion if gap.probability >= TRUSTED_FROM else gap.source
+            gap.source: gap.suggestion if gap.probability >= MIN_TRUSTED else gap.source
             for gap in result.missing
             if gap.source not in present
         },

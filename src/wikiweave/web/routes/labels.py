@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, ConfigDict
 
-from wikiweave.sections.labelling.exchange import disagreements_in, write_labels
-from wikiweave.sections.labelling.judgements import Judgement, Verdict, checked_name
-from wikiweave.sections.labelling.queue import Question
+from wikiweave.sections.labels.exchange import disagreements_in, write_labels
+from wikiweave.sections.labels.judgements import Judgement, Verdict, checked_name
+from wikiweave.sections.titles.label_queue import Question
 from wikiweave.web.guards import require_labelling
 from wikiweave.web.routes.fields import OptionalTarget, Source
 from wikiweave.web.service import CurrentBuild
@@ -47,7 +47,7 @@ def next_question(
     build: CurrentBuild, labeller: str, source: Source, target: OptionalTarget = None
 ) -> NextQuestion:
     """What to label next. Without `to`, two titles that may be synonyms."""
-    return NextQuestion(build.queue.next(build.pair(source, target), checked_name(labeller)))
+    return NextQuestion(build.queue.next(build.titles.pair(source, target), checked_name(labeller)))
 
 
 @router.post("", status_code=201)

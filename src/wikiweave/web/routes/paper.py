@@ -7,7 +7,7 @@ from fastapi import APIRouter
 
 from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.errors import InputError, NotFoundError
-from wikiweave.web.service import Build, CurrentBuild, slow_work
+from wikiweave.web.service import CurrentBuild, ServedBuild, slow_work
 
 router = APIRouter(prefix="/API", tags=["the section paper"])
 
@@ -21,8 +21,8 @@ def alignment(
 ) -> list[tuple[str, float]]:
     """A title's best counterparts, with their probabilities."""
     _check_languages(build, source, target)
-    found = build.titles.candidates(build.pair(source, target), section, CANDIDATES)
-    return [(candidate.title, candidate.probability) for candidate in found]
+    (found,) = build.lookup(build.titles.pair(source, target), [section], CANDIDATES)
+    return [(candidate.title, candidate.probability) for candidate in found.candidates]
 
 
 @router.get("/recommendation/{lang}/{title:path}")
@@ -63,7 +63,7 @@ def _is_on(flag: str) -> bool:
     return flag not in ("", "False")
 
 
-def _check_languages(build: Build, *codes: str) -> None:
+def _check_languages(build: ServedBuild, *codes: str) -> None:
     for code in codes:
         if code not in build.languages:
             listed = ",".join(build.languages)

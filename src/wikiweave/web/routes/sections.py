@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from wikiweave.links.suggestions.suggest import LinkSuggestions
 from wikiweave.sections.advice.comparison import Comparison
 from wikiweave.sections.advice.recommendation import Recommendation
-from wikiweave.sections.results import Lookup
+from wikiweave.sections.titles.answers import Lookup
 from wikiweave.web.limits import MAX_TEXT_CHARACTERS, MAX_TITLES, Title
 from wikiweave.web.routes.fields import OptionalSource, Source, Target, Top
 from wikiweave.web.service import CurrentBuild, slow_work
@@ -51,13 +51,13 @@ def lookup(
     build: CurrentBuild, titles: Titles, source: Source, target: Target, top: Top = 5
 ) -> Lookups:
     """What section titles are called in another wiki. Repeat `title` for several."""
-    return Lookups(build.lookup(build.pair(source, target), titles, top))
+    return Lookups(build.lookup(build.titles.pair(source, target), titles, top))
 
 
 @router.get("/synonyms")
 def synonyms(build: CurrentBuild, titles: Titles, lang: str, top: Top = 5) -> Lookups:
     """The titles that mean the same in one wiki."""
-    return Lookups(build.lookup(build.pair(lang, None), titles, top))
+    return Lookups(build.lookup(build.titles.pair(lang), titles, top))
 
 
 @router.get("/titles")

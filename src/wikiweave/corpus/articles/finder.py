@@ -1,0 +1,97 @@
+"""Finding the article that an editor names, and its versions in other wikis."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from wikiweave.corpus.articles.live import LiveArticles
+from wikiweave.corpus.articles.stored import StoredArticles
+from wikiweave.corpus.articles.version import ArticleSource, ArticleVersion
+from wikiweave.corpus.articles.wiki_titles import WikiTitles
+from wikiweave.corpus.sites.site import site_for
+from wikiweave.corpus.sites.titles import normalise_title
+from wikiweave.errors import NetworkError, NotFoundError, first_few
+from wikiweave.progress import log
+from wikiweave.workspace.folder import Workspace
+
+# A title that the target wiki lacks is looked for in this many of the largest others.
+WIKIS_TRIED = 8
+_ADDRESS = re.compile(r"https?://[^/]+/wiki/([^#?]+)")
+
+
+class ArticleVersions(NamedTuple):
+    own: ArticleVersion
+    """Empty if it is yet to be written."""
+    others: list[ArticleVersion]
+    unreachable: list[str]
+
+
+class ArticleFinder:
+    def __init__(self, ws: Workspace, live: LiveArticles | None = None) -> None:
+        self._ws, self.stored = ws, StoredArticles(ws)
+        self.source: ArticleSource = live or self.stored
+
+    def versions(
+        self, article: str, lang: str, named_in: str | None, wikis: Collection[str]
+    ) -> ArticleVersions:
+        """The article in `lang`, and in those of the other `wikis` that have it."""
+        article = title_in(article)
+        named = self._named(article, lang, named_in and self._ws.language(named_in))
+        own, others, unreachable = None, list[ArticleVersion](), []
+        for code, title in {**named.others, named.lang: named.title}.items():
+            if code == lang:
+                own = self.source.find(code, [title]).get(title)
+            elif code in wikis:
+                try:
+                    others += self.source.find(code, [title]).values()
+                except NetworkError as error:
+                    log.warning("Going on without %s. %s", code, error)
+                    unreachable.append(code)
+        own = own or ArticleVersion.unwritten(lang, self._title_for(named, lang, article))
+        return ArticleVersions(own, others, unreachable)
+
+    def _title_for(self, version: ArticleVersion, lang: str, asked: str) -> str:
+        """The title for an article that the wiki seems to lack."""
+        concepts = WikiTitles.of(self._ws, version.lang).concepts_of([version.title])
+        for title in WikiTitles.of(self._ws, lang).titles_of(concepts.values()).values():
+            if self.source is self.stored:
+                log.warning("%s:%s has a concept, but is not in the dump. Try --live.", lang, title)
+            return title
+        return normalise_title(asked, site_for(lang))
+
+    def _named(self, article: str, lang: str, named_in: str | None) -> ArticleVersion:
+        if found := self.source.find(named_in or lang, [article]):
+            return found[article]
+        if named_in:
+            raise self.no_article(named_in, article)
+        # A concept table may know the title of an article that the dump lacks.
+        known = WikiTitles.of(self._ws, lang).concepts_of(
+            [normalise_title(article, site_for(lang))]
+        )
+        titles = self.stored.titles_about(next(iter(known.values()), article.strip()))
+        by_size = sorted(self._ws.tables("articles"), key=lambda table: -table.manifest.rows)
+        guesses = {t.shard: article for t in by_size[:WIKIS_TRIED] if t.shard != lang}
+        for code, title in (titles or guesses).items():
+            if found := self.source.find(code, [title]):
+                return found[title]
+        raise self.no_article(lang, article, "For a new one, give its title in another wiki.")
+
+    def no_article(self, lang: str, title: str, remedy: str = "") -> NotFoundError:
+        if alike := self.stored.search(lang, title, 3) if title.strip() else []:
+            remedy = f"Did you mean {first_few(list(map(repr, alike)))}?"
+        elif self.source is self.stored:
+            remedy = f"Check its spelling, or read today's wiki with --live. {remedy}"
+        return NotFoundError(f"There is no article {title!r} in {lang}. {remedy}".strip())
+
+    def no_version(self, version: ArticleVersion, lang: str) -> NotFoundError:
+        return NotFoundError(
+            f"{version.lang}:{version.title} has no version in {lang}. "
+            f"`sections recommend` with --from {version.lang} --lang {lang} outlines a new one."
+        )
+
+
+def title_in(article: str) -> str:
+    """The title, of an article that may be given by its address."""
+    address = _ADDRESS.match(article.strip())
+    return unquote(address[1]) if address else article

@@ -1,0 +1,49 @@
+"""Taking wikis out of a workspace."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from wikiweave.corpus.build import build_tables
+from wikiweave.corpus.info import CorpusInfo, describe_corpus
+from wikiweave.corpus.inputs import Inputs
+from wikiweave.engine.choice import EngineName, open_engine
+from wikiweave.errors import InputError
+from wikiweave.languages import wiki_codes
+from wikiweave.pipeline.main_job import REPORT, UNPUBLISHED_REPORT, report_on
+from wikiweave.sections.alignment.align import align_tables
+from wikiweave.sections.alignment.request import AlignRequest, chosen_pairs
+from wikiweave.sections.settings import AlignSettings
+
+
+def remove_wikis(
+    wikis: str | Sequence[str],
+    workspace: str | Path,
+    *,
+    publish: bool = True,
+    jobs: int | None = None,
+    memory: str | int | None = None,
+    engine: EngineName = "duckdb",
+    master: str | None = None,
+) -> CorpusInfo:
+    """The corpus without these wikis. It needs no dumps, and labels stay.
+
+    Pairs that used one of them as a pivot are ranked again. `publish_build(previous=True)` brings
+    them back.
+    """
+    with (
+        open_engine(engine, master, jobs, memory) as runner,
+        runner.updating(workspace, publish=publish) as ws,
+    ):
+        removed = [ws.language(code) for code in wiki_codes(wikis)]
+        if not removed:
+            raise InputError(f"No wiki was named. Choose from {', '.join(ws.languages)}.")
+        if set(removed) == set(ws.languages):
+            raise InputError(f"{ws.root}: would have no wiki left. Delete the folder instead.")
+        was_aligned = bool(ws.tables("alignments"))
+        build_tables(ws, runner, Inputs(), removed=removed)
+        settings = AlignSettings().updated(**ws.settings)
+        if was_aligned and chosen_pairs(settings, ws.languages):
+            align_tables(ws, runner, AlignRequest(settings, labels=None))
+    if (ws.root / REPORT).exists():
+        return report_on(ws, REPORT if publish else UNPUBLISHED_REPORT)
+    return describe_corpus(ws)

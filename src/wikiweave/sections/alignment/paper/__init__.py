@@ -1,0 +1,1 @@
+"""`--preset paper`: the section paper's own evidence, features and ranker."""

@@ -1,0 +1,89 @@
+"""The SQLite table of section titles that Wikimedia's cxserver loads."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from wikiweave.errors import InputError
+from wikiweave.progress import log, progress
+from wikiweave.sections.titles.answers import trusted
+from wikiweave.sections.titles.index import TitleIndex
+from wikiweave.storage import replacing
+
+_COLUMNS = """(
+    source_language TEXT, target_language TEXT, source_title TEXT, target_title TEXT,
+    frequency INTEGER
+)"""
+_ROW = "source_language, target_language, source_title, target_title, frequency"
+# Nothing in cxserver's table says who made a row, so ours are listed beside it.
+_PREPARE = f"""
+CREATE TABLE IF NOT EXISTS titles {_COLUMNS};
+CREATE INDEX IF NOT EXISTS title_source_target ON titles (source_language, target_language);
+CREATE TABLE IF NOT EXISTS wikiweave_titles {_COLUMNS};
+CREATE TEMP TABLE offered {_COLUMNS};
+DELETE FROM titles WHERE rowid IN (
+    SELECT MAX(rowid) FROM titles WHERE ({_ROW}) IN (SELECT {_ROW} FROM wikiweave_titles)
+    GROUP BY {_ROW}
+);
+DELETE FROM wikiweave_titles;
+"""
+_ADD_OURS = f"""
+INSERT INTO wikiweave_titles SELECT * FROM offered
+WHERE (source_language, target_language, source_title) NOT IN (
+    SELECT source_language, target_language, source_title FROM titles
+    WHERE source_language || target_language || source_title IS NOT NULL
+);
+INSERT INTO titles ({_ROW}) SELECT * FROM wikiweave_titles;
+"""
+
+
+def write_cxserver_table(
+    index: TitleIndex, out: Path, merge: bool, top: int, min_probability: float
+) -> int:
+    """Returns the number of our rows."""
+    if merge and not out.is_file():
+        raise InputError(f"{out}: no such file to merge into. Name cxserver's table with --out.")
+    try:
+        with replacing(out) as scratch, closing(sqlite3.connect(scratch)) as database:
+            if out.is_file():
+                with closing(sqlite3.connect(out)) as earlier:
+                    earlier.backup(database)
+            database.executescript(_PREPARE)
+            if (others := _count(database, "titles")) and not merge:
+                raise InputError(
+                    f"{out}: holds {others:,} rows that wikiweave did not write. "
+                    "Pass --merge to keep them, or name another file."
+                )
+            rows = _trusted_rows(index, top, min_probability)
+            database.executemany("INSERT INTO offered VALUES (?, ?, ?, ?, ?)", rows)
+            database.executescript(_ADD_OURS)
+            offered, written = _count(database, "offered"), _count(database, "wikiweave_titles")
+    except sqlite3.DatabaseError as error:
+        raise InputError(
+            f"{out}: cannot be written as cxserver's table ({error}). Name another file."
+        ) from error
+    if merge:
+        log.info("Others' rows kept: %d. Ours left out for them: %d.", others, offered - written)
+    if index.on_demand.setup.knows_only_spelling:
+        log.warning("With --encoder none many rows are wrong, and cxserver trusts each one.")
+    return written
+
+
+def _count(database: sqlite3.Connection, table: str) -> int:
+    return int(database.execute(f"SELECT COUNT(*) FROM {table}").fetchone()[0])
+
+
+def _trusted_rows(
+    index: TitleIndex, top: int, min_probability: float
+) -> Iterator[tuple[object, ...]]:
+    pairs = index.aligned_pairs()
+    with progress("Exporting", len(pairs)) as advance:
+        for pair in pairs:
+            for title in index.table(pair, 1)["source_title"].to_pylist():
+                strong = trusted(index.candidates(pair, title))
+                kept = [c for c in strong if c.probability >= min_probability][:top]
+                for rank, candidate in enumerate(kept):
+                    # The least frequencies that order the rows and make cxserver keep them all.
+                    yield *pair, title, candidate.title, 2 if rank == 0 and kept[1:] else 1
+            advance(1)

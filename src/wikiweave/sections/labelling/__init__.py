@@ -1,1 +1,0 @@
-"""Editors' own labels: what to ask, where answers are kept, and what they agree on."""

@@ -1,0 +1,95 @@
+"""The labels that a build uses: those of a `--labels` file, and editors' consensus at the time."""
+
+from collections.abc import Iterable, Sequence
+
+import pyarrow as pa
+
+from wikiweave.errors import InputError, first_few
+from wikiweave.languages import title_key
+from wikiweave.progress import log
+from wikiweave.sections.labels.consensus import agreed_labels, opinions_of
+from wikiweave.sections.labels.files import LABEL_COLUMNS, Label, distinct_labels
+from wikiweave.sections.labels.store import LabelStore
+from wikiweave.storage import fingerprint
+from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
+from wikiweave.workspace.recipe import TableRecipe
+from wikiweave.workspace.table import Table, new_tally
+
+SCHEMA = pa.schema(dict.fromkeys(LABEL_COLUMNS, pa.string()))
+ACCEPTED, REJECTED, TRAINING = "labels", "refusals", "training_labels"
+FROM_FILE, FROM_EDITORS = "all", "editors"
+MIN_TRAINING_LABELS = 50
+# Retraining ranks every pair again, so it waits until this many labels, and this share, are new.
+MIN_CHANGED_LABELS = 20
+MIN_CHANGED_SHARE = 0.2
+
+
+def labels_in(tables: Iterable[Table]) -> list[Label]:
+    return distinct_labels(Label(**row) for table in tables for row in table.read().to_pylist())
+
+
+def snapshot_labels(ws: WorkspaceUpdate, from_file: Sequence[Label] | None) -> None:
+    """Bring the build's label tables up to date. Without `from_file`, the earlier file's stay."""
+    if from_file is not None:
+        _check_languages(ws, from_file)
+        _replace(ws, ACCEPTED, FROM_FILE, from_file)
+    elif kept := ws.find(ACCEPTED, FROM_FILE):
+        rows = kept.manifest.rows
+        log.info("Using the %d labels given earlier. `--labels none` drops them.", rows)
+    store = LabelStore(ws.root)
+    _check_nothing_lost(ws, store)
+    opinions = opinions_of(store.history())
+    _replace(ws, ACCEPTED, FROM_EDITORS, list(agreed_labels(opinions, right=True)))
+    _replace(ws, REJECTED, FROM_EDITORS, list(agreed_labels(opinions, right=False)))
+    if opinions:
+        tied = sum(question.verdict is None for question in opinions)
+        left_out = f" Left out, as their votes are tied: {tied:,}." if tied else ""
+        log.info("Using editors' answers to %d questions.%s", len(opinions) - tied, left_out)
+    _replace(ws, TRAINING, FROM_FILE, _training_labels(ws))
+
+
+def _training_labels(ws: Workspace) -> list[Label]:
+    """Those that the ranker was last trained on, until enough have changed."""
+    labels = labels_in(ws.tables(ACCEPTED))
+    if len(labels) < MIN_TRAINING_LABELS:
+        return []
+    trained = labels_in(filter(Table.is_complete, ws.tables(TRAINING)))
+    changed = len({*labels} ^ {*trained})
+    is_due = changed >= max(MIN_CHANGED_LABELS, MIN_CHANGED_SHARE * len(trained))
+    return labels if is_due else trained
+
+
+def _check_languages(ws: Workspace, labels: Sequence[Label]) -> None:
+    if labels and not any(set(label.pair) <= set(ws.languages) for label in labels):
+        named = first_few(sorted({"-".join(label.pair) for label in labels}))
+        raise InputError(
+            f"The labels are for {named}, but {ws.root} has {', '.join(ws.languages)}. "
+            "Check the file's language codes."
+        )
+
+
+def _check_nothing_lost(ws: WorkspaceUpdate, store: LabelStore) -> None:
+    """The store deletes no row. So if it lacks a served label, it was lost or is an old copy."""
+    tables = (ws.served.find(name, FROM_EDITORS) for name in (ACCEPTED, REJECTED))
+    served = labels_in(table for table in tables if table and table.is_complete())
+    known = {
+        (j.source_lang, j.target_lang, title_key(title))
+        for j in store.history(undone=True)
+        for title in (j.source_title, *(j.target_titles if j.is_about_synonyms else ()))
+    }
+    if lost := sum((*label.pair, title_key(label.source_title)) not in known for label in served):
+        ws.refuse_loss(
+            f"{store.path} lacks {lost:,} of the {len(served):,} editors' labels that are served.",
+            "Restore the file from a copy.",
+        )
+
+
+def _replace(ws: WorkspaceUpdate, name: str, shard: str, labels: Sequence[Label]) -> None:
+    ws.forget(*filter(None, [ws.find(name, shard)]))
+    if labels:
+        recipe = TableRecipe.of(name, params={"content": fingerprint(labels)})
+        table = ws.plan(name, shard, recipe)
+        if not table.is_complete():
+            batch = pa.record_batch(list(map(list, zip(*labels, strict=True))), schema=SCHEMA)
+            table.write_part(0, SCHEMA, [batch], new_tally())
+            table.finish(recipe)

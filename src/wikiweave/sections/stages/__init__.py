@@ -1,1 +1,0 @@
-"""The stages of aligning, each of which writes tables."""

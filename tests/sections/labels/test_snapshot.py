@@ -1,0 +1,47 @@
+import wikiweave
+from tests.dumps import write
+from tests.sections.wikis import titles_of, write_labels
+
+
+def test_a_label_outranks_the_model_and_stays_until_it_is_dropped(cli, own_workspace, tmp_path):
+    rows = "en;history;es;premios", "en;History;es;Anales", "en;Annals;es;Historia", "en;A;fr;B"
+    command = "sections", "align", "-w", own_workspace, "--jobs", 1
+    printed = cli(*command, "--labels", write_labels(tmp_path, *rows))
+    expected = "'Anales'", "'Annals'", "en-fr", "as before, with --encoder none"
+    assert [word for word in expected if word not in printed.err] == []
+    wikiweave.build_corpus(wikiweave.sample_inputs(), own_workspace, replace=True)
+    foreign = write_labels(tmp_path, "eng;Diet;deu;Ernährung")
+    assert cli(*command, "--labels", foreign).is_refusal("eng-deu", "de, en, es, ru")
+    assert "4 labels given earlier" in cli(*command, "--encoder", "none").err
+    history, annals = wikiweave.lookup_titles(["History", "annals"], "en", "es", own_workspace)
+    assert titles_of(history)[:3] == ["Premios", "Anales", "Historia"]
+    assert [c.probability == 1 for c in history.candidates] == [True, True, False, False, False]
+    assert (titles_of(annals)[0], len(set(titles_of(annals)))) == ("Historia", 5)
+    assert wikiweave.explain_titles("Annals", "en", "es", own_workspace)[0].candidates[0].labelled
+    assert cli(*command, "--labels", "none").status == 0
+    assert (
+        titles_of(wikiweave.lookup_titles("History", "en", "es", own_workspace)[0])[0] == "Historia"
+    )
+
+
+def test_labels_of_one_pair_retrain_the_model_for_all(own_workspace, tmp_path):
+    wikiweave.export_alignments(own_workspace, tmp_path / "all.tsv", top=1)
+    header, *rows = (tmp_path / "all.tsv").read_text(encoding="utf-8").splitlines()
+    agreeing = write(
+        tmp_path / "own.tsv", "\n".join([header, *(r for r in rows if "\tru\t" not in r)])
+    )
+
+    def mean_confidence():
+        titles = [row.split("\t")[1] for row in rows if row.startswith("en\t") and "\tru\t" in row]
+        found = wikiweave.lookup_titles(titles, "en", "ru", own_workspace)
+        return sum(result.candidates[0].probability for result in found) / len(found)
+
+    before = mean_confidence()
+    wikiweave.align_sections(own_workspace, encoder="none", labels=agreeing, jobs=1)
+    assert 1 > mean_confidence() > before + 0.03
+
+
+def test_labelling_one_pair_says_what_the_others_lose(cli, own_workspace, tmp_path):
+    labels = write_labels(tmp_path, "en;History;es;Premios")
+    printed = cli("sections", "align", "-w", own_workspace, "--labels", labels, "--pairs", "en-es")
+    assert "Other pairs keep their earlier answers: de-en" in printed.err
