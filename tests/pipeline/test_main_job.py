@@ -38,12 +38,11 @@ def test_a_killed_run_resumes_to_the_same_result(sample_workspace, cli, tmp_path
     assert (tmp_path / "resumed.tsv").read_bytes() == (tmp_path / "whole.tsv").read_bytes()
 
 
-def test_an_unknown_model_is_refused_before_any_work(own_workspace, cli, tmp_path):
-    current = (own_workspace / "current").read_bytes()
+def test_an_unknown_model_is_refused_before_any_work(cli, tmp_path):
     for flag in ("--encoder", "--train-links"):
-        printed = cli("run", "--sample", "-w", own_workspace, flag, tmp_path / "no" / "model")
+        printed = cli("run", "--sample", "-w", tmp_path / "ws", flag, tmp_path / "no" / "model")
         assert printed.is_refusal("no/model", "cannot be loaded")
-    assert (own_workspace / "current").read_bytes() == current
+        assert not (tmp_path / "ws").exists()
 
 
 def test_the_report_is_complete_and_self_contained(own_workspace, tiny_model):

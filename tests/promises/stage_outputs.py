@@ -96,9 +96,9 @@ def _database_dumps(root):
     for name, (columns, rows) in tables.items():
         write(root / "in" / f"enwiki-{name}.sql", sql_dump(name, columns.split(), rows))
     write(root / "in" / "enwiki-page_props.sql", page_props("Q1"))
-    write_dump(root / "in", {"Otter": "In a [[lake]].", "Lake": "[[Lutra]] lives here."})
-    write_dump(root / "in", {"See": "Ein [[See]]."}, "de")
-    wikiweave.build_corpus(root / "in", root / "ws", jobs=1)
+    write_dump(root / "in", {"Otter": "In a [[lake]].\n==A==", "Lake": "[[Lutra]] lives here."})
+    write_dump(root / "in", {"See": "Ein [[See]].\n==A==", "Liste": "==B==\n" * 200}, "de")
+    wikiweave.run(root / "in", root / "ws", encoder="none", jobs=1)
 
 
 def _outputs_of(ws):
@@ -111,12 +111,13 @@ def _outputs_of(ws):
             versions[table.name][made.name] = made.manifest.recipe.version
             inputs = map(by_id.get, made.manifest.recipe.inputs)
             waiting += [each for each in inputs if each.name not in versions[table.name]]
-    if "model" in tables:
+    if "model" in tables and "es" in ws.languages:
         # Trees smooth over a small change of a feature, so the features count as output too.
         for pair in ("en", "es"), ("en", "en"):
             features = features_by_pair(ws.root, *pair).items()
             rows = [{"titles": str(titles), **values} for titles, values in features]
             tables["local_scores"].append(pa.Table.from_pylist(rows))
+    if "model" in tables:
         rankers = sorted(PACKAGE.glob("sections/**/rankers/*.json"), key=lambda file: file.name)
         tables["model"] = [pa.table({"json": [file.read_text() for file in rankers]})]
     return {name: _summary(name, versions[name], tables[name]) for name in tables}

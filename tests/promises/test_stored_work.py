@@ -8,7 +8,9 @@ import wikiweave
 from tests.promises.stored_work import STORED, contents
 from wikiweave.links.run_folder import RUN_FORMAT
 from wikiweave.sections.labels.store import LABEL_FORMAT
+from wikiweave.sections.titles.appendices import roles_of
 from wikiweave.workspace.builds import WORKSPACE_FORMAT
+from wikiweave.workspace.folder import open_workspace
 from wikiweave.workspace.table import MANIFEST_FORMAT
 
 
@@ -24,14 +26,27 @@ def test_todays_formats_are_archived():
     assert (STORED / f"{versions}-run{RUN_FORMAT}.tar.xz").is_file()
 
 
+def by_the_model(found):
+    """Rules are applied when a title is asked for, so their answers are not stored work."""
+    rows = [line.split("\t") for line in found["alignments"]]
+    return found | {"alignments": [row for row in rows if not roles_of(row[0], row[1])]}
+
+
 def test_stored_work_opens_whole_and_can_be_built_on(stored):
     assert all(stored.values())
-    assert contents() == stored
+    assert by_the_model(contents()) == by_the_model(stored)
+    assert wikiweave.corpus_info("ws").stale == {}
+    assert open_workspace("ws").settings["encoder"] == "none"
     assert wikiweave.compare_sections("Paris", "en", "es", "ws").present
     assert wikiweave.recommend_sections("París", "es", "ws").versions == {"en": "Paris"}
     (unseen,) = wikiweave.explain_titles("Histories", "en", "es", "ws")
     assert unseen.candidates[0].features
     assert wikiweave.export_alignments("ws", "vectors.parquet", format="vectors")
+    before = open_workspace("ws")
+    wikiweave.align_sections("ws", jobs=1)
+    # Format 1 trained the ranker on any number of labels, and kept them in the alignments.
+    replaced = {table.name for table in set(before.tables()) - set(open_workspace("ws").tables())}
+    assert replaced <= {"model", "local_scores", "alignments", "synonyms"}
     wikiweave.run("dumps", "ws", jobs=1)
     assert wikiweave.corpus_info("ws").stale == {}
     (found,) = wikiweave.lookup_titles("Awards", "en", "es", "ws")

@@ -1,7 +1,8 @@
-"""Each fault gets a clear message, leaves readers their tables, and is mended by the next run."""
+"""Each fault gets a clear message, leaves readers their tables, and is repaired by the next run."""
 
 import errno
 import os
+import random
 import shutil
 import signal
 import subprocess
@@ -10,13 +11,17 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
+from fastapi.testclient import TestClient
 
 import wikiweave
 from benchmarks.agreement import differences
 from tests.dumps import write_concepts, write_dump
+from wikiweave.engine.local import Engine
 from wikiweave.engine.pool import ordered_map
+from wikiweave.engine.sql import Query
 from wikiweave.workspace.builds import Builds
 from wikiweave.workspace.folder import open_workspace, update_workspace
+from wikiweave.workspace.table import Table
 
 
 def flipped(content):
@@ -42,7 +47,7 @@ def answers(ws):
 
 
 @pytest.mark.parametrize(("file", "spoil"), DAMAGE.values(), ids=list(DAMAGE))
-def test_damage_is_reported_and_mended(file, spoil, cli, run, own_workspace):
+def test_damage_is_reported_and_repaired(file, spoil, cli, run, own_workspace):
     good, ws = answers(own_workspace), open_workspace(own_workspace)
     damaged = ws.table("alignments", "en.es"), ws.table("pages", "de.0"), ws.table("titles", "ru")
     for table in damaged:
@@ -53,6 +58,65 @@ def test_damage_is_reported_and_mended(file, spoil, cli, run, own_workspace):
     assert run().status == 0
     assert answers(own_workspace) == good
     assert all(table.read().num_rows for table in open_workspace(own_workspace).tables("pages"))
+
+
+def test_no_flipped_bit_is_read_as_data(own_workspace):
+    """Parquet's checksums miss headers and footers, and DuckDB does not look at them."""
+    folder, engine = open_workspace(own_workspace).table("outlines", "en").folder, Engine(1)
+    readers = (
+        lambda table: table.read(["key"]),
+        lambda table: list(table.batches(["key"])),
+        lambda table: engine.collect(
+            Query("sections/alignment/sql/headings.sql", {"outlines": table})
+        ),
+    )
+    for file in folder.iterdir():
+        good = file.read_bytes()
+        # A manifest's spaces carry nothing.
+        places = [at for at in range(len(good)) if file.suffix == ".parquet" or good[at] > 32]
+        for at in random.Random(0).sample(places, 8):
+            file.unlink()
+            file.write_bytes(good[:at] + bytes([good[at] ^ 1]) + good[at + 1 :])
+            for read in readers:
+                with pytest.raises(wikiweave.InputError, match=folder.name):
+                    read(Table(folder))
+        file.write_bytes(good)
+
+
+@pytest.mark.parametrize("name", ["pages/en.0", "targets/es", "alignments/en.es"])
+def test_damage_replaces_no_export_and_shows_clients_no_path(name, cli, own_workspace, tmp_path):
+    out = tmp_path / "sections.parquet"
+    out.write_text("an earlier export")
+    (part,) = open_workspace(own_workspace).table(*name.split("/")).parts()
+    part.write_bytes(flipped(part.read_bytes()))
+    printed = cli("sections", "corpus", "--out", out, "-w", own_workspace, "--jobs", 1)
+    assert printed.is_refusal(name)
+    assert out.read_text() == "an earlier export"
+    client = TestClient(wikiweave.create_app(own_workspace), "http://localhost")
+    for route in ("Paris/en/es", "en/es?titles=Paris"):
+        response = client.get(f"/v2/suggest/sections/{route}")
+        assert response.status_code == 500
+        assert tmp_path.name not in response.text
+
+
+@pytest.mark.parametrize(
+    "spoil", [flipped, lambda content: b"", None], ids=["bit", "empty", "gone"]
+)
+def test_a_damaged_current_keeps_the_step_back(spoil, cli, own_workspace):
+    wikiweave.align_sections(own_workspace, pairs="en-es", max_titles=20, jobs=1)
+    builds, file = Builds.of(own_workspace), own_workspace / "current"
+    good = file.read_bytes()
+    file.write_bytes(spoil(good)) if spoil else file.unlink()
+    assert Builds.of(own_workspace) == builds
+    assert cli("sections", "align", "-w", own_workspace).status == 0
+    assert file.read_bytes() == good
+    assert cli("publish", "--previous", "-w", own_workspace).status == 0
+    assert Builds.of(own_workspace).current == builds.previous
+
+
+def test_a_damaged_unpublished_build_does_not_stop_readers(own_workspace):
+    (own_workspace / "unpublished").write_text("{")
+    assert wikiweave.lookup_titles("History", "en", "es", own_workspace)[0].confident
 
 
 def test_a_full_disk_costs_nothing_that_was_there(run, own_workspace, monkeypatch):

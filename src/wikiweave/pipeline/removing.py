@@ -11,7 +11,7 @@ from wikiweave.errors import InputError
 from wikiweave.languages import wiki_codes
 from wikiweave.pipeline.main_job import REPORT, UNPUBLISHED_REPORT, report_on
 from wikiweave.sections.alignment.align import align_tables
-from wikiweave.sections.alignment.request import AlignRequest, chosen_pairs
+from wikiweave.sections.alignment.request import AlignRequest, pairs_to_align
 from wikiweave.sections.settings import AlignSettings
 
 
@@ -42,7 +42,7 @@ def remove_wikis(
         was_aligned = bool(ws.tables("alignments"))
         build_tables(ws, runner, Inputs(), removed=removed)
         settings = AlignSettings().updated(**ws.settings)
-        if was_aligned and chosen_pairs(settings, ws.languages):
+        if was_aligned and pairs_to_align(settings, ws.languages):
             align_tables(ws, runner, AlignRequest(settings, labels=None))
     if (ws.root / REPORT).exists():
         return report_on(ws, REPORT if publish else UNPUBLISHED_REPORT)

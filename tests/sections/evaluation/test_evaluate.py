@@ -77,6 +77,18 @@ def test_cxservers_rows_are_ranked_by_frequency(sample_workspace, tmp_path, coun
     assert result.other.overall.hit_at_1 == 1
 
 
+@pytest.mark.parametrize(
+    "frequencies",
+    [("0.5", "0.125"), ("0,5", "0,125"), ("2", "0.125"), ("12.5", "1.250"), ("1,200.5", "900.25")],
+    ids=" over ".join,
+)
+def test_a_frequency_may_be_a_fraction(frequencies, tmp_path):
+    header = "source_lang;source_title;target_lang;target_title;frequency\n"
+    rows = f"en;A;es;Lower;{frequencies[1]}\nen;A;es;Higher;{frequencies[0]}"
+    ranking = read_rankings(write(tmp_path / "theirs.csv", header + rows))["en", "es"]["a"]
+    assert [key for key, _ in ranking] == ["higher", "lower"]
+
+
 def test_labels_that_cannot_be_scored_are_refused(cli, sample_workspace, tmp_path):
     labels = write_labels(tmp_path, "fr;Histoire;ja;歴史")
     printed = cli("sections", "evaluate", labels, "-w", sample_workspace)

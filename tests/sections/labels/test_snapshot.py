@@ -1,6 +1,9 @@
+import pytest
+
 import wikiweave
 from tests.dumps import write
-from tests.sections.wikis import titles_of, write_labels
+from tests.sections.wikis import said, titles_of, write_labels
+from wikiweave.workspace.folder import open_workspace
 
 
 def test_a_label_outranks_the_model_and_stays_until_it_is_dropped(cli, own_workspace, tmp_path):
@@ -45,3 +48,52 @@ def test_labelling_one_pair_says_what_the_others_lose(cli, own_workspace, tmp_pa
     labels = write_labels(tmp_path, "en;History;es;Premios")
     printed = cli("sections", "align", "-w", own_workspace, "--labels", labels, "--pairs", "en-es")
     assert "Other pairs keep their earlier answers: de-en" in printed.err
+
+
+@pytest.mark.parametrize("fault", ["emptied", "deleted", "an older copy"])
+def test_labels_that_have_vanished_stop_the_next_build(fault, cli, own_workspace, store):
+    store.add([said("a", "Awards", "Galardones")])
+    older = store.path.read_bytes()
+    store.add([said("a", "History", "Pasado")])
+    align = "sections", "align", "-w", own_workspace
+    assert cli(*align).status == 0
+    store.path.write_bytes(older if fault == "an older copy" else b"")
+    if fault == "deleted":
+        store.path.unlink()
+    assert cli(*align).is_refusal("labels.sqlite", "from a copy")
+    assert best(own_workspace, "History") == "Pasado"
+    if fault == "emptied":
+        assert cli(
+            "labels", "export", "--out", store.path.with_name("a.tsv"), "-w", own_workspace
+        ).is_refusal("emptied")
+        store.path.unlink()
+    assert cli(*align, "--no-publish").status == cli("publish", "-w", own_workspace).status == 0
+    assert best(own_workspace, "History") == "Historia"
+
+
+def test_a_label_that_was_undone_is_not_taken_for_a_loss(own_workspace, store):
+    (label,) = store.add([said("a", "History", "Pasado")])
+    wikiweave.align_sections(own_workspace)
+    store.undo(label.id, "a")
+    wikiweave.align_sections(own_workspace)
+    assert best(own_workspace, "History") == "Historia"
+
+
+def test_a_new_label_ranks_nothing_again_until_many_are_new(own_workspace, store):
+    def rewritten(rows):
+        store.add(
+            said("a", r["source_title"], r["target_title"], target=r["target_lang"]) for r in rows
+        )
+        before = set(open_workspace(own_workspace).tables())
+        wikiweave.align_sections(own_workspace, jobs=1)
+        return {table.name for table in set(open_workspace(own_workspace).tables()) - before}
+
+    rows = wikiweave.read_alignments(own_workspace, "en", top=1).to_pylist()
+    assert rewritten(rows[:1]) == {"labels"}
+    assert rewritten(rows[1:50]) > {"model", "local_scores"}
+    assert rewritten(rows[50:51]) == {"labels"}
+    assert rewritten(rows[51:70]) > {"model", "local_scores"}
+
+
+def best(ws, title):
+    return titles_of(wikiweave.lookup_titles(title, "en", "es", ws)[0])[0]

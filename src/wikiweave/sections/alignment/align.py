@@ -10,8 +10,8 @@ from wikiweave.engine.local import Engine
 from wikiweave.engine.parts import Stage
 from wikiweave.errors import first_few
 from wikiweave.progress import log
-from wikiweave.sections.alignment.guesses import guess_stages, guess_tables
-from wikiweave.sections.alignment.request import AlignRequest, chosen_pairs
+from wikiweave.sections.alignment.guesses import guess_stages, guess_tables, warn_of_stale_pairs
+from wikiweave.sections.alignment.request import AlignRequest, pairs_to_align
 from wikiweave.sections.alignment.scoring import global_stage, local_stage, model_stage
 from wikiweave.sections.alignment.setup import METHODS, RankingSetup
 from wikiweave.sections.labels.files import Label, report_unknown_titles
@@ -66,25 +66,21 @@ def align_tables(ws: WorkspaceUpdate, engine: Engine, request: AlignRequest) -> 
     ws.require_whole([*ws.tables("sections"), *ws.tables("links")])
     ws.settings = request.settings.model_dump(mode="json")
     snapshot_labels(ws, request.labels)
-    if not (pairs := chosen_pairs(request.settings, ws.languages)):
+    if not (pairs := pairs_to_align(request.settings, ws.languages)):
         log.warning("Not aligning, which needs two languages. Add another wiki's dump.")
         return []
     setup = gather_evidence(ws, engine, request.settings, pairs)
-    _warn_of_gaps(ws, pairs, request.labels or [])
-    ws.forget(*ws.tables("global_scores"))
     for stage in _ranking_stages(ws, setup, with_synonyms(pairs)):
         engine.run_stage(ws, stage)
-    warn_of_stale_pairs(ws, list(guess_tables(ws)))
-    counts = {pair: ws.table("alignments", pair_name(*pair)).manifest.counts for pair in pairs}
-    return [AlignedPair(*pair, counts[pair]["titles"].get("aligned", 0)) for pair in pairs]
+    return _outcome(ws, pairs, request.labels or [])
 
 
 def gather_evidence(
     ws: WorkspaceUpdate, engine: Engine, settings: AlignSettings, pairs: Sequence[Pair]
 ) -> RankingSetup:
     """Run the stages that need no ranker."""
-    others = [method for preset, method in METHODS.items() if preset != settings.preset]
-    ws.forget(*(table for m in others for name in m.own_tables for table in ws.tables(name)))
+    unused = [name for p in METHODS if p != settings.preset for name in METHODS[p].own_tables]
+    ws.forget(*(table for table in ws.tables() if table.name in (*unused, "global_scores")))
     hubs = METHODS[settings.preset].gather_evidence(ws, engine, settings, pairs)
     return RankingSetup(settings, hubs)
 
@@ -103,24 +99,11 @@ def with_synonyms(pairs: Sequence[Pair]) -> list[Pair]:
     return [*pairs, *((lang, lang) for lang in languages_of(pairs))]
 
 
-def stale_pairs(ws: Workspace, pairs: Sequence[Pair]) -> list[str]:
-    """The names of those that were aligned before their corpus or the settings last changed."""
-    stale = ws.stale_tables(by_version=False)
-    return ["-".join(pair) for pair in pairs if f"alignments/{pair_name(*pair)}" in stale]
-
-
-def warn_of_stale_pairs(ws: Workspace, pairs: Sequence[Pair]) -> None:
-    if names := stale_pairs(ws, pairs):
-        log.warning(
-            "These pairs are out of date, and keep their earlier answers: %s. They cannot explain, "
-            "rank unseen titles or export vectors until `wikiweave sections align` covers them, "
-            "as it does with --pairs all.",
-            first_few(names),
-        )
-
-
-def _warn_of_gaps(ws: Workspace, pairs: Sequence[Pair], labels: Sequence[Label]) -> None:
-    if left_out := sorted({*ws.languages} - {*languages_of([*pairs, *guess_tables(ws)])}):
+def _outcome(ws: Workspace, pairs: Sequence[Pair], labels: Sequence[Label]) -> list[AlignedPair]:
+    """How many titles each pair has, after a warning for whatever was left out."""
+    tables = guess_tables(ws)
+    warn_of_stale_pairs(ws, list(tables))
+    if left_out := [lang for lang in ws.languages if (lang, lang) not in tables]:
         log.warning("Not aligning %s, which --pairs leaves out.", first_few(left_out))
     counts = {f"{a}-{b}": ws.table("cooccurrence", pair_name(a, b)) for a, b in unordered(pairs)}
     if unrelated := [name for name, table in counts.items() if not table.manifest.rows]:
@@ -129,8 +112,8 @@ def _warn_of_gaps(ws: Workspace, pairs: Sequence[Pair], labels: Sequence[Label])
             "nothing of their titles. A concept table that covers both would help.",
             first_few(unrelated),
         )
-    aligned = {*pairs, *guess_tables(ws)}
-    if others := [label for label in labels if label.pair not in aligned]:
-        named = sorted({"-".join(label.pair) for label in others})
-        log.warning("Labels for pairs not aligned here (%d): %s", len(others), first_few(named))
-    report_unknown_titles(ws, [label for label in labels if label.pair in aligned])
+    if others := ["-".join(label.pair) for label in labels if label.pair not in tables]:
+        named = first_few(sorted(set(others)))
+        log.warning("Labels for pairs not aligned here (%d): %s", len(others), named)
+    report_unknown_titles(ws, [label for label in labels if label.pair in tables])
+    return [AlignedPair(*p, tables[p].manifest.counts["titles"].get("aligned", 0)) for p in pairs]

@@ -8,6 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiweave.engine.parts import ROWS_PER_BATCH, Stage, TableJob
+from wikiweave.errors import first_few
+from wikiweave.progress import log
 from wikiweave.sections.alignment.stored import read_scores
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.pairs import Pair, pair_name, pair_of
@@ -39,6 +41,22 @@ def guess_tables(ws: Workspace) -> dict[Pair, Table]:
     """`alignments` for two languages, and `synonyms` for a language with itself."""
     synonyms = {(table.shard, table.shard): table for table in ws.tables("synonyms")}
     return {pair_of(table.shard): table for table in ws.tables("alignments")} | synonyms
+
+
+def stale_pairs(ws: Workspace, pairs: Sequence[Pair]) -> list[str]:
+    """The names of those that were aligned before their corpus or the settings last changed."""
+    stale = ws.stale_tables(by_version=False)
+    return ["-".join(pair) for pair in pairs if f"alignments/{pair_name(*pair)}" in stale]
+
+
+def warn_of_stale_pairs(ws: Workspace, pairs: Sequence[Pair]) -> None:
+    if names := stale_pairs(ws, pairs):
+        log.warning(
+            "These pairs are out of date, and keep their earlier answers: %s. They cannot explain, "
+            "rank unseen titles or export vectors until `wikiweave sections align` covers them, "
+            "as it does with --pairs all.",
+            first_few(names),
+        )
 
 
 def guess_stages(ws: Workspace, pairs: Sequence[Pair]) -> Iterator[Stage[_PairScores]]:

@@ -43,7 +43,7 @@ class AlignRequest:
         elif given.pop("encoder"):
             log.warning("The paper's method uses word vectors, so the encoder is not used.")
         _report_kept(earlier, settings, [name for name in given if given[name] is None])
-        if len(languages) > 1 and not chosen_pairs(settings, languages):
+        if len(languages) > 1 and not pairs_to_align(settings, languages):
             raise InputError(
                 f"{ws.root}: keeps {settings.as_flags('pairs')}, which names no pair of its "
                 "languages now. Give other --pairs, or --pairs all."
@@ -53,7 +53,7 @@ class AlignRequest:
         return cls(settings, [] if str(labels).lower() == NO_LABELS else read_label_file(labels))
 
 
-def chosen_pairs(settings: AlignSettings, languages: Sequence[str]) -> list[Pair]:
+def pairs_to_align(settings: AlignSettings, languages: Sequence[str]) -> list[Pair]:
     """Both directions of each. A kept name whose wiki has been removed is passed over."""
     named = {pair for name in settings.pairs for pair in pairs_named(name, languages)}
     return sorted(named) if settings.pairs else all_pairs(languages)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from wikiweave.errors import InputError
 from wikiweave.progress import log, progress
-from wikiweave.sections.alignment.align import stale_pairs, with_synonyms
+from wikiweave.sections.alignment.align import with_synonyms
+from wikiweave.sections.alignment.guesses import stale_pairs
 from wikiweave.sections.evaluation.held_out import (
     Rankings,
     as_ranking,

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from wikiweave.errors import InputError, require_at_least
 from wikiweave.progress import progress
-from wikiweave.sections.alignment.align import warn_of_stale_pairs
+from wikiweave.sections.alignment.guesses import warn_of_stale_pairs
 from wikiweave.sections.alignment.stored import not_aligned
 from wikiweave.sections.exports.cxserver import write_cxserver_table
 from wikiweave.sections.exports.vectors import write_vectors

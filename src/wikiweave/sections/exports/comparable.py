@@ -19,7 +19,7 @@ from wikiweave.engine.sql import Query
 from wikiweave.errors import InputError
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
-from wikiweave.sections.alignment.align import warn_of_stale_pairs
+from wikiweave.sections.alignment.guesses import warn_of_stale_pairs
 from wikiweave.sections.matching.encoding import EncodedArticle, too_long
 from wikiweave.sections.matching.overrides import MIN_PRESENT
 from wikiweave.sections.titles.appendices import roles_of

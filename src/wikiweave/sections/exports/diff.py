@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from wikiweave.errors import InputError, require_at_least
 from wikiweave.progress import progress
-from wikiweave.sections.alignment.align import stale_pairs
+from wikiweave.sections.alignment.guesses import stale_pairs
 from wikiweave.sections.titles.answers import MIN_CONFIDENT, Candidate, Origin
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.workspace.builds import Builds
@@ -71,10 +71,8 @@ def diff_builds(
     before, after = (TitleIndex(ws, tables_in_memory=2) for ws in (old, new))
     aligned = [(a, b) for a, b in sorted(before.tables | after.tables) if a != b]
     wanted = named_pairs(pairs, languages, builds.root) if pairs else aligned
-    differing, found = (
-        [pair for pair in wanted if _sources(before, pair) != _sources(after, pair)],
-        [],
-    )
+    differing = [pair for pair in wanted if _sources(before, pair) != _sources(after, pair)]
+    found = []
     with progress("Comparing", len(differing)) as advance:
         for pair in differing:
             found.append(_pair_changes(pair, before, after, top))

@@ -20,7 +20,7 @@ ACCEPTED, REJECTED, TRAINING = "labels", "refusals", "training_labels"
 FROM_FILE, FROM_EDITORS = "all", "editors"
 MIN_TRAINING_LABELS = 50
 # Retraining ranks every pair again, so it waits until this many labels, and this share, are new.
-MIN_CHANGED_LABELS = 20
+MIN_CHANGED = 20
 MIN_CHANGED_SHARE = 0.2
 
 
@@ -30,37 +30,40 @@ def labels_in(tables: Iterable[Table]) -> list[Label]:
 
 def snapshot_labels(ws: WorkspaceUpdate, from_file: Sequence[Label] | None) -> None:
     """Bring the build's label tables up to date. Without `from_file`, the earlier file's stay."""
-    if from_file is not None:
-        _check_languages(ws, from_file)
-        _replace(ws, ACCEPTED, FROM_FILE, from_file)
-    elif kept := ws.find(ACCEPTED, FROM_FILE):
-        rows = kept.manifest.rows
-        log.info("Using the %d labels given earlier. `--labels none` drops them.", rows)
     store = LabelStore(ws.root)
     _check_nothing_lost(ws, store)
-    opinions = opinions_of(store.history())
-    _replace(ws, ACCEPTED, FROM_EDITORS, list(agreed_labels(opinions, right=True)))
-    _replace(ws, REJECTED, FROM_EDITORS, list(agreed_labels(opinions, right=False)))
-    if opinions:
+    _check_languages(ws, from_file or [])
+    if from_file is None and (from_file := labels_in(filter(None, [ws.find(ACCEPTED, FROM_FILE)]))):
+        log.info("Using the %d labels given earlier. `--labels none` drops them.", len(from_file))
+    if opinions := opinions_of(store.history()):
         tied = sum(question.verdict is None for question in opinions)
         left_out = f" Left out, as their votes are tied: {tied:,}." if tied else ""
         log.info("Using editors' answers to %d questions.%s", len(opinions) - tied, left_out)
-    _replace(ws, TRAINING, FROM_FILE, _training_labels(ws))
+    accepted, rejected = (list(agreed_labels(opinions, right=right)) for right in (True, False))
+    trained = labels_in(filter(Table.is_complete, ws.tables(TRAINING)))
+    contents = {
+        (ACCEPTED, FROM_FILE): from_file,
+        (ACCEPTED, FROM_EDITORS): accepted,
+        (REJECTED, FROM_EDITORS): rejected,
+        (TRAINING, "all"): _to_train_on(distinct_labels([*from_file, *accepted]), trained),
+    }
+    for (name, shard), labels in contents.items():
+        _replace(ws, name, shard, labels)
 
 
-def _training_labels(ws: Workspace) -> list[Label]:
+def _to_train_on(labels: list[Label], trained: list[Label]) -> list[Label]:
     """Those that the ranker was last trained on, until enough have changed."""
-    labels = labels_in(ws.tables(ACCEPTED))
     if len(labels) < MIN_TRAINING_LABELS:
         return []
-    trained = labels_in(filter(Table.is_complete, ws.tables(TRAINING)))
-    changed = len({*labels} ^ {*trained})
-    is_due = changed >= max(MIN_CHANGED_LABELS, MIN_CHANGED_SHARE * len(trained))
+    is_due = len({*labels} ^ {*trained}) >= max(MIN_CHANGED, MIN_CHANGED_SHARE * len(trained))
     return labels if is_due else trained
 
 
 def _check_languages(ws: Workspace, labels: Sequence[Label]) -> None:
-    if labels and not any(set(label.pair) <= set(ws.languages) for label in labels):
+    fitting = (
+        len({*label.pair} & {*ws.languages}) == min(len(ws.languages), 2) for label in labels
+    )
+    if labels and not any(fitting):
         named = first_few(sorted({"-".join(label.pair) for label in labels}))
         raise InputError(
             f"The labels are for {named}, but {ws.root} has {', '.join(ws.languages)}. "
