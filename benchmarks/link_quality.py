@@ -16,7 +16,7 @@ from wikiweave.links.config import Head
 from wikiweave.links.data.paragraphs import ParagraphReader, Split
 from wikiweave.links.hits import HitCounter, LinkScores
 from wikiweave.links.model.checkpoints import load_model
-from wikiweave.links.scoring import guess_links
+from wikiweave.links.scoring import predict_links
 from wikiweave.links.suggestions.anchor_tables import phrases_from
 from wikiweave.links.suggestions.suggest import MIN_PROBABILITY
 from wikiweave.links.suggestions.wiki import Wiki
@@ -48,7 +48,7 @@ def evaluated(run: wikiweave.LinkRun, ws: Workspace, untrained: bool = False) ->
     reader = ParagraphReader(ws, HELD_OUT, run.labels())
     counters = {lang: HitCounter() for lang in (*TRAINED, UNSEEN)}
     for lang, counter in counters.items():
-        for guess in guess_links(model, reader.scored(lang, Counter())):
+        for guess in predict_links(model, reader.scored(lang, Counter())):
             counter.add(guess.label, guess.visible, guess.masked)
     return figures({lang: counter.scores() for lang, counter in counters.items()})
 

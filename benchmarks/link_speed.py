@@ -83,9 +83,11 @@ def with_whole_last_layer(model: LinkModel) -> LinkModel:
     last_layer = model._last_layer
 
     def at_every_token(requests: list) -> torch.Tensor:
-        whole = [request._replace(places=list(range(len(request.tokens)))) for request in requests]
+        whole = [
+            request._replace(positions=list(range(len(request.tokens)))) for request in requests
+        ]
         parts = last_layer(whole).split([len(request.tokens) for request in requests])
-        return torch.cat([part[r.places] for part, r in zip(parts, requests, strict=True)])
+        return torch.cat([part[r.positions] for part, r in zip(parts, requests, strict=True)])
 
     model._last_layer = at_every_token
     return model

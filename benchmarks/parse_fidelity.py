@@ -37,18 +37,18 @@ WORST_LISTED = 6
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedPage:
     headings: list[tuple[int | None, str]]
     links: list[tuple[str, str]]
 
 
-Readings = dict[tuple[str, str], Reading]
+ParsedPages = dict[tuple[str, str], ParsedPage]
 """By language and title."""
 
 
-def read_with_wikiweave(dump: Path) -> Readings:
+def read_with_wikiweave(dump: Path) -> ParsedPages:
     return {
-        (article.lang, article.title): Reading(
+        (article.lang, article.title): ParsedPage(
             [(s.level, s.heading) for s in article.sections[1:]],
             [(s.text[k.start : k.end], k.target) for s in article.sections for k in s.links],
         )
@@ -56,8 +56,8 @@ def read_with_wikiweave(dump: Path) -> Readings:
     }
 
 
-def read_with_wikiextractor(dump: Path) -> Readings:
-    readings = {}
+def read_with_wikiextractor(dump: Path) -> ParsedPages:
+    pages = {}
     for lang, title, wikitext in _pages(dump):
         extractor = Extractor("1", "1", "", title, [wikitext], keepLinks=True)
         lines = extractor.clean_text(wikitext, mark_headers=True, html_safe=False)
@@ -65,11 +65,11 @@ def read_with_wikiextractor(dump: Path) -> Readings:
         body = "\n".join(line for line in lines if not line.startswith("## "))
         found = re.findall(r'<a href="([^"]*)">(.*?)</a>', body)
         links = [(unquote(address), anchor) for address, anchor in found]
-        readings[lang, title] = Reading(headings, _article_links(links, lang))
-    return readings
+        pages[lang, title] = ParsedPage(headings, _article_links(links, lang))
+    return pages
 
 
-def read_with_mwparserfromhell(dump: Path) -> Readings:
+def read_with_mwparserfromhell(dump: Path) -> ParsedPages:
     def prose_links(code: Wikicode) -> Iterator[tuple[str, str]]:
         for node in code.nodes:
             if isinstance(node, Wikilink):
@@ -77,12 +77,12 @@ def read_with_mwparserfromhell(dump: Path) -> Readings:
             elif isinstance(node, Tag) and node.tag not in ("ref", "table", "gallery"):
                 yield from prose_links(node.contents)
 
-    readings = {}
+    pages = {}
     for lang, title, wikitext in _pages(dump):
         code = mwparserfromhell.parse(wikitext)
         headings = [(h.level, h.title.strip_code()) for h in code.ifilter(forcetype=Heading)]
-        readings[lang, title] = Reading(headings, _article_links(prose_links(code), lang))
-    return readings
+        pages[lang, title] = ParsedPage(headings, _article_links(prose_links(code), lang))
+    return pages
 
 
 def _pages(dump: Path) -> Iterator[tuple[str, str, str]]:
@@ -98,37 +98,37 @@ def _article_links(links: Iterable[tuple[str, str]], lang: str) -> list[tuple[st
     return [(html.unescape(anchor), target) for anchor, target in found if isinstance(target, str)]
 
 
-READERS: dict[str, Callable[[Path], Readings]] = {
+READERS: dict[str, Callable[[Path], ParsedPages]] = {
     "wikiweave": read_with_wikiweave,
     "wikiextractor": read_with_wikiextractor,
     "mwparserfromhell": read_with_mwparserfromhell,
 }
 
 
-def rendered(data: Path, name: str) -> Readings:
+def rendered(data: Path, name: str) -> ParsedPages:
     with gzip.open(data / "rendered" / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
         return {
-            (wiki_code(page["lang"]), page["title"]): Reading(page["headings"], page["links"])
+            (wiki_code(page["lang"]), page["title"]): ParsedPage(page["headings"], page["links"])
             for page in map(json.loads, lines)
         }
 
 
 def agreement(data: Path, name: str, reader: str) -> dict[str, Counter[str]]:
     """Counts of what is expected, found and right, by language."""
-    expected, found = rendered(data, name), Readings()
+    expected, found = rendered(data, name), ParsedPages()
     languages = {lang for lang, _ in expected}
     for dump in sorted(path for pattern in DUMPS[name] for path in data.glob(pattern)):
         if wiki_code(dump.name.partition("-")[0]) in languages:
             found |= READERS[reader](dump)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for page, truth in expected.items():
-        reading = found.get(page, Reading([], []))
-        has_levels = all(level for level, _ in reading.headings)
+        parsed = found.get(page, ParsedPage([], []))
+        has_levels = all(level for level, _ in parsed.headings)
         headings = [(level if has_levels else None, text) for level, text in truth.headings]
         compared = {
-            "links": (truth.links, reading.links),
-            "targets": ([link[1:] for link in truth.links], [link[1:] for link in reading.links]),
-            "headings": (headings, reading.headings),
+            "links": (truth.links, parsed.links),
+            "targets": ([link[1:] for link in truth.links], [link[1:] for link in parsed.links]),
+            "headings": (headings, parsed.headings),
         }
         for kind, (wanted, given) in compared.items():
             right = (_bag(wanted) & _bag(given)).total()

@@ -22,7 +22,7 @@ ATTEMPTS = 6
 FIRST_BACKOFF_SECONDS = 0.5
 MAX_WAIT_SECONDS = 3600
 TIMEOUT_SECONDS = 60
-_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+_TEMPORARY_STATUSES = {408, 429, 500, 502, 503, 504}
 
 
 def user_agent(contact: str | None = None) -> str:
@@ -63,7 +63,7 @@ class PoliteClient:
             timeout=httpx.Timeout(timeout_seconds, pool=None),
             follow_redirects=True,
         )
-        self._quiet_until = 0.0
+        self._wait_until = 0.0
         self.stopping = threading.Event()
 
     def close(self) -> None:
@@ -87,12 +87,12 @@ class PoliteClient:
         """
         name, failures, furthest = name or url, 0, received()
         while True:
-            if self.stopping.wait(self._quiet_until - time.monotonic()):
+            if self.stopping.wait(self._wait_until - time.monotonic()):
                 raise KeyboardInterrupt
             asked = None
             try:
                 with self._client.stream(method, url, headers=headers()) as response:
-                    if response.status_code not in _PASSING_STATUSES:
+                    if response.status_code not in _TEMPORARY_STATUSES:
                         _check_status(name, response.status_code)
                         return read(response)
                     cause, asked = f"status {response.status_code}", _retry_after(response)
@@ -113,7 +113,7 @@ class PoliteClient:
         seconds = max(asked or 0, FIRST_BACKOFF_SECONDS * (2**failures // 2))
         if seconds:
             log.info("%s: %s. Trying again in %.0f s.", url, cause, max(seconds, 1))
-        self._quiet_until = max(self._quiet_until, time.monotonic() + seconds)
+        self._wait_until = max(self._wait_until, time.monotonic() + seconds)
 
 
 def bounded_body(response: httpx.Response, most_bytes: int) -> bytes | None:

@@ -48,7 +48,7 @@ def test_lag_is_waited_out(lakes):
 
 @pytest.mark.parametrize(("fault", "cause"), [("hang", "timed out"), ("page", "Action API")])
 def test_a_failing_wiki_is_reported(fault, cause, lakes, monkeypatch):
-    monkeypatch.setitem(action_api.PATIENCE, "timeout_seconds", 0.05 if fault == "hang" else 10)
+    monkeypatch.setitem(action_api.RETRY_LIMITS, "timeout_seconds", 0.05 if fault == "hang" else 10)
     lakes.faults += [fault] * 3
     with pytest.raises(wikiweave.NetworkError, match=cause):
         LiveArticles(lakes.url).find("en", ["New Orn"])

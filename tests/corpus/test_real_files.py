@@ -113,10 +113,10 @@ def test_the_shipped_facts_agree_with_every_wikis_own_siteinfo(data):
     assert len(files) == 21
     for path in files:
         siteinfo = read_siteinfo(one_file(path), None)
-        shipped = site_for(siteinfo.lang)
-        own = siteinfo.applied_to(shipped)
+        bundled = site_for(siteinfo.lang)
+        own = siteinfo.applied_to(bundled)
         assert siteinfo.lang == wiki_code(path.name.partition(".")[0])
         words = json.loads(gzip.decompress(path.read_bytes()))["query"]["magicwords"]
         for word in next(word["aliases"] for word in words if word["name"] == "redirect"):
-            assert WikitextParser(shipped, {}).redirect_in(f"{word} [[A]]") == "A", word
-        assert own.capitalises == shipped.capitalises, path.name
+            assert WikitextParser(bundled, {}).redirect_in(f"{word} [[A]]") == "A", word
+        assert own.capitalises == bundled.capitalises, path.name

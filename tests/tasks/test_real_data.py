@@ -5,7 +5,7 @@ import pytest
 
 from wikiweave.tasks.catalogue import TASKS
 from wikiweave.tasks.data_folder import TaskData
-from wikiweave.tasks.examples import Part
+from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.formats.scoring import gold_of
 
 
@@ -62,14 +62,16 @@ def folder(data):
 @pytest.mark.parametrize("name", COUNTS)
 def test_the_readers_give_the_known_counts_straight_from_the_archives(name, folder):
     own = folder(name)
-    assert {part: len(own.examples(Part(*part))) for part in COUNTS[name]} == COUNTS[name]
+    assert {part: len(own.examples(LanguageSplit(*part))) for part in COUNTS[name]} == COUNTS[name]
 
 
 def test_the_gold_pairs_and_mentions_are_all_found(folder):
-    assert sum(len(s.gold) for s in folder("bucc2018").examples(Part("zh", "dev"))) == 257
+    assert sum(len(s.gold) for s in folder("bucc2018").examples(LanguageSplit("zh", "dev"))) == 257
     hipe = folder("hipe2022")
     linked = {
-        lang: sum(d.gold[s][0] == "Q" for d in hipe.examples(Part(lang)) for s, _ in d.mentions)
+        lang: sum(
+            d.gold[s][0] == "Q" for d in hipe.examples(LanguageSplit(lang)) for s, _ in d.mentions
+        )
         for lang in hipe.task.languages
     }
     assert linked == {"de": 907, "en": 258, "fr": 1235, "fi": 363, "sv": 390}
@@ -92,7 +94,7 @@ def test_every_official_score_is_matched(real_file, cli):
 @pytest.mark.parametrize("lang", ["he", "vi"])
 def test_treebanks_read_as_xtreme_converts_them(lang, folder, real_file):
     converted = real_file(f"oracles/udpos/xtreme-converted.dev-{lang}.tsv").read_text("utf-8")
-    sentences = folder("udpos").examples(Part(lang, "dev"))
+    sentences = folder("udpos").examples(LanguageSplit(lang, "dev"))
     read = ["\n".join(map("\t".join, zip(s.words, s.gold, strict=True))) for s in sentences]
     assert read == converted.strip("\n").split("\n\n")
 
@@ -101,7 +103,7 @@ def test_wordnets_first_sense_scores_its_known_figure(folder):
     if not Path("/usr/share/wordnet/index.sense").is_file():
         pytest.skip("needs Debian's wordnet-sense-index")
     wsd = folder("wsd-en")
-    instances, senses = wsd.examples(Part("en")), wsd.inventory("en").senses
+    instances, senses = wsd.examples(LanguageSplit("en")), wsd.inventory("en").senses
     first = {instance.id: senses[instance.entry][:1] for instance in instances}
     tally = wsd.task.scoring.tally(gold_of(instances), first, "en")
     assert wsd.task.scoring.score(tally)["f1"] == pytest.approx(65.19, abs=0.01)

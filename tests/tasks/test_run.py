@@ -6,7 +6,7 @@ import wikiweave
 from tests.models import write_model
 from wikiweave.tasks.catalogue import TASKS
 from wikiweave.tasks.data_folder import TaskData
-from wikiweave.tasks.examples import Part
+from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.mining import best_threshold, mine
 from wikiweave.tasks.solvers import epochs
 from wikiweave.vectors import weight_files
@@ -39,7 +39,7 @@ def run(samples, tiny_model, tmp_path):
 @pytest.mark.parametrize(("name", "lang"), LEARNT.items())
 def test_each_task_learns_its_sample_and_writes_what_the_scorer_reads(name, lang, run, samples):
     result = run(name)
-    own, paths = result.languages[lang], TaskData(TASKS[name], samples).paths(Part(lang))
+    own, paths = result.languages[lang], TaskData(TASKS[name], samples).paths(LanguageSplit(lang))
     assert own.scores[result.metric] > 95
     assert set(result.absent) == set(TASKS[name].all_languages) - set(result.languages)
     gold = result.folder / "gold"

@@ -10,7 +10,7 @@ from tests.tasks.samples import write
 from wikiweave import InputError, score_task
 from wikiweave.tasks.catalogue import TASKS
 from wikiweave.tasks.data_folder import TaskData
-from wikiweave.tasks.examples import Part
+from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.formats.tagging import chunks
 
 PAWS = "id\tsentence1\tsentence2\tlabel\n1\ta\tb\t1\n2\ta\tb\t0\n"
@@ -72,11 +72,13 @@ def test_chunks_are_the_names_that_were_tagged(names):
 def test_a_release_is_found_packed_and_a_broken_one_is_named(samples, tmp_path):
     shutil.make_archive(tmp_path / "downloads" / "X-Final", "zip", samples, "x-final")
     packed, loose = (TaskData(TASKS["pawsx"], root) for root in (tmp_path, samples))
-    assert packed.examples(Part("de")) == loose.required(Part("de"))
+    assert packed.examples(LanguageSplit("de")) == loose.required(LanguageSplit("de"))
     with pytest.raises(InputError, match=r"has no x-final/ko/test_2k\.tsv"):
-        packed.required(Part("ko"))
+        packed.required(LanguageSplit("ko"))
     with pytest.raises(InputError, match=r"x-final\.tar\.gz: is not a whole"):
-        TaskData(TASKS["pawsx"], write(tmp_path / "x-final.tar.gz", "<html>")).paths(Part("de"))
+        TaskData(TASKS["pawsx"], write(tmp_path / "x-final.tar.gz", "<html>")).paths(
+            LanguageSplit("de")
+        )
 
 
 def test_scoring_and_listing_load_no_pytorch(tmp_path):

@@ -47,7 +47,7 @@ def bundles_of(file: InputFile, split: Splitter, bundle_bytes: int) -> Iterator[
     yield Bundle(cut, tally, max(file.size - reported, 0))
 
 
-def runs_of_lines(file: InputFile, stream: IO[bytes]) -> Iterator[bytes]:
+def line_blocks(file: InputFile, stream: IO[bytes]) -> Iterator[bytes]:
     """Several short lines at a time, since a call for each would cost more than reading it."""
     while start := stream.read(STREAM_BYTES):
         rest = stream.readline(MAX_LINE_BYTES)
@@ -59,7 +59,7 @@ def runs_of_lines(file: InputFile, stream: IO[bytes]) -> Iterator[bytes]:
         yield start + rest
 
 
-def check_whole(
+def check_complete(
     file: InputFile, counts: Mapping[str, Mapping[str, int]], allow_partial: bool, unit: str
 ) -> None:
     """Refuse, or warn of, a file whose readers met damage or no footer."""

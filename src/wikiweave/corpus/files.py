@@ -30,7 +30,7 @@ class DamagedFileError(InputError):
 
 
 @dataclass(frozen=True)
-class Head:
+class FileHead:
     """The start of a file, by which its kind is told."""
 
     text: str
@@ -98,11 +98,11 @@ class InputFile:
                 f"name says ({error}). Download it again."
             ) from error
 
-    def head(self) -> Head:
+    def head(self) -> FileHead:
         with self.open() as stream:
             start = stream.read(HEAD_BYTES)
         encoding = json.detect_encoding(start)
-        return Head(start.decode(encoding, errors="replace"), encoding)
+        return FileHead(start.decode(encoding, errors="replace"), encoding)
 
 
 class _RemoteStream(io.RawIOBase):

@@ -13,7 +13,7 @@ from wikiweave.corpus.concepts.sources import (
     Source,
     sql_source,
 )
-from wikiweave.corpus.dumps.editions import one_edition
+from wikiweave.corpus.dumps.editions import newest_edition
 from wikiweave.corpus.dumps.header import Dump, read_html_header, read_xml_header
 from wikiweave.corpus.files import InputFile, list_files, one_file
 from wikiweave.corpus.sites.site import known_wiki
@@ -129,7 +129,9 @@ def _add(inputs: Inputs, file: InputFile, lang: str | None, in_folder: bool) -> 
 
 
 def _drop_copies(inputs: Inputs) -> None:
-    dumps = [dump for group in inputs.dumps_by_language().values() for dump in one_edition(group)]
+    dumps = [
+        dump for group in inputs.dumps_by_language().values() for dump in newest_edition(group)
+    ]
     # A name holds its run's date, so the last is the newest.
     by_name = sorted(inputs.sources, key=lambda source: source.file.name)
     sources = {(s.kind, s.lang or s.file.location): s for s in by_name}.values()

@@ -6,7 +6,7 @@ from functools import partial
 
 import pyarrow as pa
 
-from wikiweave.corpus.bundles import check_whole
+from wikiweave.corpus.bundles import check_complete
 from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.page import Page
 from wikiweave.corpus.dumps.pages import read_pages
@@ -88,15 +88,17 @@ def parse_dumps(
             recipe = TableRecipe.of("pages", params=params)
             planned.append((dump, number, recipe, ws.plan("pages", f"{lang}.{number}", recipe)))
     unparsed = [plan for plan in planned if not plan[3].is_complete()]
-    cutters = [(dump, partial(_parts, table, dump, number)) for dump, number, _, table in unparsed]
-    parts = [part for dump, cut in cutters if not is_stream(dump) for part in cut()]
-    streams = [cut for dump, cut in cutters if is_stream(dump)]
+    splitters = [
+        (dump, partial(_parts, table, dump, number)) for dump, number, _, table in unparsed
+    ]
+    parts = [part for dump, cut in splitters if not is_stream(dump) for part in cut()]
+    streams = [cut for dump, cut in splitters if is_stream(dump)]
     with progress("Parsing dumps", sum(dump.file.size for dump, *_ in unparsed)) as advance:
         engine.write_parts(_page_batches, SCHEMA, parts, advance, streams=streams)
     for _, _, recipe, table in unparsed:
         engine.finish(table, recipe)
     for dump, _, _, table in planned:
-        check_whole(dump.file, table.manifest.counts, allow_partial, "pages")
+        check_complete(dump.file, table.manifest.counts, allow_partial, "pages")
 
 
 def _parts(table: Table, dump: Dump, number: int) -> Iterator[Part[_DumpPiece]]:

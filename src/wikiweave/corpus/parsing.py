@@ -9,7 +9,7 @@ from typing import IO, TypeVar
 
 import orjson
 
-from wikiweave.corpus.bundles import check_whole
+from wikiweave.corpus.bundles import check_complete
 from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.pages import read_pages
 from wikiweave.corpus.dumps.pieces import Piece, pieces_of
@@ -134,7 +134,7 @@ def map_articles(
                 advance(work)
         if dropped := tally["dropped"].most_common():
             log.info("Pages left out: %s", ", ".join(f"{why} {n:,}" for why, n in dropped))
-        check_whole(dump.file, tally, allow_partial, "pages")
+        check_complete(dump.file, tally, allow_partial, "pages")
 
 
 def _converted(

@@ -110,7 +110,7 @@ class TrainConfig:
         return min(DEFAULT_STEPS, enough) if self.max_minutes is None else enough
 
 
-def written_in(folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
+def resolve_paths(folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
     """A file that a settings file names is relative to it."""
     if "section_pairs" not in settings:
         return settings
@@ -124,7 +124,7 @@ def _pairs_file(folder: Path, name: object) -> str:
 
 
 _COUNTS = "batch_size", "accumulation", "trained_layers", "tail_divisor", "batch_pieces"
-FREE_ON_RESUME = "cache_gb", "batch_pieces", "check_every"
+CHANGEABLE_ON_RESUME = "cache_gb", "batch_pieces", "check_every"
 """They change the memory and time that a run takes, and not what it learns."""
 
 _PAPER = {

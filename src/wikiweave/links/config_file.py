@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from wikiweave.errors import InputError
-from wikiweave.links.config import TrainConfig, written_in
+from wikiweave.links.config import TrainConfig, resolve_paths
 from wikiweave.settings import by_setting_name
 from wikiweave.tabular import read_toml
 
@@ -13,7 +13,7 @@ def read_train_config(path: str | Path, **overrides: Any) -> TrainConfig:
     """`overrides` outrank the file, and the file outranks its `preset`."""
     written = read_toml(path, "Write a setting on each line, as in batch_size = 16.")
     try:
-        settings = written_in(Path(path).parent, _flat(written))
+        settings = resolve_paths(Path(path).parent, _flat(written))
         return TrainConfig.from_preset(**{**settings, **overrides})
     except InputError as error:
         raise InputError(f"{path}: {error}") from error

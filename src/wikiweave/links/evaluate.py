@@ -12,7 +12,7 @@ from wikiweave.errors import InputError, require_neural_extra
 from wikiweave.links.data.paragraphs import Kind, ParagraphReader, Split
 from wikiweave.links.hits import HitCounter, LinkScores
 from wikiweave.links.run_folder import open_run
-from wikiweave.links.scoring import Guess, guess_links
+from wikiweave.links.scoring import LinkPrediction, predict_links
 from wikiweave.progress import progress
 from wikiweave.storage import replacing
 from wikiweave.workspace.folder import open_workspace
@@ -67,7 +67,7 @@ def evaluate_links(
         lines = stack.enter_context(scratch.open("w", encoding="utf-8")) if scratch else None
         advance = stack.enter_context(progress("Predicting links", total))
         for lang in skipped:
-            for guess in guess_links(model, reader.by_kind(lang, Counter())):
+            for guess in predict_links(model, reader.by_kind(lang, Counter())):
                 counters[guess.kind][lang].add(guess.label, guess.visible, guess.masked)
                 if lines and guess.kind == "prose":
                     lines.write(_prediction_line(lang, guess, concepts))
@@ -80,7 +80,7 @@ def evaluate_links(
     return LinkEvaluation(languages=prose, dates=dates, list_items=list_items, unscored=unscored)
 
 
-def _prediction_line(lang: str, guess: Guess, concepts: Sequence[str]) -> str:
+def _prediction_line(lang: str, guess: LinkPrediction, concepts: Sequence[str]) -> str:
     prediction = {
         "lang": lang,
         "article": guess.article,

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wikiweave.errors import InputError, first_few
-from wikiweave.links.config import FREE_ON_RESUME, TrainConfig
-from wikiweave.links.data.vocabulary import labels_of
+from wikiweave.links.config import CHANGEABLE_ON_RESUME, TrainConfig
+from wikiweave.links.data.vocabulary import rows_by_concept
 from wikiweave.links.hits import Check, LinkScores
 from wikiweave.storage import damaged, read_versioned, write_versioned
 
@@ -86,7 +86,7 @@ class LinkRun:
             raise damaged(self.vocabulary_file) from error
 
     def labels(self) -> dict[str, int]:
-        return labels_of(self.vocabulary())
+        return rows_by_concept(self.vocabulary())
 
     def save(self) -> None:
         record = {name: value for name, value in asdict(self).items() if name != "folder"}
@@ -110,7 +110,9 @@ def find_same_run(wanted: LinkRun) -> LinkRun | None:
     if (earlier := find_run(wanted.folder)) is None:
         return None
     before, now = asdict(earlier.config), asdict(wanted.config)
-    differing = (name for name in now if before[name] != now[name] and name not in FREE_ON_RESUME)
+    differing = (
+        name for name in now if before[name] != now[name] and name not in CHANGEABLE_ON_RESUME
+    )
     changed = [f"{name} = {json.dumps(before[name])}" for name in differing]
     if earlier.inputs != wanted.inputs:
         changed.append("another model" if earlier.model != wanted.model else "other input files")

@@ -11,12 +11,12 @@ from wikiweave.links.data.windows import tokenise
 if TYPE_CHECKING:
     from wikiweave.links.model.link_model import LinkModel
 
-GUESSES = 10
+TOP_CONCEPTS = 10
 PARAGRAPHS_PER_STEP = 128
 
 
 @dataclass(frozen=True)
-class Guess:
+class LinkPrediction:
     """Concepts are rows of the vocabulary."""
 
     article: str | None
@@ -27,11 +27,11 @@ class Guess:
     masked: list[int]
 
 
-def guess_links(model: "LinkModel", paragraphs: Iterable[Paragraph]) -> Iterator[Guess]:
+def predict_links(model: "LinkModel", paragraphs: Iterable[Paragraph]) -> Iterator[LinkPrediction]:
     def best(batch: list[Paragraph], masked: bool) -> list[list[int]]:
         tokenised = tokenise(batch, model.tokenizer, model.config.max_length, masked=masked)
         rows = model.log_probabilities([w for _, windows in tokenised for w in windows])
-        return [row.topk(min(GUESSES, len(row))).indices.tolist() for row in rows]
+        return [row.topk(min(TOP_CONCEPTS, len(row))).indices.tolist() for row in rows]
 
     remaining = iter(paragraphs)
     while batch := list(islice(remaining, PARAGRAPHS_PER_STEP)):
@@ -39,4 +39,6 @@ def guess_links(model: "LinkModel", paragraphs: Iterable[Paragraph]) -> Iterator
         guesses = best(batch, masked=False), best(batch, masked=True)
         for (paragraph, anchor), visible, masked in zip(links, *guesses, strict=True):
             words = paragraph.text[anchor.start : anchor.end]
-            yield Guess(paragraph.article, paragraph.kind, words, anchor.label, visible, masked)
+            yield LinkPrediction(
+                paragraph.article, paragraph.kind, words, anchor.label, visible, masked
+            )

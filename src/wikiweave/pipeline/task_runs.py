@@ -10,11 +10,11 @@ from wikiweave.errors import InputError, require_at_least, require_neural_extra
 from wikiweave.links.run_folder import LinkRun, find_run
 from wikiweave.storage import fingerprint, writer_lock
 from wikiweave.tasks.catalogue import XTREME, task_named
-from wikiweave.tasks.job import Linker, Model
-from wikiweave.tasks.plans import Plan
+from wikiweave.tasks.job import Linker, LoadableModel
+from wikiweave.tasks.plans import TaskPlan
 from wikiweave.tasks.recipes import Recipe, RecipeName
 from wikiweave.tasks.results import TaskResult
-from wikiweave.tasks.runs import carry_out, request_for
+from wikiweave.tasks.runs import request_for, run_plans
 from wikiweave.vectors.models import load_pretrained, model_identity, model_location
 
 
@@ -40,16 +40,16 @@ def run_tasks(
     encoder, plans = model_named(str(model)), []
     for name in task_names(tasks):
         request = request_for(name, data, recipe, changes, languages, split)
-        for error in request.lacks():
+        for error in request.missing_data():
             raise error
-        if not encoder.suits(request.task):
+        if not encoder.supports(request.task):
             raise InputError(
                 f"{model}: has no link head, which {name} needs. "
                 "Give the --out folder of `wikiweave links train`."
             )
-        plans.append(Plan(request, encoder, seed, Path(out)))
+        plans.append(TaskPlan(request, encoder, seed, Path(out)))
     with writer_lock(Path(out), "folder of results"):
-        return [result for result, _ in carry_out(plans)]
+        return [result for result, _ in run_plans(plans)]
 
 
 def task_names(tasks: str | Sequence[str]) -> list[str]:
@@ -64,14 +64,16 @@ def task_names(tasks: str | Sequence[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def model_named(name: str) -> Model:
+def model_named(name: str) -> LoadableModel:
     if (run := find_run(Path(name))) is None:
-        return Model(name, model_identity(name), partial(load_pretrained, model_location(name)))
+        return LoadableModel(
+            name, model_identity(name), partial(load_pretrained, model_location(name))
+        )
     if not run.finished:
         raise InputError(f"{name}: its training has not finished. Repeat that command first.")
     identity = fingerprint([run.inputs, asdict(run.config), run.losses])
     linker = partial(_linker, run) if run.config.has_link_head else None
-    return Model(name, identity, partial(_adapted, run), linker)
+    return LoadableModel(name, identity, partial(_adapted, run), linker)
 
 
 def _adapted(run: LinkRun) -> tuple[Any, Any]:

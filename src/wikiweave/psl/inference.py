@@ -13,7 +13,7 @@ import numpy as np
 from wikiweave.psl.energy import Energy, Values
 
 STEPS_PER_CHECK = 10
-NEARLY_BROKEN = -0.1
+NEARLY_VIOLATED = -0.1
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def infer(
     """`tolerance` is the gap to reach, as a share of the energy."""
     values = np.zeros(energy.variables) if start is None else start
     # Most ground rules hold with room to spare. They join the work only once they come close.
-    is_used, steps = energy.distances(values) > NEARLY_BROKEN, 0
+    is_used, steps = energy.distances(values) > NEARLY_VIOLATED, 0
     while True:
         solution = _solve(energy.of_rows(is_used), values, tolerance, max_steps - steps)
         values, steps = solution.values, steps + solution.steps
@@ -40,7 +40,7 @@ def infer(
         is_done = gap <= tolerance * reached + 1e-9 or not (distances[~is_used] > 0).any()
         if is_done or steps >= max_steps:
             return Solution(values, reached, gap, steps)
-        is_used |= distances > NEARLY_BROKEN
+        is_used |= distances > NEARLY_VIOLATED
 
 
 def _solve(energy: Energy, values: Values, tolerance: float, max_steps: int) -> Solution:
@@ -49,10 +49,10 @@ def _solve(energy: Energy, values: Values, tolerance: float, max_steps: int) -> 
     solver = _accelerated_gradient if is_squared.all() else _primal_dual
     iterates = solver(energy, weights, values)
     for steps in count(STEPS_PER_CHECK, STEPS_PER_CHECK):
-        values, forces = next(iterates)
+        values, duals = next(iterates)
         reached = energy(values)
-        curvature = (forces**2 / np.maximum(4 * weights, 1e-300)) @ is_squared
-        bound = forces @ energy.offsets - curvature + np.minimum(forces @ energy.matrix, 0).sum()
+        curvature = (duals**2 / np.maximum(4 * weights, 1e-300)) @ is_squared
+        bound = duals @ energy.offsets - curvature + np.minimum(duals @ energy.matrix, 0).sum()
         gap = reached - max(float(bound), 0)
         if gap <= tolerance * reached + 1e-9 or steps >= max_steps:
             break
@@ -70,16 +70,16 @@ def _accelerated_gradient(
     ahead, momentum = values, 1.0
     while True:
         for _ in range(STEPS_PER_CHECK):
-            forces = matrix @ ahead
-            forces += energy.offsets
-            np.maximum(forces, 0, out=forces)
-            forces *= doubled
-            moved = np.clip(ahead - step_sizes * (forces @ matrix), 0, 1)
+            duals = matrix @ ahead
+            duals += energy.offsets
+            np.maximum(duals, 0, out=duals)
+            duals *= doubled
+            moved = np.clip(ahead - step_sizes * (duals @ matrix), 0, 1)
             if ((ahead - moved) / step_sizes) @ (moved - values) > 0:
                 momentum = 1.0
             previous, momentum = momentum, (1 + np.sqrt(1 + 4 * momentum**2)) / 2
             ahead, values = moved + (previous - 1) / momentum * (moved - values), moved
-        yield values, forces
+        yield values, duals
 
 
 def _primal_dual(
@@ -91,14 +91,14 @@ def _primal_dual(
     step_sizes = 1 / np.maximum(weights @ sizes, 1e-12)
     row_sums = np.maximum(sizes.sum(axis=1), 1e-12)
     del sizes
-    force_steps = weights / row_sums
+    dual_steps = weights / row_sums
     shrink = np.where(is_squared, 1 / (1 + 0.5 / row_sums), 1)
     ceilings = np.where(is_squared, np.inf, weights)
-    forces = np.zeros(len(weights))
+    duals = np.zeros(len(weights))
     while True:
         for _ in range(STEPS_PER_CHECK):
-            moved = np.clip(values - step_sizes * (forces @ matrix), 0, 1)
+            moved = np.clip(values - step_sizes * (duals @ matrix), 0, 1)
             distances = matrix @ (2 * moved - values) + energy.offsets
-            forces = np.clip((forces + force_steps * distances) * shrink, 0, ceilings)
+            duals = np.clip((duals + dual_steps * distances) * shrink, 0, ceilings)
             values = moved
-        yield values, forces
+        yield values, duals

@@ -47,9 +47,9 @@ def error_gradient(
 
     At a minimum the broken rules' forces cancel, and differentiating that gives a linear system.
     """
-    broken = energy.of_rows(energy.distances(values) > 0)
+    violated = energy.of_rows(energy.distances(values) > 0)
     movable = (values > 0) & (values < 1)
-    matrix, weights = broken.matrix[:, movable], broken.rule_weights[broken.rule]
+    matrix, weights = violated.matrix[:, movable], violated.rule_weights[violated.rule]
     diagonal = weights @ matrix.power(2)
     # A variable that no broken rule holds would make the system singular.
     ridge = 1e-4 * energy.rule_weights.mean()
@@ -59,8 +59,8 @@ def error_gradient(
     residuals = np.bincount(variables, values[variables] - truth, energy.variables)[movable]
     scales = sparse.diags_array(1 / (diagonal + ridge))
     response = cg(hessian, residuals, rtol=1e-4, maxiter=200, M=scales)[0]
-    by_row = -2 * broken.distances(values) * (matrix @ response)
-    return np.asarray(np.bincount(broken.rule, by_row, len(energy.rule_weights)), np.float64)
+    by_row = -2 * violated.distances(values) * (matrix @ response)
+    return np.asarray(np.bincount(violated.rule, by_row, len(energy.rule_weights)), np.float64)
 
 
 def _perceptron_gradient(

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from wikiweave.tasks.examples import Part, TaggedSentence
+from wikiweave.tasks.examples import LanguageSplit, TaggedSentence
 from wikiweave.tasks.formats.scoring import Answers
-from wikiweave.tasks.job import Job
+from wikiweave.tasks.job import SolverInput
 
 NAMES = {
     "senses": "first sense",
@@ -17,7 +17,7 @@ NAMES = {
 }
 
 
-def predict(job: Job, part: Part, examples: Sequence[Any]) -> Answers:
+def predict(job: SolverInput, part: LanguageSplit, examples: Sequence[Any]) -> Answers:
     """Empty for a task that is not trained."""
     match job.task.kind:
         case "senses":

@@ -15,10 +15,10 @@ from wikiweave.tasks.estimates import (
     estimate,
     resampled,
 )
-from wikiweave.tasks.results import Record, TaskResult
+from wikiweave.tasks.results import LanguageRecord, TaskResult
 from wikiweave.tasks.task import Task
 
-Runs = Mapping[str, Sequence[tuple[TaskResult, Mapping[str, Record]]]]
+Runs = Mapping[str, Sequence[tuple[TaskResult, Mapping[str, LanguageRecord]]]]
 """By model, one for each seed."""
 Columns = dict[str, dict[str, Samples]]
 """By column and by model."""

@@ -17,7 +17,7 @@ from typing import Any
 from wikiweave.errors import InputError
 from wikiweave.progress import log
 from wikiweave.storage import UNFINISHED, cache_folder, fingerprint
-from wikiweave.tasks.examples import Part
+from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.formats.lines import PACKED
 from wikiweave.tasks.formats.senses import Inventory, read_inventory
 from wikiweave.tasks.task import Task
@@ -32,30 +32,30 @@ class TaskData:
         self._warned: set[object] = set()
         self._add(self.root)
 
-    def paths(self, part: Part) -> list[Path]:
+    def paths(self, part: LanguageSplit) -> list[Path]:
         """Empty unless all are there."""
         found = [self._find(pattern) for pattern in self.task.patterns(part)]
         if (there := next(filter(None, found), None)) and not all(found):
             self._warn(f"{there[0]}: cannot be used without {', '.join(self.missing(part))}.")
         return [path for paths in found for path in paths] if all(found) else []
 
-    def examples(self, part: Part) -> Sequence[Any]:
+    def examples(self, part: LanguageSplit) -> Sequence[Any]:
         """Empty for a language that is absent."""
         return self.task.read(paths, part) if (paths := self.paths(part)) else []
 
-    def required(self, part: Part) -> Sequence[Any]:
+    def required(self, part: LanguageSplit) -> Sequence[Any]:
         if examples := self.examples(part):
             return examples
-        raise self.lack(part)
+        raise self.missing_error(part)
 
     def inventory(self, lang: str) -> Inventory:
-        if not (paths := self.paths(part := Part(lang, "inventory"))):
-            raise self.lack(part)
+        if not (paths := self.paths(part := LanguageSplit(lang, "inventory"))):
+            raise self.missing_error(part)
         if paths[0] not in self._inventories:
             self._inventories[paths[0]] = read_inventory(paths[0])
         return self._inventories[paths[0]]
 
-    def lack(self, part: Part) -> InputError:
+    def missing_error(self, part: LanguageSplit) -> InputError:
         remedy = f"`wikiweave tasks list {self.task.name}` shows where to get it"
         if not self.root.exists():
             return InputError(
@@ -69,10 +69,10 @@ class TaskData:
             f"An archive is only opened if it is named like {' or '.join(self.task.archives)}."
         )
 
-    def missing(self, part: Part) -> list[str]:
+    def missing(self, part: LanguageSplit) -> list[str]:
         return [pattern for pattern in self.task.patterns(part) if not self._find(pattern)]
 
-    def stamp(self, part: Part) -> list[tuple[str, int, int]]:
+    def stamp(self, part: LanguageSplit) -> list[tuple[str, int, int]]:
         """Changes when the files do."""
         return [(p.name, p.stat().st_size, p.stat().st_mtime_ns) for p in self.paths(part)]
 

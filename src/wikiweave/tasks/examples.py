@@ -6,7 +6,7 @@ from typing import NamedTuple
 Span = tuple[int, int]
 
 
-class Part(NamedTuple):
+class LanguageSplit(NamedTuple):
     """Which part of a file to read, for files that hold several."""
 
     lang: str
@@ -38,7 +38,7 @@ class TaggedSentence:
 
 
 @dataclass(frozen=True)
-class Question:
+class QAExample:
     id: str
     question: str
     context: str

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wikiweave.tasks.data_folder import TaskData
-from wikiweave.tasks.examples import Part, Span
+from wikiweave.tasks.examples import LanguageSplit, Span
 from wikiweave.tasks.formats.scoring import Answers
 from wikiweave.tasks.recipes import Recipe
 from wikiweave.tasks.task import Task
@@ -20,7 +20,7 @@ class Linker(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model:
+class LoadableModel:
     name: str
     identity: str
     """Changes when the weights do."""
@@ -28,14 +28,14 @@ class Model:
     """A fresh tokenizer and encoder."""
     load_linker: Callable[[], Linker] | None = None
 
-    def suits(self, task: Task) -> bool:
+    def supports(self, task: Task) -> bool:
         return task.kind != "linking" or self.load_linker is not None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class SolverInput:
     data: TaskData
-    model: Model
+    model: LoadableModel
     recipe: Recipe
     seed: int
     training: Sequence[Any] = ()
@@ -50,7 +50,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Predicted:
+class Predictions:
     answers: Answers
     counts: Counter[str] = field(default_factory=Counter)
     """Of whatever was cut, lost or guessed, by what happened."""
@@ -58,4 +58,4 @@ class Predicted:
     """Beside the official ones."""
 
 
-Predictor = Callable[[Part, Sequence[Any]], Predicted]
+Predictor = Callable[[LanguageSplit, Sequence[Any]], Predictions]

@@ -12,19 +12,19 @@ import numpy as np
 from wikiweave.errors import InputError
 from wikiweave.storage import fingerprint
 from wikiweave.tasks.data_folder import TaskData
-from wikiweave.tasks.examples import Part
-from wikiweave.tasks.job import Job, Model
+from wikiweave.tasks.examples import LanguageSplit
+from wikiweave.tasks.job import LoadableModel, SolverInput
 from wikiweave.tasks.recipes import Recipe
-from wikiweave.tasks.results import Record
+from wikiweave.tasks.results import LanguageRecord
 from wikiweave.tasks.task import Task
 
 Example = TypeVar("Example")
-TRAINING, SELECTION = Part("en", "train"), Part("en", "dev")
+TRAINING, SELECTION = LanguageSplit("en", "train"), LanguageSplit("en", "dev")
 SELECTION_SHARE = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class TaskRequest:
     """A task as it is asked for, whatever the model."""
 
     data: TaskData
@@ -42,37 +42,38 @@ class Request:
         if self.asked_split:
             return self.asked_split
         is_there = {
-            s: any(self.data.paths(Part(k, s)) for k in self.languages) for s in ("test", "dev")
+            s: any(self.data.paths(LanguageSplit(k, s)) for k in self.languages)
+            for s in ("test", "dev")
         }
         # Elsewhere dev includes the English set on which epochs are chosen.
         can_fall_back = self.task.kind in ("questions", "mining")
         return "dev" if can_fall_back and is_there["dev"] and not is_there["test"] else "test"
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[LanguageSplit]:
         split = self.split
-        return [Part(lang, split) for lang in self.languages]
+        return [LanguageSplit(lang, split) for lang in self.languages]
 
-    def training_parts(self) -> list[Part]:
+    def training_parts(self) -> list[LanguageSplit]:
         """No QA task has an English dev set apart from its test sets."""
         if not self.task.is_trained:
             return []
         parts = [TRAINING] if self.task.kind == "questions" else [TRAINING, SELECTION]
-        return [*parts, Part("en", "inventory")] if self.task.kind == "senses" else parts
+        return [*parts, LanguageSplit("en", "inventory")] if self.task.kind == "senses" else parts
 
-    def companions(self, part: Part) -> list[Part]:
+    def extra_splits(self, part: LanguageSplit) -> list[LanguageSplit]:
         """What else scoring a language reads."""
         split = {"senses": "inventory", "mining": "dev"}.get(self.task.kind)
         return [part._replace(split=split)] if split else []
 
-    def lacks(self) -> list[InputError]:
+    def missing_data(self) -> list[InputError]:
         """What it cannot do without. One language of the scored split is enough."""
         present = [part for part in self.parts() if self.data.paths(part)]
-        needed = self.training_parts() + [c for part in present for c in self.companions(part)]
+        needed = self.training_parts() + [c for part in present for c in self.extra_splits(part)]
         needed += [] if present else self.parts()[:1]
-        errors = (self.data.lack(part) for part in needed if not self.data.paths(part))
+        errors = (self.data.missing_error(part) for part in needed if not self.data.paths(part))
         return list({str(error): error for error in errors}.values())
 
-    def examples(self, part: Part) -> Sequence[Any]:
+    def examples(self, part: LanguageSplit) -> Sequence[Any]:
         examples = self.data.examples(part)
         if self.task.kind != "mining":
             return examples[: self.recipe.max_test]
@@ -81,9 +82,9 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Plan:
-    request: Request
-    model: Model
+class TaskPlan:
+    request: TaskRequest
+    model: LoadableModel
     seed: int
     out: Path
 
@@ -105,18 +106,18 @@ class Plan:
         recipe = {**asdict(request.recipe), "max_test": None}
         return fingerprint([self.model.identity, recipe, files, self.seed if files else None])
 
-    def record(self, part: Part) -> Record | None:
-        return Record.find(self._record_file(part), self._stamp(part))
+    def record(self, part: LanguageSplit) -> LanguageRecord | None:
+        return LanguageRecord.find(self._record_file(part), self._stamp(part))
 
     def is_done(self) -> bool:
         records = {part: self.record(part) for part in self.request.parts()}
         waiting = (part for part, record in records.items() if not record)
         return any(records.values()) and not any(map(self.request.examples, waiting))
 
-    def save(self, part: Part, record: Record) -> None:
+    def save(self, part: LanguageSplit, record: LanguageRecord) -> None:
         record.save(self._record_file(part), self._stamp(part))
 
-    def job(self) -> Job:
+    def job(self) -> SolverInput:
         data, recipe = self.request.data, self.request.recipe
         training = selection = list[Any]()
         if parts := self.request.training_parts():
@@ -128,7 +129,7 @@ class Plan:
             else:
                 cut = max(round(len(training) * SELECTION_SHARE), 1)
                 training, selection = training[:-cut], training[-cut:]
-        return Job(
+        return SolverInput(
             data=data,
             model=self.model,
             recipe=recipe,
@@ -138,12 +139,12 @@ class Plan:
             scratch=self.scratch,
         )
 
-    def _record_file(self, part: Part) -> Path:
+    def _record_file(self, part: LanguageSplit) -> Path:
         return self.folder / "records" / f"{part.lang}.json"
 
-    def _stamp(self, part: Part) -> str:
+    def _stamp(self, part: LanguageSplit) -> str:
         return fingerprint(
-            [self.request.data.stamp(p) for p in (part, *self.request.companions(part))]
+            [self.request.data.stamp(p) for p in (part, *self.request.extra_splits(part))]
         )
 
 

@@ -42,7 +42,7 @@ class TaskResult:
     folder: Path
 
 
-class Record(NamedTuple):
+class LanguageRecord(NamedTuple):
     """One language of one job. It is written last, so it marks the language as done."""
 
     result: LanguageResult
@@ -53,7 +53,7 @@ class Record(NamedTuple):
         write_versioned(path, RESULT_FORMAT, content, indent=None)
 
     @classmethod
-    def find(cls, path: Path, stamp: str) -> "Record | None":
+    def find(cls, path: Path, stamp: str) -> "LanguageRecord | None":
         stored: dict[str, Any] = read_versioned(path, RESULT_FORMAT) if path.is_file() else {}
         if stored.get("stamp") != stamp:
             return None

@@ -15,12 +15,12 @@ from wikiweave.tasks import baselines
 from wikiweave.tasks.catalogue import task_named
 from wikiweave.tasks.data_folder import TaskData
 from wikiweave.tasks.estimates import estimate, resampled
-from wikiweave.tasks.examples import Part
+from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.formats.scoring import gold_of
-from wikiweave.tasks.job import Job, Predicted
-from wikiweave.tasks.plans import Plan, Request
+from wikiweave.tasks.job import Predictions, SolverInput
+from wikiweave.tasks.plans import TaskPlan, TaskRequest
 from wikiweave.tasks.recipes import Recipe, RecipeName
-from wikiweave.tasks.results import RESULT_FORMAT, LanguageResult, Record, TaskResult
+from wikiweave.tasks.results import RESULT_FORMAT, LanguageRecord, LanguageResult, TaskResult
 from wikiweave.tasks.score import language_of
 
 
@@ -31,13 +31,13 @@ def request_for(
     settings: Mapping[str, Any],
     languages: str | Sequence[str] | None = None,
     split: str | None = None,
-) -> Request:
+) -> TaskRequest:
     task = task_named(name)
     check_names(settings, Recipe.__dataclass_fields__)
     start = task.quick if as_kind("recipe", recipe, RecipeName) == "quick" else task.published
     named = languages.split(",") if isinstance(languages, str) else languages
     chosen = dict.fromkeys(language_of(task, lang) for lang in named or task.all_languages)
-    return Request(
+    return TaskRequest(
         data=TaskData(task, data),
         recipe=replace(start, **settings),
         languages=list(chosen),
@@ -45,7 +45,7 @@ def request_for(
     )
 
 
-def carry_out(plans: Sequence[Plan]) -> list[tuple[TaskResult, dict[str, Record]]]:
+def run_plans(plans: Sequence[TaskPlan]) -> list[tuple[TaskResult, dict[str, LanguageRecord]]]:
     done = []
     for index, plan in enumerate(plans):
         records = _records(plan)
@@ -56,7 +56,7 @@ def carry_out(plans: Sequence[Plan]) -> list[tuple[TaskResult, dict[str, Record]
     return done
 
 
-def _records(plan: Plan) -> dict[str, Record]:
+def _records(plan: TaskPlan) -> dict[str, LanguageRecord]:
     request = plan.request
     records = {part: plan.record(part) for part in request.parts()}
     # A malformed file is found now, and not after hours of training.
@@ -72,13 +72,17 @@ def _records(plan: Plan) -> dict[str, Record]:
                 records[part] = record = _scored(plan, job, part, examples, predict(part, examples))
                 plan.save(part, record)
     if not any(records.values()):
-        raise request.data.lack(request.parts()[0])
+        raise request.data.missing_error(request.parts()[0])
     return {part.lang: record for part, record in records.items() if record}
 
 
 def _scored(
-    plan: Plan, job: Job, part: Part, examples: Sequence[Any], predicted: Predicted
-) -> Record:
+    plan: TaskPlan,
+    job: SolverInput,
+    part: LanguageSplit,
+    examples: Sequence[Any],
+    predicted: Predictions,
+) -> LanguageRecord:
     scoring, gold = job.task.scoring, gold_of(examples)
     tally, name = scoring.tally(gold, predicted.answers, part.lang), f"{part.split}-{part.lang}"
     files = {name + scoring.suffix: predicted.answers}
@@ -97,10 +101,10 @@ def _scored(
         counts=dict(+predicted.counts),
         predictions=name + scoring.suffix,
     )
-    return Record(result, tally)
+    return LanguageRecord(result, tally)
 
 
-def _result(plan: Plan, records: Mapping[str, Record]) -> TaskResult:
+def _result(plan: TaskPlan, records: Mapping[str, LanguageRecord]) -> TaskResult:
     request, task = plan.request, plan.request.task
     samples = resampled(task, [{lang: record.tally for lang, record in records.items()}])
     result = TaskResult(
@@ -122,7 +126,7 @@ def _result(plan: Plan, records: Mapping[str, Record]) -> TaskResult:
     return result
 
 
-def _notes(request: Request, records: Mapping[str, Record]) -> Iterator[str]:
+def _notes(request: TaskRequest, records: Mapping[str, LanguageRecord]) -> Iterator[str]:
     task = request.task
     averaged = [lang for lang in task.languages if lang in records]
     if averaged and (lacking := [lang for lang in task.languages if lang not in records]):

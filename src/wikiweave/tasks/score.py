@@ -7,7 +7,7 @@ from wikiweave.errors import InputError
 from wikiweave.languages import wiki_code
 from wikiweave.progress import log
 from wikiweave.tasks.catalogue import TASKS, task_named
-from wikiweave.tasks.examples import Part
+from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.formats.scoring import gold_of
 from wikiweave.tasks.recipes import Recipe
 from wikiweave.tasks.task import Task
@@ -73,7 +73,7 @@ def score_task(
 ) -> dict[str, float]:
     """The official figures, from 0 to 100. `split` picks a member of a PAN-X archive."""
     chosen, file = task_named(task), Path(gold)
-    part = Part(language_of(chosen, lang), split, fused=not unfused)
+    part = LanguageSplit(language_of(chosen, lang), split, fused=not unfused)
     fitting = [code for code in chosen.all_languages if _is_named_for(file, chosen, code)]
     if fitting and part.lang not in fitting:
         log.warning("%s: is named as %s's file, but scored as %s.", file, fitting[0], part.lang)
@@ -89,5 +89,5 @@ def score_task(
 
 
 def _is_named_for(file: Path, task: Task, lang: str) -> bool:
-    patterns = (p for split in ("test", "dev") for p in task.patterns(Part(lang, split)))
+    patterns = (p for split in ("test", "dev") for p in task.patterns(LanguageSplit(lang, split)))
     return any(file.absolute().match(option) for p in patterns for option in p.split("|"))

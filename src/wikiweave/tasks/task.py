@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from wikiweave.tasks.examples import Part
+from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.formats.scoring import Answers, Scoring
 from wikiweave.tasks.recipes import Recipe
 
@@ -34,8 +34,8 @@ class Task:
     """The ends of the reader's paths, by split or by `split:lang`. `|` parts alternatives."""
     joins_files: bool = False
     """Whether to read every file that matches, and not only one."""
-    read: Callable[[Sequence[Path], Part], Sequence[Any]]
-    read_gold: Callable[[Path, Part], Answers] | None = None
+    read: Callable[[Sequence[Path], LanguageSplit], Sequence[Any]]
+    read_gold: Callable[[Path, LanguageSplit], Answers] | None = None
     """For a task whose answers are in a file of their own."""
     scoring: Scoring
     pools_languages: bool = False
@@ -53,7 +53,7 @@ class Task:
     def is_trained(self) -> bool:
         return self.kind not in UNTRAINED_KINDS
 
-    def patterns(self, part: Part) -> list[str]:
+    def patterns(self, part: LanguageSplit) -> list[str]:
         own = self.files.get(f"{part.split}:{part.lang}", self.files.get(part.split, ()))
         name = self.names.get(part.lang, part.lang)
         return [pattern.format(lang=part.lang, name=name) for pattern in own]

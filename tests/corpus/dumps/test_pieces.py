@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.dumps import dump_xml, page
 from wikiweave.corpus.dumps import splitting
-from wikiweave.corpus.dumps.pieces import Span
+from wikiweave.corpus.dumps.pieces import ByteRange
 from wikiweave.corpus.dumps.splitting import Chunk, split_pages
 from wikiweave.corpus.files import one_file
 from wikiweave.workspace.table import new_tally
@@ -47,7 +47,7 @@ def dumps(tmp_path_factory):
 def read_in_spans(path, cuts):
     file, tally = one_file(path), new_tally()
     edges = [0, *sorted(cuts), file.size]
-    spans = [Span(file, start, end) for start, end in zip(edges, edges[1:], strict=False)]  # noqa: RUF007
+    spans = [ByteRange(file, start, end) for start, end in zip(edges, edges[1:], strict=False)]  # noqa: RUF007
     return [xml for span in spans for xml in span.records(tally)], tally
 
 

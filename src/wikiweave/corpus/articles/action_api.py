@@ -19,7 +19,7 @@ TITLE_BYTES_PER_REQUEST = 2400
 MAX_CONTINUATIONS = 100
 MAX_ANSWER_BYTES = 32 << 20
 # Someone is waiting for the answer.
-PATIENCE = {"timeout_seconds": 10, "attempts": 3, "max_wait_seconds": 30}
+RETRY_LIMITS = {"timeout_seconds": 10, "attempts": 3, "max_wait_seconds": 30}
 _QUERY = {
     "action": "query",
     "format": "json",
@@ -50,15 +50,15 @@ class ActionApi:
                 f"{self.url}: names one wiki, and several are read. Put {{lang}} where the "
                 f"language goes, as in {API_URL}."
             )
-        self._client = PoliteClient(contact, **PATIENCE)
-        self._turn = threading.Lock()
+        self._client = PoliteClient(contact, **RETRY_LIMITS)
+        self._lock = threading.Lock()
 
     def pages(self, lang: str, titles: Sequence[str]) -> Iterator[tuple[str, LivePage]]:
         """Each title with the page that it leads to."""
         url = httpx.URL(self.url.replace("{lang}", lang))
         for batch in _batches(titles):
             try:
-                with self._turn:
+                with self._lock:
                     found = _merged(batch, self._answers(url, batch))
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
                 raise _not_the_api(url) from error

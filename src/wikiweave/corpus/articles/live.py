@@ -24,7 +24,7 @@ class LiveArticles:
         self._folder = cache_folder() / "articles"
 
     def find(self, lang: str, titles: Sequence[str]) -> dict[str, ArticleVersion]:
-        pages = {title: self._cached(lang, title) for title in titles if _can_be_asked(title)}
+        pages = {title: self._cached(lang, title) for title in titles if _is_valid_title(title)}
         if unknown := [title for title, page in pages.items() if page is None]:
             self._forget_old()
             for title, page in self._api.pages(lang, unknown):
@@ -64,6 +64,6 @@ def _is_fresh(file: Path) -> bool:
     return time.time() - file.stat().st_mtime < FRESH_SECONDS
 
 
-def _can_be_asked(title: str) -> bool:
+def _is_valid_title(title: str) -> bool:
     """The API would read a bar or a unit separator as the end of one title."""
     return 0 < len(title.strip().encode()) <= MAX_TITLE_BYTES and not set(title) & {"|", "\x1f"}

@@ -53,12 +53,12 @@ def concept_table_rows(source: Source, tally: Tally) -> Iterator[Row]:
             yield from _kept(row, tally)
 
 
-def dump_rows(source: Source, runs_of_lines: Iterable[bytes], tally: Tally) -> Iterator[Row]:
+def dump_rows(source: Source, line_blocks: Iterable[bytes], tally: Tally) -> Iterator[Row]:
     if source.kind == WIKIDATA:
-        yield from _wikidata_rows(runs_of_lines, tally)
+        yield from _wikidata_rows(line_blocks, tally)
         return
     convert = _SQL_ROWS[source.kind]
-    for values in sql_rows(runs_of_lines, source.columns, COLUMNS_READ[source.kind], tally):
+    for values in sql_rows(line_blocks, source.columns, COLUMNS_READ[source.kind], tally):
         try:
             row = convert(source, *values)
         except ValueError as error:
@@ -75,8 +75,8 @@ def _kept(row: Row | str, tally: Tally) -> list[Row]:
     return [row]
 
 
-def _wikidata_rows(runs_of_lines: Iterable[bytes], tally: Tally) -> Iterator[Row]:
-    for line in (line for lines in runs_of_lines for line in lines.split(b"\n")):
+def _wikidata_rows(line_blocks: Iterable[bytes], tally: Tally) -> Iterator[Row]:
+    for line in (line for lines in line_blocks for line in lines.split(b"\n")):
         entity = line.strip().removeprefix(b"\xef\xbb\xbf").removeprefix(b"[").removesuffix(b",")
         tally["read"]["footers"] += entity.endswith(b"]")
         if entity := entity.removesuffix(b"]"):

@@ -6,7 +6,7 @@ from itertools import islice
 
 import pyarrow as pa
 
-from wikiweave.corpus.bundles import Bundle, bundles_of, check_whole, runs_of_lines
+from wikiweave.corpus.bundles import Bundle, bundles_of, check_complete, line_blocks
 from wikiweave.corpus.concepts.rows import SCHEMAS, TABLE_OF_KIND, concept_table_rows, dump_rows
 from wikiweave.corpus.concepts.sources import CONCEPT_TABLE, Source
 from wikiweave.engine.local import Engine
@@ -39,7 +39,7 @@ def read_source(ws: WorkspaceUpdate, engine: Engine, source: Source, allow_parti
         engine.finish(table, recipe, {"read": {"footers": not source.has_footer}})
         if dropped := ", ".join(f"{why} {n:,}" for why, n in table.manifest.dropped.items()):
             log.warning("%s: rows left out: %s", file.location, dropped)
-    check_whole(file, table.manifest.counts, allow_partial, "rows")
+    check_complete(file, table.manifest.counts, allow_partial, "rows")
     return table
 
 
@@ -62,7 +62,7 @@ def _parts(table: Table, source: Source) -> Iterator[Part[_Shard]]:
     if source.kind == CONCEPT_TABLE:
         yield Part(table, 0, (source, None), file.size)
         return
-    bundles = bundles_of(file, lambda stream, _: runs_of_lines(file, stream), BUNDLE_BYTES)
+    bundles = bundles_of(file, lambda stream, _: line_blocks(file, stream), BUNDLE_BYTES)
     for index, bundle in enumerate(bundles):
         yield Part(table, index, (source, bundle), bundle.work)
 

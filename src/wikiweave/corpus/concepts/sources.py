@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from wikiweave.corpus.files import Head, InputFile
+from wikiweave.corpus.files import FileHead, InputFile
 from wikiweave.errors import InputError
 
 CONCEPT_TABLE = "concept table"
@@ -33,7 +33,7 @@ class Source:
     """Whether a whole file would end in a closing line."""
 
 
-def sql_source(file: InputFile, head: Head, lang: str | None) -> Source:
+def sql_source(file: InputFile, head: FileHead, lang: str | None) -> Source:
     """For a file in which `CREATE_TABLE` finds one of the tables that are read."""
     _, table, rest = CREATE_TABLE.split(head.text, maxsplit=1)
     columns = tuple(a or b for a, b in _COLUMN.findall(rest.partition(";")[0]))

@@ -21,7 +21,7 @@ _ESCAPED = {
 
 
 def sql_rows(
-    runs_of_lines: Iterable[bytes], columns: Sequence[str], wanted: Sequence[str], tally: Tally
+    line_blocks: Iterable[bytes], columns: Sequence[str], wanted: Sequence[str], tally: Tally
 ) -> Iterator[list[bytes]]:
     """The `wanted` values of each row, still as SQL. A column that the table lacks is empty."""
     values = (b"(%b)" % _VALUE if name in wanted else b"(?:%b)" % _VALUE for name in columns)
@@ -31,7 +31,7 @@ def sql_rows(
     )
     captured = [name for name in columns if name in wanted]
     positions = [captured.index(name) if name in captured else -1 for name in wanted]
-    for lines in runs_of_lines:
+    for lines in line_blocks:
         for line in lines.split(b"\n"):
             insert = _INSERT.match(line)
             if not (insert or line.startswith(b"(")):

@@ -28,7 +28,7 @@ class _Edition(NamedTuple):
     job: str
 
 
-def one_edition(dumps: Sequence[Dump]) -> list[Dump]:
+def newest_edition(dumps: Sequence[Dump]) -> list[Dump]:
     """Of one wiki's dumps: the newest run, and of that the combined file rather than its parts.
 
     Files that are not named as Wikimedia names them are all read.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
-from wikiweave.corpus.files import Head, InputFile
+from wikiweave.corpus.files import FileHead, InputFile
 from wikiweave.corpus.sites.site import Site, site_for
 from wikiweave.corpus.wikitext.template_rules import TemplateRules
 from wikiweave.errors import InputError
@@ -23,13 +23,13 @@ class Dump:
     """The file that `site` was corrected by."""
 
 
-def read_html_header(file: InputFile, head: Head, lang: str | None) -> Dump:
+def read_html_header(file: InputFile, head: FileHead, lang: str | None) -> Dump:
     stated = re.search(r'"is_part_of": ?\{[^{}]*"identifier": ?"(\w+)"', head.text)
     site = site_for(file.language(stated[1] if stated else "", lang))
     return Dump(file, site, "utf-8", is_html=True)
 
 
-def read_xml_header(file: InputFile, head: Head, lang: str | None) -> Dump:
+def read_xml_header(file: InputFile, head: FileHead, lang: str | None) -> Dump:
     header = head.text.partition("<page>")[0]
     if "<mediawiki" not in header:
         raise InputError(

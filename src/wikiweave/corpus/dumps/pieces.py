@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import IO
 
-from wikiweave.corpus.bundles import STREAM_BYTES, Bundle, bundles_of, runs_of_lines
+from wikiweave.corpus.bundles import STREAM_BYTES, Bundle, bundles_of, line_blocks
 from wikiweave.corpus.dumps.bz2_blocks import blocks_from
 from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.splitting import Chunk, split_pages
@@ -17,14 +17,14 @@ from wikiweave.corpus.files import ARCHIVE_ERRORS, InputFile
 from wikiweave.workspace.table import Tally
 
 # Few spans are best, as each also decompresses the block that its last page runs into.
-MIN_SPAN_BYTES = 3 << 18
-MAX_SPAN_BYTES = 12 << 20
+MIN_RANGE_BYTES = 3 << 18
+MAX_RANGE_BYTES = 12 << 20
 BUNDLE_BYTES = 8 << 20
 READ_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
-class Span:
+class ByteRange:
     """The pages that start in a range of a local file, plain or bz2."""
 
     file: InputFile
@@ -55,7 +55,7 @@ class Span:
                 yield chunk
 
 
-Piece = Span | Bundle
+Piece = ByteRange | Bundle
 
 
 def is_stream(dump: Dump) -> bool:
@@ -70,15 +70,17 @@ def pieces_of(dump: Dump, workers: int) -> Iterator[Piece]:
         return bundles_of(file, partial(_json_lines, file), BUNDLE_BYTES)
     if is_stream(dump):
         return bundles_of(file, partial(_xml_pages, dump.encoding), BUNDLE_BYTES)
-    return (Span(file, start, end) for start, end in pairwise(_span_edges(file.size, workers)))
+    return (
+        ByteRange(file, start, end) for start, end in pairwise(_range_edges(file.size, workers))
+    )
 
 
-def _span_edges(size: int, workers: int) -> Iterator[int]:
+def _range_edges(size: int, workers: int) -> Iterator[int]:
     """Spans shrink towards the end, so that the workers finish together."""
     edge = 0
     yield edge
-    while size - edge >= 2 * MIN_SPAN_BYTES:
-        edge += min(max((size - edge) // (workers + 1), MIN_SPAN_BYTES), MAX_SPAN_BYTES)
+    while size - edge >= 2 * MIN_RANGE_BYTES:
+        edge += min(max((size - edge) // (workers + 1), MIN_RANGE_BYTES), MAX_RANGE_BYTES)
         yield edge
     yield size
 
@@ -100,7 +102,7 @@ def _xml_pages(encoding: str, stream: IO[bytes], tally: Tally) -> Iterator[bytes
 
 def _json_lines(file: InputFile, stream: IO[bytes], tally: Tally) -> Iterator[bytes]:
     for member in _members(stream) if file.is_tar else [stream]:
-        for lines in runs_of_lines(file, member):
+        for lines in line_blocks(file, member):
             yield from filter(bytes.strip, lines.split(b"\n"))
     # An archive's checksum is only tested at its end.
     while stream.read(READ_BYTES):

@@ -45,7 +45,7 @@ def _namespaces(query: dict[str, Any]) -> dict[str, int]:
     return {str(e[key]): int(e["id"]) for e in entries for key in keys if e.get(key) and e["id"]}
 
 
-def _facts(query: dict[str, Any], shipped: Site) -> dict[str, Any]:
+def _facts(query: dict[str, Any], bundled: Site) -> dict[str, Any]:
     general, facts = query.get("general", {}), dict[str, Any]()
     if "linktrail" in general:
         facts["trail"] = trail_pattern(general["linktrail"])
@@ -63,7 +63,7 @@ def _facts(query: dict[str, Any], shipped: Site) -> dict[str, Any]:
     }
     facts |= {f"{name}_words": words[name] for name in ("redirect", "formatnum") if words.get(name)}
     switches = (word for group in words.values() for word in group if word.startswith("__"))
-    facts["switches"] = shipped.switches.union(switches)
+    facts["switches"] = bundled.switches.union(switches)
     if prefixes := query.get("interwikimap"):
         languages = frozenset(p["prefix"].lower() for p in prefixes if "language" in p)
         others = frozenset(p["prefix"].lower() for p in prefixes) - languages

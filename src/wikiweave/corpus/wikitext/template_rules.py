@@ -52,12 +52,12 @@ def _is_valid(rule: Rule) -> bool:
 
 
 @cache
-def _shipped_rules() -> TemplateRules:
+def _bundled_rules() -> TemplateRules:
     return read_template_rules(Path(__file__).with_name("templates.toml"))
 
 
 def rules_for(lang: str, added: TemplateRules) -> dict[str, Rule]:
     """A user's rules outrank the shipped ones, and a wiki's own outrank those for all."""
     wikis = (EVERY_WIKI, "en", lang) if lang == "simple" else (EVERY_WIKI, lang)
-    tables = (rules.get(wiki, {}) for rules in (_shipped_rules(), added) for wiki in wikis)
+    tables = (rules.get(wiki, {}) for rules in (_bundled_rules(), added) for wiki in wikis)
     return {name: rule for table in tables for name, rule in table.items()}

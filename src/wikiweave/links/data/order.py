@@ -14,13 +14,13 @@ FEISTEL_ROUNDS = 4
 
 def shuffled(position: int, size: int, *key: object) -> int:
     """Where an endless series of shuffles of `range(size)` is, without storing any of them."""
-    lap, index = divmod(position, size)
+    epoch, index = divmod(position, size)
     bits = (size.bit_length() + 1) // 2
     low = (1 << bits) - 1
     while True:
         left, right = index >> bits, index & low
         for turn in range(FEISTEL_ROUNDS):
-            digest = blake2b(repr((key, lap, turn, right)).encode(), digest_size=8).digest()
+            digest = blake2b(repr((key, epoch, turn, right)).encode(), digest_size=8).digest()
             left, right = right, left ^ (int.from_bytes(digest) & low)
         # The network permutes a power of four, so walk on until it is back in range.
         if (index := left << bits | right) < size:
@@ -50,5 +50,5 @@ class Order:
         """A language, and a number that no other draw of that language gets."""
         ticket = shuffled(draw, self._starts[-1], self._key)
         language = bisect_right(self._starts, ticket) - 1
-        earlier_laps = draw // self._starts[-1] * self._weights[language]
-        return language, earlier_laps + ticket - self._starts[language]
+        earlier_epochs = draw // self._starts[-1] * self._weights[language]
+        return language, earlier_epochs + ticket - self._starts[language]

@@ -24,5 +24,5 @@ def choose_vocabulary(
     return vocabulary
 
 
-def labels_of(vocabulary: pa.Table) -> dict[str, int]:
+def rows_by_concept(vocabulary: pa.Table) -> dict[str, int]:
     return {concept: row for row, concept in enumerate(vocabulary["concept"].to_pylist())}

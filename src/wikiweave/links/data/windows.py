@@ -63,13 +63,13 @@ def _in_tokens(anchors: Sequence[Anchor], offsets: Sequence[tuple[int, int]]) ->
 
 
 def _windows(
-    tokens: list[int], anchors: Sequence[Anchor], room: int, first: int, last: int
+    tokens: list[int], anchors: Sequence[Anchor], budget: int, first: int, last: int
 ) -> Iterator[Window]:
     done = 0
     while done < len(anchors):
         # Start a little before the next anchor, so that it has context on both sides.
-        start = max(min(anchors[done].start - room // 4, len(tokens) - room), 0)
-        end = start + room
+        start = max(min(anchors[done].start - budget // 4, len(tokens) - budget), 0)
+        end = start + budget
         inside: list[Anchor] = []
         for index in range(done, len(anchors)):
             anchor = anchors[index]

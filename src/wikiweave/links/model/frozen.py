@@ -16,9 +16,9 @@ from wikiweave.links.model.packed import (
     Attend,
     attend_each,
     attention_for,
-    flat_places,
-    real_places,
+    flat_positions,
     through_layer,
+    token_mask,
 )
 from wikiweave.links.model.reduced import reduced
 
@@ -38,7 +38,7 @@ class FrozenLayers:
         self._encoder = encoder
         self._layers = [reduced(layer, dtype) for layer in encoder.encoder.layer[:count]]
         self._states_type = dtype if dtype.is_floating_point else torch.float32
-        self._room = cache_gb * 1e9
+        self._free_bytes = cache_gb * 1e9
         self._cache: dict[Tokens, Tensor] = {}
 
     def outputs(self, windows: Sequence[Tokens]) -> list[Tensor]:
@@ -49,18 +49,18 @@ class FrozenLayers:
         keys, kept = [tuple(window) for window in windows], attend is attend_each
         known = self._cache if kept else {}
         missing = sorted({key for key in keys if key not in known}, key=len, reverse=True)
-        groups = _groups(missing, TOKENS_PER_GROUP if self._ignores_neighbours or not kept else 1)
+        groups = _groups(missing, TOKENS_PER_GROUP if self._is_batch_invariant or not kept else 1)
         computed = _workers().map(partial(self._together, attend), groups)
         fresh = dict(zip(chain(*groups), chain(*computed), strict=True))
         for key, states in fresh.items() if kept else ():
             # Examples return in laps, so evicting the oldest would evict the next one needed.
-            if states.nbytes <= self._room:
+            if states.nbytes <= self._free_bytes:
                 self._cache[key] = states.clone()
-                self._room -= states.nbytes
+                self._free_bytes -= states.nbytes
         return [(fresh[key] if key in fresh else known[key]).float() for key in keys]
 
     @cached_property
-    def _ignores_neighbours(self) -> bool:
+    def _is_batch_invariant(self) -> bool:
         """Whether this machine gives a window the same bits alone as in a group.
 
         If not, windows run alone. Or a resumed run, whose cache starts empty, would drift.
@@ -75,7 +75,9 @@ class FrozenLayers:
     def _together(self, attend: Attend, windows: Sequence[Tokens]) -> Sequence[Tensor]:
         lengths = list(map(len, windows))
         embedded = self._encoder.embeddings(input_ids=padded_tokens(windows, self._encoder))
-        states: Tensor = embedded.flatten(0, 1)[flat_places(real_places(lengths), embedded.device)]
+        states: Tensor = embedded.flatten(0, 1)[
+            flat_positions(token_mask(lengths), embedded.device)
+        ]
         states = states.to(self._states_type)
         for layer in self._layers:
             states = through_layer(layer, attend, states, lengths)

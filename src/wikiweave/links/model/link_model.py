@@ -11,7 +11,7 @@ from wikiweave.links.data.windows import Window
 from wikiweave.links.model.frozen import FrozenLayers
 from wikiweave.links.model.head import LinkHead
 from wikiweave.links.model.packed import PACKABLE_MODELS
-from wikiweave.links.model.paths import Request, plain_states, tuned_states
+from wikiweave.links.model.paths import StatesRequest, plain_states, tuned_states
 from wikiweave.links.model.pretrained import (
     layers_of,
     load_encoder,
@@ -94,16 +94,16 @@ class LinkModel(nn.Module):
         offset, most = 0, 1 if self.config.predict_from == "first-token" else None
         for window in windows:
             spans = [(range(start, end)[:most], label) for start, end, label in window.anchors]
-            places = sorted({0, *(place for span, _ in spans for place in span)})
-            row_of = {place: row for row, place in enumerate(places, offset)}
+            positions = sorted({0, *(position for span, _ in spans for position in span)})
+            row_of = {position: row for row, position in enumerate(positions, offset)}
             for span, label in spans:
-                for group in [[place] for place in span] if each_token else [list(span)]:
-                    members += [row_of[place] for place in group]
+                for group in [[position] for position in span] if each_token else [list(span)]:
+                    members += [row_of[position] for position in group]
                     owners += [len(labels)] * len(group)
                     cls_rows.append(offset)
                     labels.append(label)
-            requests.append(Request(window.tokens, places))
-            offset += len(places)
+            requests.append(StatesRequest(window.tokens, positions))
+            offset += len(positions)
         states, owner = self._last_layer(requests), torch.tensor(owners, device=self.device)
         sums = states.new_zeros(len(labels), states.shape[1]).index_add(0, owner, states[members])
         return sums / owner.bincount()[:, None], states[cls_rows], owner.new_tensor(labels)
@@ -130,14 +130,16 @@ class LinkModel(nn.Module):
 
     def _counterpart_loss(self, windows: Sequence[Window]) -> Tensor:
         """Each window's mean state must pick out its counterpart's among all the others'."""
-        requests = [Request(window.tokens, list(range(len(window.tokens)))) for window in windows]
+        requests = [
+            StatesRequest(window.tokens, list(range(len(window.tokens)))) for window in windows
+        ]
         states = self._last_layer(requests).split([len(window.tokens) for window in windows])
         means = nn.functional.normalize(torch.stack([own.mean(0) for own in states]))
         scores = (COSINE_SCALE * means @ means.T).fill_diagonal_(-torch.inf)
         counterparts = torch.arange(len(windows), device=self.device) ^ 1
         return nn.functional.cross_entropy(scores, counterparts, reduction="sum")
 
-    def _last_layer(self, requests: Sequence[Request]) -> Tensor:
+    def _last_layer(self, requests: Sequence[StatesRequest]) -> Tensor:
         autocast = fast_precision(self.device, self.config.precision == "reduced")
         if self._frozen is None:
             with autocast:

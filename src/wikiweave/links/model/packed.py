@@ -54,24 +54,24 @@ def attend_each(
 def attend_together(
     query: Tensor, key: Tensor, value: Tensor, counts: Lengths, lengths: Lengths, dropout: float
 ) -> Tensor:
-    asked, seen = real_places(counts), real_places(lengths)
+    asked, seen = token_mask(counts), token_mask(lengths)
 
     def by_head(rows: Tensor, real: Tensor) -> Tensor:
         padded = rows.new_zeros(real.numel(), *rows.shape[1:])
-        padded = padded.index_copy(0, flat_places(real, rows.device), rows)
+        padded = padded.index_copy(0, flat_positions(real, rows.device), rows)
         return padded.view(*real.shape, *rows.shape[1:]).transpose(1, 2)
 
     mask = seen[:, None, None].to(query.device, non_blocking=True)
     parts = by_head(query, asked), by_head(key, seen), by_head(value, seen)
     mixed = scaled_dot_product_attention(*parts, attn_mask=mask, dropout_p=dropout)
-    return mixed.transpose(1, 2).flatten(0, 1)[flat_places(asked, query.device)]
+    return mixed.transpose(1, 2).flatten(0, 1)[flat_positions(asked, query.device)]
 
 
-def real_places(lengths: Lengths) -> Tensor:
+def token_mask(lengths: Lengths) -> Tensor:
     """Which cells of a padded batch hold a token."""
     return torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
 
 
-def flat_places(real: Tensor, device: torch.device) -> Tensor:
+def flat_positions(real: Tensor, device: torch.device) -> Tensor:
     # Indexing a GPU's tensor with the mask itself would wait for the GPU.
     return real.flatten().nonzero()[:, 0].to(device, non_blocking=True)

@@ -8,30 +8,32 @@ import torch
 from torch import Tensor
 
 from wikiweave.links.model.frozen import padded_tokens
-from wikiweave.links.model.packed import attention_for, real_places, through_layer
+from wikiweave.links.model.packed import attention_for, through_layer, token_mask
 
 # A CPU is fastest while a pass's tensors fit its cache.
 TOKENS_PER_CPU_PASS = 1024
 
 
-class Request(NamedTuple):
+class StatesRequest(NamedTuple):
     tokens: list[int]
-    places: list[int]
+    positions: list[int]
     """The tokens whose states are wanted."""
 
 
-def plain_states(encoder: Any, requests: Sequence[Request]) -> Tensor:
+def plain_states(encoder: Any, requests: Sequence[StatesRequest]) -> Tensor:
     """The library's own forward pass, which suits any encoder."""
     windows = [request.tokens for request in requests]
-    real = real_places(list(map(len, windows))).to(encoder.device)
+    real = token_mask(list(map(len, windows))).to(encoder.device)
     output = encoder(input_ids=padded_tokens(windows, encoder), attention_mask=real)
-    rows = [row * real.shape[1] + at for row, (_, places) in enumerate(requests) for at in places]
+    rows = [
+        row * real.shape[1] + at for row, (_, positions) in enumerate(requests) for at in positions
+    ]
     states: Tensor = output.last_hidden_state.flatten(0, 1)[rows]
     return states
 
 
 def tuned_states(
-    trained: Sequence[Any], inputs: list[Tensor], requests: Sequence[Request]
+    trained: Sequence[Any], inputs: list[Tensor], requests: Sequence[StatesRequest]
 ) -> Tensor:
     """From the frozen layers' output, with no padding, and the last layer only where wanted."""
     fitting = max(TOKENS_PER_CPU_PASS * len(inputs) // sum(map(len, inputs)), 1)
@@ -44,7 +46,7 @@ def tuned_states(
         for layer in trained[:-1]:
             states = through_layer(layer, attend, states, lengths)
         starts = accumulate(lengths, initial=0)
-        rows = [start + at for r, start in zip(group, starts, strict=False) for at in r.places]
-        wanted = torch.tensor(rows, device=states.device), [len(r.places) for r in group]
+        rows = [start + at for r, start in zip(group, starts, strict=False) for at in r.positions]
+        wanted = torch.tensor(rows, device=states.device), [len(r.positions) for r in group]
         outputs.append(through_layer(trained[-1], attend, states, lengths, wanted))
     return torch.cat(outputs)

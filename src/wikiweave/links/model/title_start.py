@@ -20,10 +20,10 @@ TITLES_PER_STEP = 1024
 def title_rows(model: LinkModel, titles: Sequence[dict[int, str]]) -> Tensor:
     """Unit vectors for the concepts, from some wikis' titles by row. The first has every row."""
     distinct = list(dict.fromkeys(title for wiki in titles for title in wiki.values()))
-    vectors, place = _encoded(model, distinct), {title: at for at, title in enumerate(distinct)}
+    vectors, position = _encoded(model, distinct), {title: at for at, title in enumerate(distinct)}
     rows = vectors.new_zeros(len(titles[0]), vectors.shape[1])
     for wiki in filter(None, titles):
-        own = vectors[[place[title] for title in wiki.values()]]
+        own = vectors[[position[title] for title in wiki.values()]]
         # What a wiki's titles share is their language, which says nothing of any one concept.
         rows[list(wiki)] += nn.functional.normalize(own - own.mean(0), dim=1)
     return nn.functional.normalize(rows, dim=1)
@@ -60,14 +60,14 @@ def start_from_titles(
     rows = nn.functional.pad(rows, (0, 0, 0, padding))
     prior = (nn.functional.pad(counts, (0, padding)) + 1).log().log_softmax(0)
     length = (anchors - centre).norm(dim=1).mean().clamp(min=1e-6)
-    likeness = (anchors - centre) @ rows.T / length
-    losses = [nn.functional.cross_entropy(scale * likeness + prior, labels) for scale in SCALES]
+    similarity = (anchors - centre) @ rows.T / length
+    losses = [nn.functional.cross_entropy(scale * similarity + prior, labels) for scale in SCALES]
     scale = SCALES[int(torch.stack(losses).argmin())]
     head.scale.fill_(scale / length)
     identity = torch.eye(*head.projection.get_parameter("weight").shape)
     head.projection.load_state_dict({"weight": identity, "bias": -centre})
     common, *rare = (slice(*edges) for edges in pairwise(head.softmax.edges))
-    gates = [(scale * likeness[:, part] + prior[part]).logsumexp(1).mean()[None] for part in rare]
+    gates = [(scale * similarity[:, part] + prior[part]).logsumexp(1).mean()[None] for part in rare]
     first = nn.functional.pad(rows[common], (0, 0, 0, len(rare)))
     head.softmax.first.load_state_dict(
         {"weight": first, "bias": torch.cat([prior[common], *gates])}

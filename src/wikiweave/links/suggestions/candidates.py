@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 MAX_MENTIONS = 3
 MAX_CONCEPTS_PER_ANCHOR = 3
 MIN_PROPOSAL_PROBABILITY = 0.1
-MIN_LIKENESS = 0.6
+MIN_SIMILARITY = 0.6
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def find_spans(text: Text, wiki: Wiki, vocabulary: Vocabulary) -> list[Span]:
 
 
 @lru_cache(maxsize=1 << 16)
-def likeness(phrase: str, title: str) -> float:
+def similarity(phrase: str, title: str) -> float:
     """Of their spellings, in Latin letters and without the title's qualifier."""
     return fuzz.ratio(anyascii(phrase).lower(), anyascii(title.partition(" (")[0]).lower()) / 100
 
@@ -114,12 +114,12 @@ def _proposed(
             title = titles.get(concept, vocabulary.titles[row])
             around = range(max(surest - MAX_WORDS // 2, 0), surest + 1)
             options = [
-                (likeness(text.between(first, end), title), first - end, first, end)
+                (similarity(text.between(first, end), title), first - end, first, end)
                 for first in around
                 for end in range(surest + 1, min(first + MAX_WORDS, len(best)) + 1)
             ]
             alike, _, first, end = max(options)
-            if alike >= MIN_LIKENESS:
+            if alike >= MIN_SIMILARITY:
                 yield first, end, concept
             else:
                 yield surest, surest + 1, concept

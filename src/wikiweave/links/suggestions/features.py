@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wikiweave.links.suggestions.candidates import Span, Text, Vocabulary, likeness
-from wikiweave.links.suggestions.wiki import Usage, Wiki
+from wikiweave.links.suggestions.candidates import Span, Text, Vocabulary, similarity
+from wikiweave.links.suggestions.wiki import PhraseCounts, Wiki
 
 # 1 if a feature may only raise the probability, -1 only lower it, and 0 either.
 FEATURES = {
@@ -46,14 +46,14 @@ def measure(
     known = [span for span in spans if span.concept in vocabulary.rows]
     rows = [vocabulary.rows[span.concept] for span in known]
     ranges = [(span.first, span.end) for span in known]
-    judged = dict(zip(known, text.reading.judge(ranges, rows), strict=True))
+    scored = dict(zip(known, text.reading.score_ranges(ranges, rows), strict=True))
     inner, mentions = _inner_ranges(spans), Counter(span.concept for span in spans)
-    all_links, unseen = sum(vocabulary.links), Usage(0 if wiki.usage else UNKNOWN, 0, 0)
+    all_links, unseen = sum(vocabulary.links), PhraseCounts(0 if wiki.usage else UNKNOWN, 0, 0)
     measured = []
     for span in spans:
         _, seen, linked = usage.get(span.phrase, unseen)
         targets, row = leads.get(span.phrase, {}), vocabulary.rows.get(span.concept)
-        score, best = judged.get(span, (UNKNOWN, UNKNOWN))
+        score, best = scored.get(span, (UNKNOWN, UNKNOWN))
         title = span.title or (span.phrase if row is None else vocabulary.titles[row])
         as_name = leads.get(_as_name(span.phrase), {}).get(span.concept, 0)
         features = {
@@ -74,7 +74,7 @@ def measure(
             "model_score": score,
             "model_margin": score - best,
             "concept_popularity": UNKNOWN if row is None else vocabulary.links[row] / all_links,
-            "title_likeness": likeness(span.phrase, title),
+            "title_likeness": similarity(span.phrase, title),
             "has_title": span.title is not None,
             "words": span.end - span.first,
             "capital": _capital(span.phrase),

@@ -50,14 +50,16 @@ class Reading:
         return best
 
     @torch.no_grad()
-    def judge(self, ranges: Sequence[WordRange], rows: Sequence[int]) -> list[tuple[float, float]]:
+    def score_ranges(
+        self, ranges: Sequence[WordRange], rows: Sequence[int]
+    ) -> list[tuple[float, float]]:
         """For each run of words, the log-probability of the given row, and of the best one."""
-        judged: list[tuple[float, float]] = []
+        scored: list[tuple[float, float]] = []
         for scores in self._scores(ranges):
-            asked = list(rows[len(judged) : len(judged) + len(scores)])
+            asked = list(rows[len(scored) : len(scored) + len(scores)])
             own = scores[range(len(scores)), asked]
-            judged += zip(own.tolist(), scores.amax(1).tolist(), strict=True)
-        return judged
+            scored += zip(own.tolist(), scores.amax(1).tolist(), strict=True)
+        return scored
 
     def _scores(self, ranges: Sequence[WordRange]) -> Iterator[Tensor]:
         for first in range(0, len(ranges), ROWS_PER_SOFTMAX):

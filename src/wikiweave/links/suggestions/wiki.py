@@ -15,7 +15,7 @@ from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.table import Table
 
 
-class Usage(NamedTuple):
+class PhraseCounts(NamedTuple):
     share: float
     seen: int
     linked: int
@@ -42,8 +42,8 @@ class Wiki:
             found[row["phrase"]][row["concept"]] = row["articles"]
         return dict(found)
 
-    def usage_of(self, phrases: Collection[str]) -> dict[str, Usage]:
-        return {row.pop("phrase"): Usage(**row) for row in _rows(self.usage, phrases)}
+    def usage_of(self, phrases: Collection[str]) -> dict[str, PhraseCounts]:
+        return {row.pop("phrase"): PhraseCounts(**row) for row in _rows(self.usage, phrases)}
 
 
 def _rows(table: Table | None, phrases: Collection[str]) -> list[dict[str, Any]]:

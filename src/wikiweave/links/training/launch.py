@@ -14,7 +14,7 @@ from wikiweave.links.model.checkpoints import restore_checkpoint, save_checkpoin
 from wikiweave.links.model.link_model import LinkModel
 from wikiweave.links.run_folder import LinkRun, find_same_run
 from wikiweave.links.training.loop import fit
-from wikiweave.links.training.memory import check_memory, less_memory
+from wikiweave.links.training.memory import check_memory, memory_advice
 from wikiweave.links.training.monitor import Monitor
 from wikiweave.links.training.preparation import masker_of, open_batches, prepare_run
 from wikiweave.links.training.updates import Updates
@@ -28,7 +28,7 @@ LONGEST_WAIT = timedelta(days=7)
 
 def train_run(ws: Workspace, wanted: LinkRun, engine: Engine) -> LinkRun:
     accelerator = start_processes(wanted.config)
-    with memory_errors_explained(less_memory(wanted)), ExitStack() as stack:
+    with memory_errors_explained(memory_advice(wanted)), ExitStack() as stack:
         model = None
         if accelerator.is_main_process:
             stack.enter_context(writer_lock(wanted.folder, "training run"))

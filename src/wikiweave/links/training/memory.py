@@ -20,7 +20,7 @@ def check_memory(run: LinkRun, model: LinkModel, processes: int) -> None:
         )
 
 
-def less_memory(run: LinkRun) -> str:
+def memory_advice(run: LinkRun) -> str:
     return (
         f"Any checkpoint in {run.folder} is intact. Resume with batch_pieces = "
         f"{2 * run.config.batch_pieces} and cache_gb = 0 in --config, which learn the same in "

@@ -14,7 +14,7 @@ from wikiweave.links.data.windows import tokenise
 from wikiweave.links.hits import Check, HitCounter, LinkScores
 from wikiweave.links.model.link_model import LinkModel
 from wikiweave.links.run_folder import LinkRun
-from wikiweave.links.scoring import guess_links
+from wikiweave.links.scoring import predict_links
 from wikiweave.progress import log, progress
 from wikiweave.workspace.folder import Workspace
 
@@ -63,7 +63,7 @@ class Monitor:
         counter = HitCounter()
         links = sum(len(paragraph.anchors) for paragraph in self._sample)
         with progress(f"Checking {self._name} links" * alone, links) as advance:
-            for guess in guess_links(model, self._sample):
+            for guess in predict_links(model, self._sample):
                 counter.add(guess.label, guess.visible, guess.masked)
                 advance(1)
         return counter.scores()

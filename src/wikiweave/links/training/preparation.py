@@ -18,7 +18,7 @@ from wikiweave.links.data.masking import Masker
 from wikiweave.links.data.order import Order
 from wikiweave.links.data.paragraphs import ParagraphReader, Split
 from wikiweave.links.data.section_pairs import pair_windows
-from wikiweave.links.data.vocabulary import choose_vocabulary, labels_of
+from wikiweave.links.data.vocabulary import choose_vocabulary, rows_by_concept
 from wikiweave.links.data.windows import tokenise
 from wikiweave.links.model.checkpoints import History, save_checkpoint
 from wikiweave.links.model.link_model import LinkModel
@@ -42,7 +42,9 @@ def prepare_run(ws: Workspace, run: LinkRun, device: torch.device, engine: Engin
     run.base_checksum = model.base_checksum
     if run.config.objective != "links" and model.word_head_is_new:
         log.warning("%s: has no MLM head of its own, so that starts untrained.", run.model)
-    counts = _write_examples(ParagraphReader(ws, split, labels_of(vocabulary), engine), run, model)
+    counts = _write_examples(
+        ParagraphReader(ws, split, rows_by_concept(vocabulary), engine), run, model
+    )
     if run.config.section_pairs:
         _write_section_pairs(run.config.section_pairs, run, model)
     if run.config.has_link_head and run.config.start == "titles":
@@ -137,7 +139,7 @@ def _check_languages(ws: Workspace, run: LinkRun, asked: Mapping[str, int]) -> N
 
 def _titles(ws: Workspace, run: LinkRun, vocabulary: pa.Table) -> list[dict[int, str]]:
     """The vocabulary's own titles, then those of the languages with most training links."""
-    titles, labels = [dict(enumerate(vocabulary["title"].to_pylist()))], labels_of(vocabulary)
+    titles, labels = [dict(enumerate(vocabulary["title"].to_pylist()))], rows_by_concept(vocabulary)
     others = sorted(run.links.keys() - {"en"}, key=lambda lang: (-run.links[lang], lang))
     for lang in others[:OTHER_TITLE_LANGUAGES]:
         known = pc.field("concept").isin(vocabulary["concept"])

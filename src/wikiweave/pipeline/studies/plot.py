@@ -9,7 +9,7 @@ from wikiweave.tasks.comparison import StudyTable
 LABELS_WIDTH, AXIS_WIDTH, ROW_HEIGHT = 190, 420, 22
 
 
-class Mark(NamedTuple):
+class PlotRow(NamedTuple):
     """A task's heading has no places."""
 
     label: str
@@ -20,7 +20,7 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class Plot:
-    marks: list[Mark]
+    marks: list[PlotRow]
     ticks: list[tuple[float, str]]
     width: int
     height: int
@@ -44,13 +44,13 @@ def difference_plot(summary: StudyTable) -> Plot | None:
     def place(value: float) -> float:
         return round(LABELS_WIDTH + AXIS_WIDTH * (value / reach + 1) / 2, 1)
 
-    marks: list[Mark] = []
+    marks: list[PlotRow] = []
     for task, own in gains.items():
-        marks += [Mark(task, ROW_HEIGHT * (len(marks) + 1))] if own else []
+        marks += [PlotRow(task, ROW_HEIGHT * (len(marks) + 1))] if own else []
         for model, gain in own.items():
             places = place(gain.low), place(gain.value), place(gain.high)
             marks.append(
-                Mark(model, ROW_HEIGHT * (len(marks) + 1), places, gain.low * gain.high > 0)
+                PlotRow(model, ROW_HEIGHT * (len(marks) + 1), places, gain.low * gain.high > 0)
             )
     ticks = [(place(v), f"{v:+g}" if v else "0") for v in (reach * n / 2 for n in range(-2, 3))]
     return Plot(marks, ticks, LABELS_WIDTH + AXIS_WIDTH + 20, ROW_HEIGHT * (len(marks) + 1))

@@ -42,7 +42,7 @@ class StudyResult:
     """It has `tables.md`, `tables.tex`, `tables.json` and `tables.html`."""
 
 
-class Shown(NamedTuple):
+class CellText(NamedTuple):
     """A cell as text."""
 
     figure: str
@@ -53,7 +53,7 @@ class Shown(NamedTuple):
 class Grid(NamedTuple):
     table: StudyTable
     header: list[str]
-    rows: list[tuple[str, list[Shown]]]
+    rows: list[tuple[str, list[CellText]]]
 
 
 def write_reports(study: Study, tables: list[StudyTable]) -> StudyResult:
@@ -92,21 +92,21 @@ def grid_of(table: StudyTable, widest: int) -> Grid:
     return Grid(table, table.columns, list(cells.items()))
 
 
-def _shown(cell: Cell | None) -> Shown:
+def _shown(cell: Cell | None) -> CellText:
     if cell is None:
-        return Shown("absent")
+        return CellText("absent")
     figure = f"{cell.value:.1f} ±{cell.high - cell.value:.1f}"
     if cell.low == 0 or cell.high == 100:
         figure = f"{cell.value:.1f} ({cell.low:.1f} to {cell.high:.1f})"
     if (gain := cell.difference) is None:
-        return Shown(figure)
+        return CellText(figure)
     p = (
         "p<.001"
         if gain.p < 0.001
         else f"p={gain.p:.{3 if gain.p < 0.1 else 2}f}".replace("=0.", "=.")
     )
     change = f"{gain.value:+.1f} ±{gain.high - gain.value:.1f}".replace("-", "−")
-    return Shown(figure, f"{change}, {p}", gain.p < SIGNIFICANT)
+    return CellText(figure, f"{change}, {p}", gain.p < SIGNIFICANT)
 
 
 def _method(result: StudyResult) -> str:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from wikiweave.errors import InputError, require_neural_extra
-from wikiweave.links.config import FREE_ON_RESUME
+from wikiweave.links.config import CHANGEABLE_ON_RESUME
 from wikiweave.links.run_folder import find_run
 from wikiweave.links.training.train import train_links
 from wikiweave.pipeline.studies.reports import StudyResult, write_reports
@@ -15,9 +15,9 @@ from wikiweave.pipeline.task_runs import model_named
 from wikiweave.progress import log
 from wikiweave.storage import fingerprint, writer_lock
 from wikiweave.tasks.comparison import compare
-from wikiweave.tasks.plans import Plan, Request
-from wikiweave.tasks.results import Record, TaskResult
-from wikiweave.tasks.runs import carry_out, request_for
+from wikiweave.tasks.plans import TaskPlan, TaskRequest
+from wikiweave.tasks.results import LanguageRecord, TaskResult
+from wikiweave.tasks.runs import request_for, run_plans
 from wikiweave.vectors.models import check_model, model_location
 from wikiweave.workspace.folder import open_workspace
 
@@ -81,7 +81,7 @@ def run_study(
         if not find_run(Path(model)):
             check_model(model)
     runs = {
-        r.task.name: defaultdict[str, list[tuple[TaskResult, dict[str, Record]]]](list)
+        r.task.name: defaultdict[str, list[tuple[TaskResult, dict[str, LanguageRecord]]]](list)
         for r in requests
     }
     with writer_lock(study.out, "study"):
@@ -92,7 +92,7 @@ def run_study(
                 train_links(
                     study.workspace, study.models[name].model, _location(study, name, seed), config
                 )
-            for result, records in carry_out(_plans(study, requests, name, seed)):
+            for result, records in run_plans(_plans(study, requests, name, seed)):
                 runs[result.task][name].append((result, records))
         tables = compare(
             {task: own for task, own in runs.items() if own}, study.baseline, study.recipe
@@ -100,7 +100,7 @@ def run_study(
         return write_reports(study, tables)
 
 
-def _requests(study: Study, file: str | Path) -> list[Request]:
+def _requests(study: Study, file: str | Path) -> list[TaskRequest]:
     requests = []
     for task, settings in study.tasks.items():
         changes = dict(settings)
@@ -116,25 +116,27 @@ def _requests(study: Study, file: str | Path) -> list[Request]:
 
 def _location(study: Study, name: str, seed: int) -> str:
     """The model, or the link run that is trained from it."""
-    entrant = study.models[name]
-    if (config := entrant.config(seed)) is None:
-        return entrant.model
-    settings = {k: value for k, value in asdict(config).items() if k not in FREE_ON_RESUME}
-    key = fingerprint([model_location(entrant.model), settings])[:8]
+    entry = study.models[name]
+    if (config := entry.config(seed)) is None:
+        return entry.model
+    settings = {k: value for k, value in asdict(config).items() if k not in CHANGEABLE_ON_RESUME}
+    key = fingerprint([model_location(entry.model), settings])[:8]
     return str(study.out / "runs" / f"{'+'.join(config.tasks)}-seed-{config.seed}-{key}")
 
 
-def _plans(study: Study, requests: list[Request], name: str, seed: int) -> list[Plan]:
+def _plans(study: Study, requests: list[TaskRequest], name: str, seed: int) -> list[TaskPlan]:
     model = model_named(_location(study, name, seed))
-    return [Plan(r, model, seed, study.out / "tasks") for r in requests if model.suits(r.task)]
+    return [
+        TaskPlan(r, model, seed, study.out / "tasks") for r in requests if model.supports(r.task)
+    ]
 
 
-def _jobs(study: Study, requests: list[Request]) -> Iterator[StudyJob]:
+def _jobs(study: Study, requests: list[TaskRequest]) -> Iterator[StudyJob]:
     """Each once, although several seeds may share it."""
-    for name, entrant in study.models.items():
+    for name, entry in study.models.items():
         locations = [_location(study, name, seed) for seed in study.seeds]
         for index, (seed, location) in enumerate(zip(study.seeds, locations, strict=True)):
-            is_new, config = location not in locations[:index], entrant.config(seed)
+            is_new, config = location not in locations[:index], entry.config(seed)
             is_ready = config is None or bool((run := find_run(Path(location))) and run.finished)
             if config and is_new:
                 yield StudyJob(name, config.seed, TRAINING, is_ready)
@@ -148,16 +150,16 @@ def _jobs(study: Study, requests: list[Request]) -> Iterator[StudyJob]:
                     yield StudyJob(name, seed, request.task.name, is_done)
 
 
-def _missing(study: Study, requests: list[Request]) -> Iterator[str]:
+def _missing(study: Study, requests: list[TaskRequest]) -> Iterator[str]:
     for request in requests:
-        yield from map(str, request.lacks())
-    for entrant in study.models.values():
-        if entrant.model.startswith((".", "/")) and not Path(entrant.model).is_dir():
-            yield f"{entrant.model}: no such folder. A model's path is relative to the study file."
+        yield from map(str, request.missing_data())
+    for entry in study.models.values():
+        if entry.model.startswith((".", "/")) and not Path(entry.model).is_dir():
+            yield f"{entry.model}: no such folder. A model's path is relative to the study file."
     linking = {request.task.name for request in requests if request.task.kind == "linking"}
     for task in linking and linking - {job.task for job in _jobs(study, requests)}:
         yield f"No model has a link head, which {task} needs. Add a link run."
-    configs = [config for entrant in study.models.values() if (config := entrant.config(0))]
+    configs = [config for entry in study.models.values() if (config := entry.config(0))]
     if configs:
         try:
             wanted = sorted({lang for config in configs for lang in config.languages})

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from wikiweave.errors import InputError
-from wikiweave.links.config import TrainConfig, written_in
+from wikiweave.links.config import TrainConfig, resolve_paths
 from wikiweave.pipeline.task_runs import task_names
 from wikiweave.settings import as_kind, by_setting_name, check_names
 from wikiweave.tabular import read_toml
 from wikiweave.tasks.recipes import RecipeName
 
-SHIPPED = {"paper": Path(__file__).with_name("paper.toml")}
+BUNDLED_STUDIES = {"paper": Path(__file__).with_name("paper.toml")}
 KEYS = (
     "title",
     "tasks",
@@ -27,7 +27,7 @@ KEYS = (
 
 
 @dataclass(frozen=True)
-class Entrant:
+class StudyModel:
     model: str
     train: dict[str, Any] | None
     """The settings of a link run to train from it."""
@@ -41,7 +41,7 @@ class Entrant:
 @dataclass(frozen=True, kw_only=True)
 class Study:
     title: str
-    models: dict[str, Entrant]
+    models: dict[str, StudyModel]
     baseline: str
     tasks: dict[str, dict[str, Any]]
     """With their changes to the recipe, and perhaps `languages` and `split`."""
@@ -54,9 +54,9 @@ class Study:
 
 def read_study(file: str | Path, places: dict[str, str | Path | None]) -> Study:
     """`places` outrank the file's `data`, `workspace` and `out`, which are relative to it."""
-    path = Path(file) if Path(file).is_file() else SHIPPED.get(str(file), Path(file))
+    path = Path(file) if Path(file).is_file() else BUNDLED_STUDIES.get(str(file), Path(file))
     written = by_setting_name(read_toml(path, "docs/tasks.md has an example."))
-    home = Path() if path in SHIPPED.values() else path.parent
+    home = Path() if path in BUNDLED_STUDIES.values() else path.parent
     defaults = {"data": "tasks", "workspace": "ws", "out": f"{path.stem}-results"}
     try:
         check_names(written, KEYS)
@@ -65,7 +65,7 @@ def read_study(file: str | Path, places: dict[str, str | Path | None]) -> Study:
             for name, default in defaults.items()
         }
         models = {
-            name: _entrant(name, own, home) for name, own in _table(written, "models").items()
+            name: _study_model(name, own, home) for name, own in _table(written, "models").items()
         }
         if not models:
             raise InputError('has no models. Add [models.NAME], with model = "…".')
@@ -91,7 +91,7 @@ def _beside(home: Path, written: object) -> Path:
     return home / Path(str(written)).expanduser()
 
 
-def _entrant(name: str, written: Any, home: Path) -> Entrant:
+def _study_model(name: str, written: Any, home: Path) -> StudyModel:
     table = by_setting_name(written) if isinstance(written, dict) else {"model": written}
     for key, inner in table.items():
         if key != "train" and isinstance(inner, dict):
@@ -99,10 +99,12 @@ def _entrant(name: str, written: Any, home: Path) -> Entrant:
     check_names(table, ("model", "train"))
     if not isinstance(model := table.get("model"), str):
         raise InputError(f'the model {name!r} needs model = "…", a name or a folder.')
-    train = written_in(home, by_setting_name(_table(table, "train"))) if "train" in table else None
-    entrant = Entrant(str(folder) if (folder := _beside(home, model)).is_dir() else model, train)
-    entrant.config(seed=0)
-    return entrant
+    train = (
+        resolve_paths(home, by_setting_name(_table(table, "train"))) if "train" in table else None
+    )
+    entry = StudyModel(str(folder) if (folder := _beside(home, model)).is_dir() else model, train)
+    entry.config(seed=0)
+    return entry
 
 
 def _tasks(written: dict[str, Any]) -> dict[str, dict[str, Any]]:

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from wikiweave.tasks.examples import MinedSentence, Part, TextPair
+from wikiweave.tasks.examples import LanguageSplit, MinedSentence, TextPair
 from wikiweave.tasks.formats.lines import check_count, filled_lines, malformed
 from wikiweave.tasks.formats.scoring import Answers, Scoring, Tally, accuracy, f1, tally_equal
 from wikiweave.tasks.formats.text_pairs import one_per_line
 
 
-def read_tatoeba(paths: Sequence[Path], part: Part) -> list[TextPair]:
+def read_tatoeba(paths: Sequence[Path], part: LanguageSplit) -> list[TextPair]:
     """English comes first, because it is the query. The gold answer is its line, from 0."""
     english, other = map(filled_lines, paths)
     check_count(paths[1], [number for number, _ in other], len(english), "sentences")
@@ -18,7 +18,7 @@ def read_tatoeba(paths: Sequence[Path], part: Part) -> list[TextPair]:
     return [TextPair(str(at), first, second, str(at)) for at, ((_, first), (_, second)) in pairs]
 
 
-def read_tatoeba_gold(path: Path, part: Part) -> Answers:
+def read_tatoeba_gold(path: Path, part: LanguageSplit) -> Answers:
     return {str(index): str(index) for index in range(len(filled_lines(path)))}
 
 
@@ -31,7 +31,7 @@ def _read_line_numbers(path: Path, gold: Answers) -> Answers:
     return dict(zip(gold, (line.strip() for _, line in lines), strict=True))
 
 
-def read_bucc(paths: Sequence[Path], part: Part) -> list[MinedSentence]:
+def read_bucc(paths: Sequence[Path], part: LanguageSplit) -> list[MinedSentence]:
     """From the language's sentences, the English ones and the gold pairs."""
     gold, sentences = read_id_pairs(paths[2]), []
     for path, is_english in (paths[0], False), (paths[1], True):
@@ -61,9 +61,9 @@ def _write_id_pairs(predicted: Answers, examples: Sequence[MinedSentence]) -> st
 def _tally_pairs(gold: Answers, predicted: Answers, lang: str) -> Tally:
     tally: Tally = {}
     for key in sorted({*gold, *predicted}):
-        offered, wanted = set(predicted.get(key, ())), set(gold.get(key, ()))
-        if offered or wanted:
-            tally[key] = [len(offered & wanted), len(offered), len(wanted)]
+        guessed, expected = set(predicted.get(key, ())), set(gold.get(key, ()))
+        if guessed or expected:
+            tally[key] = [len(guessed & expected), len(guessed), len(expected)]
     return tally
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from wikiweave.errors import InputError
-from wikiweave.tasks.examples import Document, Part, Span
+from wikiweave.tasks.examples import Document, LanguageSplit, Span
 from wikiweave.tasks.formats.lines import (
     Line,
     blocks,
@@ -24,7 +24,7 @@ HEADER = (
 NO_LINK, NIL = "_", "NIL"
 
 
-def read_hipe(paths: Sequence[Path], part: Part | None = None) -> list[Document]:
+def read_hipe(paths: Sequence[Path], part: LanguageSplit | None = None) -> list[Document]:
     (path,) = paths
     return [document for _, document in _documents(path)]
 
@@ -69,15 +69,15 @@ def _tally(gold: Answers, predicted: Answers, lang: str) -> Tally:
     """Any overlap counts, once for each mention. NIL is a link like any other."""
     tally: Tally = {}
     for key, links in gold.items():
-        offered, wanted = linked_runs(predicted[key]), linked_runs(links)
-        unused, right = {at: places for _, places in offered for at in places}, 0
-        for link, places in wanted:
+        guessed, expected = linked_runs(predicted[key]), linked_runs(links)
+        unused, right = {at: places for _, places in guessed for at in places}, 0
+        for link, places in expected:
             same = (unused[at] for at in places if at in unused and predicted[key][at] == link)
             if match := next(same, None):
                 right += 1
                 for at in match:
                     del unused[at]
-        tally[key] = [right, len(offered), len(wanted)]
+        tally[key] = [right, len(guessed), len(expected)]
     return tally
 
 

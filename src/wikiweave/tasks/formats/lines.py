@@ -43,8 +43,8 @@ def blocks(lines: Iterable[Line]) -> Iterator[list[Line]]:
 def cells_of(file: Path | str, line: Line, *counts: int) -> list[str]:
     """Quotes are text: the official files leave some unbalanced."""
     if len(cells := line[1].split("\t")) not in counts:
-        wanted = " or ".join(map(str, counts))
-        raise malformed(file, line[0], f"has {len(cells)} tab-separated columns, not {wanted}")
+        expected = " or ".join(map(str, counts))
+        raise malformed(file, line[0], f"has {len(cells)} tab-separated columns, not {expected}")
     return cells
 
 

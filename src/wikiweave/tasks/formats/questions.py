@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from wikiweave.tasks.examples import Part, Question
+from wikiweave.tasks.examples import LanguageSplit, QAExample
 from wikiweave.tasks.formats.lines import check_ids, json_of, malformed, malformed_record
 from wikiweave.tasks.formats.scoring import Answers, Scoring, Sums, Tally, percent
 
@@ -22,7 +22,7 @@ ARTICLES = {
 }
 
 
-def read_squad(paths: Sequence[Path], part: Part) -> list[Question]:
+def read_squad(paths: Sequence[Path], part: LanguageSplit) -> list[QAExample]:
     (path,) = paths
     questions, record = [], None
     try:
@@ -34,7 +34,7 @@ def read_squad(paths: Sequence[Path], part: Part) -> list[Question]:
                     if not all(isinstance(text, str) for text in (*asked, *gold)):
                         raise TypeError
                     questions.append(
-                        Question(*asked, gold, int(record["answers"][0]["answer_start"]))
+                        QAExample(*asked, gold, int(record["answers"][0]["answer_start"]))
                     )
     except (KeyError, IndexError, TypeError, ValueError) as error:
         if record is None:
@@ -43,7 +43,7 @@ def read_squad(paths: Sequence[Path], part: Part) -> list[Question]:
     return questions
 
 
-def read_tydiqa(paths: Sequence[Path], part: Part) -> list[Question]:
+def read_tydiqa(paths: Sequence[Path], part: LanguageSplit) -> list[QAExample]:
     """The training file mixes nine languages."""
     questions = read_squad(paths, part)
     return [q for q in questions if part.split != "train" or q.id.startswith("english")]
@@ -68,14 +68,14 @@ def _tally(
     """The best gold answer counts, and a question with no prediction scores 0."""
     tally: Tally = {key: [0, 0, 1] for key in gold}
     for key in gold.keys() & predicted.keys():
-        offered, answers = words_of(predicted[key], lang), [words_of(a, lang) for a in gold[key]]
-        tally[key][:2] = int(offered in answers), max(_overlap(offered, a) for a in answers)
+        guessed, answers = words_of(predicted[key], lang), [words_of(a, lang) for a in gold[key]]
+        tally[key][:2] = int(guessed in answers), max(_overlap(guessed, a) for a in answers)
     return tally
 
 
-def _overlap(offered: list[str], wanted: list[str]) -> float:
-    shared = (Counter(offered) & Counter(wanted)).total()
-    return 2 * shared / (len(offered) + len(wanted)) if shared else 0
+def _overlap(guessed: list[str], expected: list[str]) -> float:
+    shared = (Counter(guessed) & Counter(expected)).total()
+    return 2 * shared / (len(guessed) + len(expected)) if shared else 0
 
 
 def _figures(sums: Sums) -> dict[str, Sums]:
@@ -94,7 +94,7 @@ def _read(path: Path, gold: Answers) -> Answers:
     return answers
 
 
-def _write(predicted: Answers, examples: Sequence[Question]) -> str:
+def _write(predicted: Answers, examples: Sequence[QAExample]) -> str:
     return json.dumps(predicted, ensure_ascii=False, indent=0)
 
 

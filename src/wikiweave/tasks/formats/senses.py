@@ -9,7 +9,7 @@ from pathlib import Path
 from lxml import etree
 
 from wikiweave.progress import log
-from wikiweave.tasks.examples import Part, SenseInstance
+from wikiweave.tasks.examples import LanguageSplit, SenseInstance
 from wikiweave.tasks.formats.lines import check_ids, filled_lines, malformed
 from wikiweave.tasks.formats.scoring import Answers, Scoring, Sums, Tally, f1, percent
 
@@ -63,7 +63,7 @@ def _babelnet(path: Path) -> Inventory:
     return Inventory(senses)
 
 
-def read_senses(paths: Sequence[Path], part: Part) -> list[SenseInstance]:
+def read_senses(paths: Sequence[Path], part: LanguageSplit) -> list[SenseInstance]:
     """From pairs of an XML file and its key file."""
     instances = []
     for corpus, keys in zip(paths[::2], paths[1::2], strict=True):
@@ -97,7 +97,7 @@ def _instances(corpus: Path, gold: Answers) -> Iterator[SenseInstance]:
         raise malformed(corpus, error.lineno or 1, f"is not XML ({error.msg})") from error
 
 
-def read_keys(path: Path, part: Part | None = None) -> dict[str, list[str]]:
+def read_keys(path: Path, part: LanguageSplit | None = None) -> dict[str, list[str]]:
     keys: dict[str, list[str]] = {}
     for number, line in filled_lines(path):
         key, *senses = line.split()
@@ -120,10 +120,10 @@ def _write(unanswered: str | None, predicted: Answers, examples: Sequence[SenseI
 def _tally(gold: Answers, predicted: Answers, lang: str) -> Tally:
     """An answered id earns the share of its answers that are gold."""
     tally: Tally = {}
-    for key, wanted in gold.items():
-        offered = predicted.get(key, [])
-        right = len(set(offered) & set(wanted))
-        tally[key] = [right / len(offered) if right else 0, int(bool(offered)), 1, int(right > 0)]
+    for key, expected in gold.items():
+        guessed = predicted.get(key, [])
+        right = len(set(guessed) & set(expected))
+        tally[key] = [right / len(guessed) if right else 0, int(bool(guessed)), 1, int(right > 0)]
     return tally
 
 

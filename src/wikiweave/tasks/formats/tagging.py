@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from wikiweave.errors import InputError
 from wikiweave.progress import log
 from wikiweave.tabular import decoded
-from wikiweave.tasks.examples import Part, TaggedSentence
+from wikiweave.tasks.examples import LanguageSplit, TaggedSentence
 from wikiweave.tasks.formats.lines import (
     Line,
     blocks,
@@ -30,7 +30,7 @@ PRECEDENCE = {
 }
 
 
-def read_udpos(paths: Sequence[Path], part: Part) -> list[TaggedSentence]:
+def read_udpos(paths: Sequence[Path], part: LanguageSplit) -> list[TaggedSentence]:
     """A language's treebanks, one after the other."""
     sentences: list[TaggedSentence] = []
     for path in paths:
@@ -48,7 +48,7 @@ def read_udpos(paths: Sequence[Path], part: Part) -> list[TaggedSentence]:
     return sentences
 
 
-def _tagged_words(rows: list[list[str]], part: Part) -> Iterator[tuple[str, str]]:
+def _tagged_words(rows: list[list[str]], part: LanguageSplit) -> Iterator[tuple[str, str]]:
     words = {row[0]: row for row in rows}
     order = PRECEDENCE.get(part.lang, PRECEDENCE[""]).split()
 
@@ -69,7 +69,7 @@ def _tagged_words(rows: list[list[str]], part: Part) -> Iterator[tuple[str, str]
             yield row[1], row[3]
 
 
-def read_panx(paths: Sequence[Path], part: Part) -> list[TaggedSentence]:
+def read_panx(paths: Sequence[Path], part: LanguageSplit) -> list[TaggedSentence]:
     """From a language's archive, or from a member that was unpacked."""
     (path,) = paths
     is_packed = path.is_file() and tarfile.is_tarfile(path)
@@ -113,12 +113,12 @@ def chunks(tags: Sequence[str]) -> set[tuple[str, int, int]]:
 def _tally(gold: Answers, predicted: Answers, lang: str) -> Tally:
     """Sentences are joined, because seqeval lets a chunk's start carry over from the last one."""
     owners = [key for key, tags in gold.items() for _ in range(len(tags) + 1)]
-    offered, wanted = (
+    guessed, expected = (
         chunks([tag for key in gold for tag in (*answers[key], "O")])
         for answers in (predicted, gold)
     )
     tally: Tally = {key: [0, 0, 0] for key in gold}
-    for column, found in enumerate((offered & wanted, offered, wanted)):
+    for column, found in enumerate((guessed & expected, guessed, expected)):
         for _, _, end in found:
             tally[owners[end]][column] += 1
     return tally

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from wikiweave.tasks.examples import Part, TextPair
+from wikiweave.tasks.examples import LanguageSplit, TextPair
 from wikiweave.tasks.formats.lines import Line, check_count, filled_lines, malformed, named_columns
 from wikiweave.tasks.formats.scoring import Answers, Scoring, accuracy, tally_equal
 
@@ -18,8 +18,8 @@ YES_NO = {"0": "0", "1": "1", "f": "0", "t": "1", "false": "0", "true": "1"}
 
 def label_in(path: Path, line: Line, spellings: Mapping[str, str]) -> str:
     if (label := spellings.get(line[1].strip().strip('"').lower())) is None:
-        wanted = ", ".join(dict.fromkeys(spellings.values()))
-        raise malformed(path, line[0], f"the label {line[1][:40]!r} is none of {wanted}")
+        expected = ", ".join(dict.fromkeys(spellings.values()))
+        raise malformed(path, line[0], f"the label {line[1][:40]!r} is none of {expected}")
     return label
 
 
@@ -39,7 +39,7 @@ def one_per_line(predicted: Answers, examples: Sequence[TextPair]) -> str:
     return "".join(f"{predicted[example.id]}\n" for example in examples)
 
 
-def read_xnli(paths: Sequence[Path], part: Part) -> list[TextPair]:
+def read_xnli(paths: Sequence[Path], part: LanguageSplit) -> list[TextPair]:
     (path,) = paths
     if part.split == "train":
         rows = list(named_columns(path, ("premise", "hypo", "label")))
@@ -49,7 +49,7 @@ def read_xnli(paths: Sequence[Path], part: Part) -> list[TextPair]:
     return _pairs(path, rows, INFERENCE)
 
 
-def read_pawsx(paths: Sequence[Path], part: Part) -> list[TextPair]:
+def read_pawsx(paths: Sequence[Path], part: LanguageSplit) -> list[TextPair]:
     """Rows with the placeholder `NS` stay, because XTREME scores them."""
     (path,) = paths
     return _pairs(path, list(named_columns(path, ("sentence1", "sentence2", "label"))), YES_NO)

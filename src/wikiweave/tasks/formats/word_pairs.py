@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from wikiweave.errors import InputError
-from wikiweave.tasks.examples import Part, Span, WordPair
+from wikiweave.tasks.examples import LanguageSplit, Span, WordPair
 from wikiweave.tasks.formats.lines import (
     Line,
     cells_of,
@@ -22,7 +22,7 @@ from wikiweave.tasks.formats.text_pairs import YES_NO, label_in
 WIC_COLUMNS, XL_WIC_COLUMNS = 5, 8
 
 
-def read_xl_wic(paths: Sequence[Path], part: Part) -> list[WordPair]:
+def read_xl_wic(paths: Sequence[Path], part: LanguageSplit) -> list[WordPair]:
     """The labels are the last column of the last file, which may be the same as the first."""
     lines, labels = filled_lines(paths[0]), read_xl_wic_gold(paths[-1], part)
     check_count(paths[0], [number for number, _ in lines], len(labels), "rows")
@@ -31,7 +31,7 @@ def read_xl_wic(paths: Sequence[Path], part: Part) -> list[WordPair]:
     ]
 
 
-def read_xl_wic_gold(path: Path, part: Part) -> Answers:
+def read_xl_wic_gold(path: Path, part: LanguageSplit) -> Answers:
     lasts = [
         (line[0], cells_of(path, line, 1, XL_WIC_COLUMNS + 1)[-1]) for line in filled_lines(path)
     ]
@@ -65,7 +65,7 @@ def _inside(spans: list[Span], text: str) -> list[Span]:
     return spans
 
 
-def read_mcl_wic(paths: Sequence[Path], part: Part) -> list[WordPair]:
+def read_mcl_wic(paths: Sequence[Path], part: LanguageSplit) -> list[WordPair]:
     data, labels, pairs = paths[0], read_mcl_wic_gold(paths[1], part), []
     for record in _records(data):
         try:
@@ -83,7 +83,7 @@ def _ranges(record: dict[str, Any], side: int) -> list[Span]:
     return [(int(start), int(end)) for start, end in (r.split("-") for r in ranges.split(","))]
 
 
-def read_mcl_wic_gold(path: Path, part: Part | None = None) -> Answers:
+def read_mcl_wic_gold(path: Path, part: LanguageSplit | None = None) -> Answers:
     tags = {}
     for record in _records(path):
         try:

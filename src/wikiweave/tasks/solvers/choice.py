@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
-from wikiweave.tasks.job import Job, Predictor
+from wikiweave.tasks.job import Predictor, SolverInput
 from wikiweave.tasks.solvers import answer_spans, classifiers, linking, retrieval, senses
 from wikiweave.tasks.solvers.fine_tuning import fine_tuned
 from wikiweave.tasks.solvers.subword_matches import subword_matches
 from wikiweave.tasks.task import Kind
 
 
-def _text_pairs(job: Job) -> Predictor:
+def _text_pairs(job: SolverInput) -> Predictor:
     if job.recipe.pair_head == "subword-matches":
         return subword_matches(job)
     return fine_tuned(classifiers.text_pairs, job)
 
 
-SOLVERS: dict[Kind, Callable[[Job], Predictor]] = {
+SOLVERS: dict[Kind, Callable[[SolverInput], Predictor]] = {
     "senses": senses.senses,
     "word pairs": partial(fine_tuned, classifiers.word_pairs),
     "text pairs": _text_pairs,

@@ -6,95 +6,97 @@ from collections.abc import Sequence
 from torch import Tensor, nn
 
 from wikiweave.tasks.examples import TaggedSentence, TextPair, WordPair
-from wikiweave.tasks.job import Job
-from wikiweave.tasks.solvers.encoding import Encoder, Item
-from wikiweave.tasks.solvers.fine_tuning import Framing
+from wikiweave.tasks.job import SolverInput
+from wikiweave.tasks.solvers.encoding import EncoderInput, TaskEncoder
+from wikiweave.tasks.solvers.fine_tuning import TaskHead
 
 SHORTENED = "pairs shortened to fit"
 LOST_TARGETS = "targets lost, and answered F"
 
 
-def _shares(first: int, second: int, room: int) -> tuple[int, int]:
+def _kept_lengths(first: int, second: int, budget: int) -> tuple[int, int]:
     """The longer text gives way first."""
-    kept = min(first, max(room // 2, room - second))
-    return kept, min(second, room - kept)
+    kept = min(first, max(budget // 2, budget - second))
+    return kept, min(second, budget - kept)
 
 
-def text_pairs(job: Job, encoder: Encoder) -> Framing:
+def text_pairs(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
     """The first token's state."""
     labels: list[str] = sorted({example.gold for example in job.training})
 
-    def items(examples: Sequence[TextPair], counts: Counter[str]) -> list[list[Item]]:
+    def items(examples: Sequence[TextPair], counts: Counter[str]) -> list[list[EncoderInput]]:
         firsts = encoder.subwords([example.first for example in examples])
         seconds = encoder.subwords([example.second for example in examples])
-        framed = []
+        inputs = []
         for example, (one, _), (other, _) in zip(examples, firsts, seconds, strict=True):
-            kept = _shares(len(one), len(other), encoder.room(2))
+            kept = _kept_lengths(len(one), len(other), encoder.token_budget(2))
             counts[SHORTENED] += kept != (len(one), len(other))
-            item, _ = encoder.framed(one[: kept[0]], other[: kept[1]])
+            item, _ = encoder.with_special_tokens(one[: kept[0]], other[: kept[1]])
             item.groups = [[0]]
             item.labels = [labels.index(example.gold)] if example.gold in labels else []
-            framed.append([item])
-        return framed
+            inputs.append([item])
+        return inputs
 
-    def answer(example: TextPair, items: list[Item], scores: list[Tensor]) -> str:
+    def answer(example: TextPair, items: list[EncoderInput], scores: list[Tensor]) -> str:
         return labels[int(scores[0].argmax())]
 
-    return Framing(items=items, head=nn.Linear(encoder.width, len(labels)), answer=answer)
+    return TaskHead(items=items, head=nn.Linear(encoder.width, len(labels)), answer=answer)
 
 
-def word_pairs(job: Job, encoder: Encoder) -> Framing:
+def word_pairs(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
     """Both targets' mean states, side by side, into one logit."""
 
-    def items(examples: Sequence[WordPair], counts: Counter[str]) -> list[list[Item]]:
+    def items(examples: Sequence[WordPair], counts: Counter[str]) -> list[list[EncoderInput]]:
         firsts = encoder.subwords([example.first for example in examples])
         seconds = encoder.subwords([example.second for example in examples])
-        framed = []
+        inputs = []
         for example, one, other in zip(examples, firsts, seconds, strict=True):
-            kept = _shares(len(one.tokens), len(other.tokens), encoder.room(2))
+            kept = _kept_lengths(len(one.tokens), len(other.tokens), encoder.token_budget(2))
             counts[SHORTENED] += kept != (len(one.tokens), len(other.tokens))
-            first, first_places = _around(one.tokens, one.within(example.first_spans), kept[0])
-            second, places = _around(other.tokens, other.within(example.second_spans), kept[1])
-            item, starts = encoder.framed(first, second)
-            targets = zip(starts, (first_places, places), strict=True)
-            item.groups = [[start + place for place in own] for start, own in targets]
+            first, first_positions = _around(one.tokens, one.within(example.first_spans), kept[0])
+            second, positions = _around(other.tokens, other.within(example.second_spans), kept[1])
+            item, starts = encoder.with_special_tokens(first, second)
+            targets = zip(starts, (first_positions, positions), strict=True)
+            item.groups = [[start + position for position in own] for start, own in targets]
             item.labels = [int(example.gold)]
             counts[LOST_TARGETS] += not all(item.groups)
-            framed.append([item] if all(item.groups) else [])
-        return framed
+            inputs.append([item] if all(item.groups) else [])
+        return inputs
 
-    def answer(example: WordPair, items: list[Item], scores: list[Tensor]) -> str:
+    def answer(example: WordPair, items: list[EncoderInput], scores: list[Tensor]) -> str:
         return str(int(scores[0].argmax())) if items else "0"
 
     # Beside a constant 0, the softmax of one logit is its sigmoid.
     logit = nn.Flatten(0), nn.Linear(2 * encoder.width, 1), nn.ConstantPad1d((1, 0), 0)
-    return Framing(items=items, head=nn.Sequential(*logit, nn.Unflatten(0, (1, 2))), answer=answer)
+    return TaskHead(items=items, head=nn.Sequential(*logit, nn.Unflatten(0, (1, 2))), answer=answer)
 
 
-def _around(tokens: list[int], target: list[int], room: int) -> tuple[list[int], list[int]]:
+def _around(tokens: list[int], target: list[int], budget: int) -> tuple[list[int], list[int]]:
     """The tokens nearest the target, and its places among them. None, unless all of it fits."""
-    if not target or target[-1] - target[0] >= room:
-        return tokens[:room], []
-    start = min(max((target[0] + target[-1] + 1 - room) // 2, 0), len(tokens) - room)
-    return tokens[start : start + room], [place - start for place in target]
+    if not target or target[-1] - target[0] >= budget:
+        return tokens[:budget], []
+    start = min(max((target[0] + target[-1] + 1 - budget) // 2, 0), len(tokens) - budget)
+    return tokens[start : start + budget], [position - start for position in target]
 
 
-def tagging(job: Job, encoder: Encoder) -> Framing:
+def tagging(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
     """Each word's first subword."""
     tags = sorted({tag for example in job.training for tag in example.gold})
     numbers = {tag: number for number, tag in enumerate(tags)}
 
-    def items(examples: Sequence[TaggedSentence], counts: Counter[str]) -> list[list[Item]]:
-        framed = encoder.word_items([example.words for example in examples])
-        for example, own in zip(examples, framed, strict=True):
+    def items(examples: Sequence[TaggedSentence], counts: Counter[str]) -> list[list[EncoderInput]]:
+        inputs = encoder.word_items([example.words for example in examples])
+        for example, own in zip(examples, inputs, strict=True):
             counts["sentences split to fit"] += len(own) > 1
             gold = iter(example.gold)
             for item in own:
                 item.groups = [group[:1] for group in item.groups]
                 item.labels = [numbers.get(next(gold), 0) for _ in item.groups]
-        return framed
+        return inputs
 
-    def answer(example: TaggedSentence, items: list[Item], scores: list[Tensor]) -> list[str]:
+    def answer(
+        example: TaggedSentence, items: list[EncoderInput], scores: list[Tensor]
+    ) -> list[str]:
         return [tags[number] for part in scores for number in part.argmax(1).tolist()]
 
-    return Framing(items=items, head=nn.Linear(encoder.width, len(tags)), answer=answer)
+    return TaskHead(items=items, head=nn.Linear(encoder.width, len(tags)), answer=answer)

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from wikiweave.errors import InputError
 from wikiweave.progress import progress
 from wikiweave.tasks.examples import Span
-from wikiweave.tasks.job import Model
+from wikiweave.tasks.job import LoadableModel
 from wikiweave.vectors.models import max_tokens
 from wikiweave.vectors.precision import best_device, fast_precision
 
@@ -25,14 +25,14 @@ class Subwords(NamedTuple):
     def within(self, spans: Sequence[Span]) -> list[int]:
         """The places of the tokens that overlap these characters."""
         return [
-            place
-            for place, (start, end) in enumerate(self.offsets)
+            position
+            for position, (start, end) in enumerate(self.offsets)
             if any(start < last and end > first for first, last in spans)
         ]
 
 
 @dataclass
-class Item:
+class EncoderInput:
     """One input. Each group of places gives one vector, the mean of their states."""
 
     tokens: list[int]
@@ -41,8 +41,8 @@ class Item:
     labels: list[int] = field(default_factory=list)
 
 
-class Encoder(nn.Module):
-    def __init__(self, model: Model, max_length: int) -> None:
+class TaskEncoder(nn.Module):
+    def __init__(self, model: LoadableModel, max_length: int) -> None:
         super().__init__()
         self.tokenizer, self.network = model.load()
         self.device, self.width = best_device(), self.network.config.hidden_size
@@ -50,11 +50,11 @@ class Encoder(nn.Module):
         if not self.tokenizer.is_fast:
             raise InputError(f"{model.name}: has no fast tokenizer. Add its tokenizer.json.")
         self._max_length = min(max_length, max_tokens(self.network.config))
-        self._frames = {1: self.tokenizer("a"), 2: self.tokenizer("a", "a")}
+        self._templates = {1: self.tokenizer("a"), 2: self.tokenizer("a", "a")}
 
-    def room(self, texts: int) -> int:
+    def token_budget(self, texts: int) -> int:
         """How many tokens that many texts may have between them."""
-        return int(self._max_length - self._frames[texts].sequence_ids().count(None))
+        return int(self._max_length - self._templates[texts].sequence_ids().count(None))
 
     def subwords(self, texts: Sequence[str]) -> list[Subwords]:
         encoded = self.tokenizer(
@@ -62,44 +62,50 @@ class Encoder(nn.Module):
         )
         return list(map(Subwords, encoded["input_ids"], encoded["offset_mapping"]))
 
-    def framed(self, *texts: list[int]) -> tuple[Item, list[int]]:
+    def with_special_tokens(self, *texts: list[int]) -> tuple[EncoderInput, list[int]]:
         """With the special tokens that this model wants, and the place where each text starts."""
-        frame, item, starts = self._frames[len(texts)], Item([], [], []), list[int]()
-        types = frame.get("token_type_ids") or [0] * len(frame["input_ids"])
-        for token, kind, text in zip(frame["input_ids"], types, frame.sequence_ids(), strict=True):
+        template, item, starts = self._templates[len(texts)], EncoderInput([], [], []), list[int]()
+        types = template.get("token_type_ids") or [0] * len(template["input_ids"])
+        for token, kind, text in zip(
+            template["input_ids"], types, template.sequence_ids(), strict=True
+        ):
             added = [token] if text is None else texts[text] if text == len(starts) else []
             starts += [len(item.tokens)] if text == len(starts) else []
             item.tokens += added
             item.types += [kind] * len(added)
         return item, starts
 
-    def word_items(self, sentences: Sequence[Sequence[str]], joiner: str = " ") -> list[list[Item]]:
+    def word_items(
+        self, sentences: Sequence[Sequence[str]], joiner: str = " "
+    ) -> list[list[EncoderInput]]:
         """A group for each word. A long sentence is split between words, so that none is lost."""
         distinct = list(dict.fromkeys(word for sentence in sentences for word in sentence))
-        room, unknown = self.room(1), [self.tokenizer.unk_token_id or 0]
+        budget, unknown = self.token_budget(1), [self.tokenizer.unk_token_id or 0]
         split = self.subwords([joiner + word for word in distinct]) if distinct else []
-        pieces = {w: own.tokens[:room] or unknown for w, own in zip(distinct, split, strict=True)}
-        return [list(self._parts([pieces[w] for w in sentence], room)) for sentence in sentences]
+        pieces = {w: own.tokens[:budget] or unknown for w, own in zip(distinct, split, strict=True)}
+        return [list(self._parts([pieces[w] for w in sentence], budget)) for sentence in sentences]
 
-    def _parts(self, words: list[list[int]], room: int) -> Iterator[Item]:
+    def _parts(self, words: list[list[int]], budget: int) -> Iterator[EncoderInput]:
         while words:
-            ends = [end for end in accumulate(map(len, words[:room])) if end <= room]
-            item, (start,) = self.framed([token for word in words[: len(ends)] for token in word])
+            ends = [end for end in accumulate(map(len, words[:budget])) if end <= budget]
+            item, (start,) = self.with_special_tokens(
+                [token for word in words[: len(ends)] for token in word]
+            )
             item.groups = [list(range(start + a, start + b)) for a, b in pairwise([0, *ends])]
             words = words[len(ends) :]
             yield item
 
-    def forward(self, items: Sequence[Item], layers: Sequence[int] = (-1,)) -> list[Tensor]:
+    def forward(self, items: Sequence[EncoderInput], layers: Sequence[int] = (-1,)) -> list[Tensor]:
         """For each item, a vector for each group, from the sum of these layers."""
         vectors: dict[int, Tensor] = {}
-        for chosen in self.passes(items):
+        for chosen in self.batches(items):
             states = self._states([items[index] for index in chosen], tuple(layers) == (-1,))
             summed = torch.stack([states[layer].float() for layer in layers]).sum(0)
             for index, own in zip(chosen, summed, strict=True):
                 vectors[index] = _group_means(own, items[index].groups)
         return [vectors[index] for index in range(len(items))]
 
-    def passes(self, items: Sequence[Item]) -> Iterator[list[int]]:
+    def batches(self, items: Sequence[EncoderInput]) -> Iterator[list[int]]:
         """Items of like length go together, to spend little on padding."""
         order, done = sorted(range(len(items)), key=lambda at: -len(items[at].tokens)), 0
         while done < len(order):
@@ -110,7 +116,7 @@ class Encoder(nn.Module):
             done += len(fitting)
             yield fitting
 
-    def _states(self, items: Sequence[Item], last_only: bool) -> Sequence[Tensor]:
+    def _states(self, items: Sequence[EncoderInput], last_only: bool) -> Sequence[Tensor]:
         def padded(rows: list[list[int]], padding: int = 0) -> Tensor:
             tensors = [torch.tensor(row) for row in rows]
             return nn.utils.rnn.pad_sequence(tensors, True, padding).to(self.device)
@@ -119,17 +125,17 @@ class Encoder(nn.Module):
             "input_ids": padded([item.tokens for item in items], self.tokenizer.pad_token_id or 0),
             "attention_mask": padded([[1] * len(item.tokens) for item in items]),
         }
-        if "token_type_ids" in self._frames[2]:
+        if "token_type_ids" in self._templates[2]:
             inputs["token_type_ids"] = padded([item.types for item in items])
         with fast_precision(self.device):
             output = self.network(**inputs, output_hidden_states=not last_only)
         return [output.last_hidden_state] if last_only else list(output.hidden_states)
 
     @torch.no_grad()
-    def every_layer(self, items: Sequence[Item]) -> list[Tensor]:
+    def every_layer(self, items: Sequence[EncoderInput]) -> list[Tensor]:
         """For each item, the states of its first group's tokens, by layer and token."""
         found: dict[int, Tensor] = {}
-        for chosen in self.passes(items):
+        for chosen in self.batches(items):
             states = torch.stack(list(self._states([items[at] for at in chosen], False)), 1).float()
             found |= {
                 at: own[:, items[at].groups[0]] for at, own in zip(chosen, states, strict=True)
@@ -138,12 +144,12 @@ class Encoder(nn.Module):
 
     @torch.no_grad()
     def read(
-        self, items: Sequence[Item], description: str, layers: Sequence[int] = (-1,)
+        self, items: Sequence[EncoderInput], description: str, layers: Sequence[int] = (-1,)
     ) -> Iterator[tuple[int, Tensor]]:
         """Each item's index and vectors, in no order."""
         self.eval()
         with progress(description, sum(len(item.tokens) for item in items)) as advance:
-            for chosen in self.passes(items):
+            for chosen in self.batches(items):
                 yield from zip(chosen, self([items[at] for at in chosen], layers), strict=True)
                 advance(sum(len(items[at].tokens) for at in chosen))
 
@@ -151,5 +157,5 @@ class Encoder(nn.Module):
 def _group_means(states: Tensor, groups: list[list[int]]) -> Tensor:
     weights = torch.zeros(len(groups), len(states))
     rows = [row for row, group in enumerate(groups) for _ in group]
-    weights[rows, [place for group in groups for place in group]] = 1
+    weights[rows, [position for group in groups for position in group]] = 1
     return (weights / weights.sum(1, keepdim=True)).to(states.device) @ states

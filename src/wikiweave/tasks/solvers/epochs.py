@@ -10,7 +10,7 @@ from torch import Tensor
 
 from wikiweave.errors import InputError
 from wikiweave.progress import log, progress
-from wikiweave.tasks.job import Job
+from wikiweave.tasks.job import SolverInput
 from wikiweave.vectors import weight_files
 from wikiweave.vectors.weight_files import restore_weights, save_weights
 
@@ -26,7 +26,7 @@ class _State:
 
 
 def fit(
-    job: Job,
+    job: SolverInput,
     weights: Mapping[str, Tensor],
     examples: int,
     loss_of: Callable[[Sequence[int]], Tensor],
@@ -76,7 +76,7 @@ def fit(
         restore_weights(best, weights)
 
 
-def _update(job: Job, optimizer: torch.optim.Optimizer, loss: Tensor, done: float) -> None:
+def _update(job: SolverInput, optimizer: torch.optim.Optimizer, loss: Tensor, done: float) -> None:
     if not loss.isfinite():
         raise InputError(f"{job.task.name}: the loss is not finite. Lower --rate.")
     (group,) = optimizer.param_groups

@@ -10,59 +10,64 @@ import torch
 from torch import Tensor, nn
 
 from wikiweave.progress import log
-from wikiweave.tasks.examples import Part
+from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.formats.scoring import gold_of
-from wikiweave.tasks.job import Job, Predicted, Predictor
-from wikiweave.tasks.solvers.encoding import Encoder, Item
+from wikiweave.tasks.job import Predictions, Predictor, SolverInput
+from wikiweave.tasks.solvers.encoding import EncoderInput, TaskEncoder
 from wikiweave.tasks.solvers.epochs import fit
 
 DROPOUT = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
-class Framing:
-    items: Callable[[Sequence[Any], Counter[str]], list[list[Item]]]
+class TaskHead:
+    items: Callable[[Sequence[Any], Counter[str]], list[list[EncoderInput]]]
     """Each example's inputs. It counts whatever it cuts or loses."""
     head: nn.Module
     """From an item's vectors to a row of scores for each of its labels."""
-    answer: Callable[[Any, list[Item], list[Tensor]], Any]
+    answer: Callable[[Any, list[EncoderInput], list[Tensor]], Any]
     """From an example, its items and their scores."""
 
 
-def fine_tuned(frame: Callable[[Job, Encoder], Framing], job: Job) -> Predictor:
-    encoder = Encoder(job.model, job.recipe.max_length)
+def fine_tuned(
+    build_head: Callable[[SolverInput, TaskEncoder], TaskHead], job: SolverInput
+) -> Predictor:
+    encoder = TaskEncoder(job.model, job.recipe.max_length)
     torch.manual_seed(job.seed)
-    framing = frame(job, encoder)
-    whole = nn.ModuleList([encoder, framing.head]).to(encoder.device).requires_grad_(True)
+    task_head = build_head(job, encoder)
+    whole = nn.ModuleList([encoder, task_head.head]).to(encoder.device).requires_grad_(True)
     encoder.network.get_input_embeddings().requires_grad_(job.recipe.train_embeddings)
     cut = Counter[str]()
-    training = [item for items in framing.items(job.training, cut) for item in items]
+    training = [item for items in task_head.items(job.training, cut) for item in items]
     for cause, count in cut.items():
         log.info("In training, %s: %s", cause, f"{count:,}")
 
     def loss_of(rows: Sequence[int]) -> Tensor:
         whole.train()
         batch = [training[row] for row in rows]
-        scores = (framing.head(nn.functional.dropout(own, DROPOUT)) for own in encoder(batch))
+        scores = (task_head.head(nn.functional.dropout(own, DROPOUT)) for own in encoder(batch))
         labels = (torch.tensor(item.labels, device=encoder.device) for item in batch)
         losses = map(partial(nn.functional.cross_entropy, reduction="none"), scores, labels)
         return torch.cat(list(losses)).mean()
 
     @torch.no_grad()
-    def predict(part: Part, examples: Sequence[Any]) -> Predicted:
+    def predict(part: LanguageSplit, examples: Sequence[Any]) -> Predictions:
         counts = Counter[str]()
-        framed = framing.items(examples, counts)
-        flat = [item for items in framed for item in items]
+        inputs = task_head.items(examples, counts)
+        flat = [item for items in inputs for item in items]
         read = encoder.read(flat, f"{job.task.name}, {part.lang} {part.split}")
-        scores = {id(flat[index]): framing.head(vectors).cpu() for index, vectors in read}
+        scores = {id(flat[index]): task_head.head(vectors).cpu() for index, vectors in read}
         answers = {
-            example.id: framing.answer(example, items, [scores[id(item)] for item in items])
-            for example, items in zip(examples, framed, strict=True)
+            example.id: task_head.answer(example, items, [scores[id(item)] for item in items])
+            for example, items in zip(examples, inputs, strict=True)
         }
-        return Predicted(answers, counts)
+        return Predictions(answers, counts)
 
     def score() -> float:
-        scoring, answers = job.task.scoring, predict(Part("en", "dev"), job.selection).answers
+        scoring, answers = (
+            job.task.scoring,
+            predict(LanguageSplit("en", "dev"), job.selection).answers,
+        )
         return scoring.score(scoring.tally(gold_of(job.selection), answers, "en"))[scoring.main]
 
     weights = {name: weight for name, weight in whole.named_parameters() if weight.requires_grad}

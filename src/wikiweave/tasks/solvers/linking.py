@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from wikiweave.tasks.examples import Document, Part, Span
+from wikiweave.tasks.examples import Document, LanguageSplit, Span
 from wikiweave.tasks.formats.hipe import NIL, NO_LINK
-from wikiweave.tasks.job import Job, Predicted, Predictor
+from wikiweave.tasks.job import Predictions, Predictor, SolverInput
 
 # Likelier than not. It is not tuned, since the English set has no training split.
 MIN_PROBABILITY = 0.5
 BROKEN_WORD = "¬"
 
 
-def linking(job: Job) -> Predictor:
+def linking(job: SolverInput) -> Predictor:
     assert job.model.load_linker
     linker = job.model.load_linker()
 
-    def predict(part: Part, documents: Sequence[Document]) -> Predicted:
+    def predict(part: LanguageSplit, documents: Sequence[Document]) -> Predictions:
         guesses = iter(linker.link([_text_with_mentions(document) for document in documents]))
         answers, linked, known, right = {}, 0, 0, 0
         for document in documents:
@@ -35,7 +35,7 @@ def linking(job: Job) -> Predictor:
             "vocabulary_coverage": 100 * known / max(linked, 1),
             "accuracy_in_vocabulary": 100 * right / max(known, 1),
         }
-        return Predicted(answers, figures=figures)
+        return Predictions(answers, figures=figures)
 
     return predict
 

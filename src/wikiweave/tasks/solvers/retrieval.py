@@ -6,16 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from wikiweave.errors import InputError
-from wikiweave.tasks.examples import MinedSentence, Part, TextPair
-from wikiweave.tasks.job import Job, Predicted, Predictor
+from wikiweave.tasks.examples import LanguageSplit, MinedSentence, TextPair
+from wikiweave.tasks.job import Predictions, Predictor, SolverInput
 from wikiweave.tasks.mining import best_threshold, mine
-from wikiweave.tasks.solvers.encoding import Encoder
+from wikiweave.tasks.solvers.encoding import TaskEncoder
 from wikiweave.vectors.arrays import Vectors, unit_length
 
 
 class SentenceEncoder:
-    def __init__(self, job: Job) -> None:
-        self._encoder, self._task = Encoder(job.model, job.recipe.max_length), job.task.name
+    def __init__(self, job: SolverInput) -> None:
+        self._encoder, self._task = TaskEncoder(job.model, job.recipe.max_length), job.task.name
         self._layer = -1 if job.recipe.layer is None else job.recipe.layer
         depth = self._encoder.network.config.num_hidden_layers
         if not -depth - 1 <= self._layer <= depth:
@@ -24,12 +24,12 @@ class SentenceEncoder:
                 f"embeddings, to {depth}."
             )
 
-    def vectors(self, texts: Sequence[str], part: Part, counts: Counter[str]) -> Vectors:
+    def vectors(self, texts: Sequence[str], part: LanguageSplit, counts: Counter[str]) -> Vectors:
         """Special tokens count in the mean, as in XTREME."""
         encoder, items = self._encoder, []
         for tokens, _ in encoder.subwords(texts):
-            counts["sentences shortened to fit"] += len(tokens) > encoder.room(1)
-            items.append(encoder.framed(tokens[: encoder.room(1)])[0])
+            counts["sentences shortened to fit"] += len(tokens) > encoder.token_budget(1)
+            items.append(encoder.with_special_tokens(tokens[: encoder.token_budget(1)])[0])
             items[-1].groups = [list(range(len(items[-1].tokens)))]
         vectors = np.zeros((len(texts), encoder.width), np.float32)
         for row, own in encoder.read(items, f"{self._task}, {part.lang}", [self._layer]):
@@ -37,25 +37,25 @@ class SentenceEncoder:
         return unit_length(vectors)
 
 
-def retrieval(job: Job) -> Predictor:
+def retrieval(job: SolverInput) -> Predictor:
     encoder = SentenceEncoder(job)
 
-    def predict(part: Part, pairs: Sequence[TextPair]) -> Predicted:
+    def predict(part: LanguageSplit, pairs: Sequence[TextPair]) -> Predictions:
         counts, texts = Counter[str](), [p.first for p in pairs] + [p.second for p in pairs]
         english, others = np.split(encoder.vectors(texts, part, counts), 2)
         nearest = (english @ others.T).argmax(1)
-        return Predicted(
+        return Predictions(
             {p.id: pairs[row].id for p, row in zip(pairs, nearest, strict=True)}, counts
         )
 
     return predict
 
 
-def mining(job: Job) -> Predictor:
+def mining(job: SolverInput) -> Predictor:
     encoder = SentenceEncoder(job)
 
     def mined(
-        part: Part, sentences: Sequence[MinedSentence], counts: Counter[str]
+        part: LanguageSplit, sentences: Sequence[MinedSentence], counts: Counter[str]
     ) -> list[tuple[float, MinedSentence, str]]:
         """Equal texts are mined as one, and a pair with such a text is then dropped."""
         copies = Counter((sentence.is_english, sentence.text) for sentence in sentences)
@@ -70,7 +70,7 @@ def mining(job: Job) -> Predictor:
             if copies[False, others[row].text] == copies[True, english[column].text] == 1
         ]
 
-    def predict(part: Part, scored: Sequence[MinedSentence]) -> Predicted:
+    def predict(part: LanguageSplit, scored: Sequence[MinedSentence]) -> Predictions:
         """`scored` is the test set, or half the sample, whose other half sets the threshold."""
         counts, sample_part = Counter[str](), part._replace(split="dev")
         sample = job.data.required(sample_part)
@@ -85,6 +85,6 @@ def mining(job: Job) -> Predictor:
         tested = (
             [pair for pair in found if pair[1].id in ids] if ids else mined(part, scored, counts)
         )
-        return Predicted({s.id: [e] for margin, s, e in tested if margin >= threshold}, counts)
+        return Predictions({s.id: [e] for margin, s, e in tested if margin >= threshold}, counts)
 
     return predict

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from wikiweave.storage import cache_folder, fingerprint, replacing
 from wikiweave.tasks.examples import SenseInstance
-from wikiweave.tasks.job import Job
-from wikiweave.tasks.solvers.encoding import Encoder
+from wikiweave.tasks.job import SolverInput
+from wikiweave.tasks.solvers.encoding import TaskEncoder
 
 SUMMED_LAYERS = 4
 SENTENCES_PER_SHARD = 4096
@@ -20,12 +20,12 @@ FEATURES_VERSION = 1
 class SenseFeatures:
     """The sum of the last four layers, averaged over a word's subwords."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: SolverInput) -> None:
         self._job = job
 
     @cached_property
-    def _encoder(self) -> Encoder:
-        return Encoder(self._job.model, self._job.recipe.max_length)
+    def _encoder(self) -> TaskEncoder:
+        return TaskEncoder(self._job.model, self._job.recipe.max_length)
 
     def of(self, instances: Sequence[SenseInstance], name: str) -> NDArray[np.float32]:
         sentences = [list(own) for _, own in groupby(instances, lambda one: id(one.words))]

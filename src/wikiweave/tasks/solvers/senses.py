@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from wikiweave.tasks.examples import Part, SenseInstance
+from wikiweave.tasks.examples import LanguageSplit, SenseInstance
 from wikiweave.tasks.formats.scoring import Answers, gold_of
 from wikiweave.tasks.formats.senses import Inventory
-from wikiweave.tasks.job import Job, Predicted, Predictor
+from wikiweave.tasks.job import Predictions, Predictor, SolverInput
 from wikiweave.tasks.solvers.epochs import fit
 from wikiweave.tasks.solvers.sense_features import SenseFeatures
 from wikiweave.vectors.precision import best_device
@@ -22,16 +22,16 @@ ROWS_PER_PREDICTION = 256
 class SenseHead(nn.Module):
     """XL-WSD's head, or for the quick recipe its last layer alone, which starts from zero."""
 
-    def __init__(self, training: Tensor, synsets: int, is_published: bool) -> None:
+    def __init__(self, training: Tensor, synsets: int, has_all_synsets: bool) -> None:
         super().__init__()
         width = training.shape[1]
         self._norm = nn.BatchNorm1d(width, affine=False).eval()
         self._norm.running_var, self._norm.running_mean = torch.var_mean(training, 0, correction=0)
         # The authors' code optimises only the last layer, and leaves this one random.
         hidden = nn.Sequential(nn.Linear(width, width), nn.SiLU()).requires_grad_(False)
-        self._hidden = hidden if is_published else nn.Identity()
+        self._hidden = hidden if has_all_synsets else nn.Identity()
         self.output = nn.Linear(width, synsets, bias=False)
-        if not is_published:
+        if not has_all_synsets:
             nn.init.zeros_(self.output.weight)
 
     def forward(self, features: Tensor, candidates: Tensor | None = None) -> Tensor:
@@ -44,26 +44,26 @@ class SenseHead(nn.Module):
 
 
 class Disambiguator:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: SolverInput) -> None:
         self._job, self._features, self._device = job, SenseFeatures(job), best_device()
         self._inventory = job.data.inventory
-        english, is_published = self._inventory("en"), job.recipe.sense_head == "all-synsets"
+        english, has_all_synsets = self._inventory("en"), job.recipe.sense_head == "all-synsets"
         self._seen = {english.synset(instance.gold[0]) for instance in job.training}
-        entries = english.senses if is_published else {one.entry for one in job.training}
+        entries = english.senses if has_all_synsets else {one.entry for one in job.training}
         listed = {english.synset(s) for entry in entries for s in english.senses.get(entry, ())}
         # Row 0 stands for every synset that has none of its own.
         self._rows = {synset: row for row, synset in enumerate(sorted(listed | self._seen), 1)}
         features = torch.from_numpy(self._features.of(job.training, "training examples"))
         torch.manual_seed(job.seed)
-        self._head = SenseHead(features, 1 + len(self._rows), is_published).to(self._device)
-        self._train(features, is_published)
+        self._head = SenseHead(features, 1 + len(self._rows), has_all_synsets).to(self._device)
+        self._train(features, has_all_synsets)
         scores = self._scores(job.selection, "en")
         self._margin = max(
             BACKOFF_MARGINS,
             key=lambda m: self._f1(job.selection, self._answers(job.selection, scores, "en", m)),
         )
 
-    def predict(self, part: Part, instances: Sequence[SenseInstance]) -> Predicted:
+    def predict(self, part: LanguageSplit, instances: Sequence[SenseInstance]) -> Predictions:
         scores, inventory = self._scores(instances, part.lang), self._inventory(part.lang)
         alone, backed = (
             self._answers(instances, scores, part.lang, m) for m in (None, self._margin)
@@ -80,21 +80,21 @@ class Disambiguator:
             for one in instances
             if not answers[one.id]
         )
-        return Predicted(
+        return Predictions(
             answers, Counter({f"unanswered, {c}": n for c, n in counts.items()}), figures
         )
 
-    def _train(self, features: Tensor, is_published: bool) -> None:
+    def _train(self, features: Tensor, has_all_synsets: bool) -> None:
         job, english = self._job, self._inventory("en")
 
         def loss(instances: Sequence[SenseInstance], own: Tensor) -> Tensor:
             gold = [self._rows.get(english.synset(one.gold[0]), 0) for one in instances]
-            if is_published:
+            if has_all_synsets:
                 scores, labels = self._head(own.to(self._device)), torch.tensor(gold)
             else:
                 pairs = zip(gold, self._candidates(instances, english), strict=True)
-                rivals = [[row, *(r for r in rows if r != row)] for row, rows in pairs]
-                scores = self._head(own.to(self._device), self._padded(rivals))
+                candidates = [[row, *(r for r in rows if r != row)] for row, rows in pairs]
+                scores = self._head(own.to(self._device), self._padded(candidates))
                 labels = torch.zeros(len(gold), dtype=torch.long)
             return nn.functional.cross_entropy(scores, labels.to(self._device))
 
@@ -102,7 +102,7 @@ class Disambiguator:
 
         @torch.no_grad()
         def score() -> float:
-            if is_published:
+            if has_all_synsets:
                 return -float(loss(job.selection, selection))
             scores = self._scores(job.selection, "en")
             return self._f1(job.selection, self._answers(job.selection, scores, "en", 0))
@@ -160,5 +160,5 @@ class Disambiguator:
         return scoring.score(scoring.tally(gold_of(instances), answers, "en"))["f1"]
 
 
-def senses(job: Job) -> Predictor:
+def senses(job: SolverInput) -> Predictor:
     return Disambiguator(job).predict

@@ -10,10 +10,10 @@ import torch
 from torch import Tensor, nn
 
 from wikiweave.progress import progress
-from wikiweave.tasks.examples import Part, TextPair
-from wikiweave.tasks.job import Job, Predicted, Predictor
+from wikiweave.tasks.examples import LanguageSplit, TextPair
+from wikiweave.tasks.job import Predictions, Predictor, SolverInput
 from wikiweave.tasks.solvers.classifiers import SHORTENED
-from wikiweave.tasks.solvers.encoding import Encoder, Item
+from wikiweave.tasks.solvers.encoding import EncoderInput, TaskEncoder
 from wikiweave.tasks.solvers.epochs import fit
 
 QUANTILES = (0, 0.25, 0.5, 0.75, 0.9, 1)
@@ -21,8 +21,8 @@ LEAST_DISTANCE = 1e-3
 PAIRS_AT_A_TIME = 64
 
 
-def subword_matches(job: Job) -> Predictor:
-    encoder = Encoder(job.model, job.recipe.max_length)
+def subword_matches(job: SolverInput) -> Predictor:
+    encoder = TaskEncoder(job.model, job.recipe.max_length)
     labels: list[str] = sorted({example.gold for example in job.training})
     gold = torch.tensor([labels.index(example.gold) for example in job.training])
     training = _features(encoder, job.training, "Reading training pairs", Counter())
@@ -44,33 +44,33 @@ def subword_matches(job: Job) -> Predictor:
     def loss_of(rows: Sequence[int]) -> Tensor:
         return nn.functional.cross_entropy(scores(training[rows]), gold[rows])
 
-    def predict(part: Part, pairs: Sequence[TextPair]) -> Predicted:
+    def predict(part: LanguageSplit, pairs: Sequence[TextPair]) -> Predictions:
         counts = Counter[str]()
         answers = chosen(_features(encoder, pairs, f"{job.task.name}, {part.lang}", counts))
-        return Predicted(dict(zip((pair.id for pair in pairs), answers, strict=True)), counts)
+        return Predictions(dict(zip((pair.id for pair in pairs), answers, strict=True)), counts)
 
     fit(job, dict(head.named_parameters()), len(training), loss_of, accuracy)
     return predict
 
 
 def _features(
-    encoder: Encoder, pairs: Sequence[TextPair], description: str, counts: Counter[str]
+    encoder: TaskEncoder, pairs: Sequence[TextPair], description: str, counts: Counter[str]
 ) -> Tensor:
-    rows, room = list[Tensor](), encoder.room(1)
+    rows, budget = list[Tensor](), encoder.token_budget(1)
     with progress(description, len(pairs)) as advance:
         for start in range(0, len(pairs), PAIRS_AT_A_TIME):
             some = pairs[start : start + PAIRS_AT_A_TIME]
             texts = encoder.subwords([text for pair in some for text in (pair.first, pair.second)])
-            is_long = [len(text.tokens) > room for text in texts]
+            is_long = [len(text.tokens) > budget for text in texts]
             counts[SHORTENED] += sum(map(max, is_long[::2], is_long[1::2]))
-            states = encoder.every_layer([_item(encoder, text.tokens[:room]) for text in texts])
+            states = encoder.every_layer([_item(encoder, text.tokens[:budget]) for text in texts])
             rows += map(_distances, states[::2], states[1::2])
             advance(len(some))
     return torch.stack(rows)
 
 
-def _item(encoder: Encoder, tokens: list[int]) -> Item:
-    item, (start,) = encoder.framed(tokens)
+def _item(encoder: TaskEncoder, tokens: list[int]) -> EncoderInput:
+    item, (start,) = encoder.with_special_tokens(tokens)
     # An empty text is its special tokens.
     item.groups = [list(range(start, start + len(tokens)) or range(len(item.tokens)))]
     return item
