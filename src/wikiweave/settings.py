@@ -1,52 +1,74 @@
-"""Dataclasses of settings, from the ways in which people write them."""
+"""Checking the names and values of settings, as people write them in flags and files."""
 
 import difflib
-import math
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from dataclasses import fields
+from functools import cache
+from typing import Annotated, Any, Literal, get_origin
+
+from annotated_types import Ge
 
 from wikiweave.errors import InputError
-from wikiweave.languages import wiki_codes
+
+NonNegativeInt = Annotated[int, Ge(0)]
+PositiveInt = Annotated[int, Ge(1)]
+NonNegativeFloat = Annotated[float, Ge(0)]
+
+# By pydantic's error type.
+_EXPECTED = {
+    "bool_type": "true or false",
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "finite_number": "a number",
+    "greater_than": "more than {gt:g}",
+    "greater_than_equal": "at least {ge:g}",
+    "literal_error": "{expected}",
+}
 
 
-def check_kinds(settings: Any) -> None:
-    """Give each field of a frozen dataclass the type that its annotation has, or refuse it."""
-    for name, kind in get_type_hints(type(settings)).items():
-        object.__setattr__(settings, name, as_kind(name, getattr(settings, name), kind))
+def check_fields(settings: Any) -> None:
+    """Convert each field of a frozen dataclass to its annotated type, or raise `InputError`."""
+    for field in fields(settings):
+        value = checked_value(field.name, getattr(settings, field.name), field.type)
+        object.__setattr__(settings, field.name, value)
+
+
+def checked_value(name: str, value: Any, annotation: Any) -> Any:
+    """Return the value as the annotated type. `Concat_CLS` is `concat-cls`, and 3e3 is 3000."""
+    # Imported here, because every command loads this module and few check settings.
+    from pydantic import ValidationError
+
+    given = value
+    if get_origin(annotation) is Literal:
+        value = str(value).strip().lower().replace("_", "-")
+    elif isinstance(value, float) and value.is_integer():
+        value = int(value)
+    try:
+        return _adapter(annotation).validate_python(value)
+    except ValidationError as error:
+        first = error.errors()[0]
+        expected = _EXPECTED.get(first["type"], "of another type").format(**first.get("ctx", {}))
+        if isinstance(given, str) and first["type"].endswith("_type"):
+            expected += ", without quotes"
+        raise InputError(f"`{name}` is {given!r}, but must be {expected}.") from error
+
+
+@cache
+def _adapter(annotation: Any) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(annotation, config={"strict": True, "allow_inf_nan": False})
 
 
 def check_names(given: Iterable[str], known: Iterable[str]) -> None:
+    """Raise `InputError` for the first unknown name, and suggest the known names nearest to it."""
     names = list(known)
     for name in sorted(set(given) - set(names)):
-        near = " or ".join(difflib.get_close_matches(name, names, 2, 0.55))
+        near = " or ".join(f"`{n}`" for n in difflib.get_close_matches(name, names, 2, 0.55))
         hint = f"Did you mean {near}?" if near else f"The settings are {', '.join(names)}."
-        raise InputError(f"{name} is no setting. {hint}")
+        raise InputError(f"Unknown setting `{name}`. {hint}")
 
 
 def by_setting_name(table: Mapping[str, Any]) -> dict[str, Any]:
-    """`Max-Minutes` is `max_minutes`."""
+    """Return the table with its keys normalised: `Max-Minutes` becomes `max_minutes`."""
     return {key.lower().replace("-", "_"): value for key, value in table.items()}
-
-
-def as_kind(name: str, value: Any, kind: Any) -> Any:
-    """A tuple is a set of languages."""
-    allowed = get_args(kind) or (kind,)
-    if get_origin(kind) is Literal:
-        if (choice := str(value).strip().lower().replace("_", "-")) in allowed:
-            return choice
-        wanted = f"one of {', '.join(allowed)}"
-    elif get_origin(kind) is tuple:
-        listed = value if isinstance(value, list | tuple) else [value]
-        if all(type(item) in (str, int) for item in listed):
-            return tuple(sorted(wiki_codes(map(str, listed))))
-        wanted = 'a list such as ["en", "de"]'
-    elif type(value) in (int, float) and math.isfinite(value) and kind is not bool:
-        if float in allowed or value == int(value):
-            return allowed[0](value)
-        wanted = "a whole number"
-    elif type(value) in allowed and not isinstance(value, float):
-        return value
-    else:
-        wanted = "true or false" if kind is bool else "a number"
-        wanted += ", without quotes" if isinstance(value, str) else ""
-    raise InputError(f"{name} is {value!r}, but must be {wanted}.")

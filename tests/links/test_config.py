@@ -9,18 +9,23 @@ FILES = {
     '[b]\nlanguages=["en","de"]',
 }
 MISTAKES = {
-    "batchsize = 4": "Did you mean batch_size",
-    'head = "cls"': "one of token, concat-cls, replace-cls",
-    'steps = "many"': "a number",
+    "batchsize = 4": "Unknown setting `batchsize`. Did you mean `batch_size`",
+    'head = "cls"': "'token', 'concat-cls' or 'replace-cls'",
+    'steps = "many"': "a whole number, without quotes",
     "steps = 1.5": "a whole number",
-    "steps = true": "a number",
+    "steps = true": "a whole number",
     "dropout = 0.1": "true or false",
     "encoder_rate = nan": "a number",
+    "dropout = 1": "true or false",
+    "max_minutes = true": "a number",
+    "max_minutes = -0.5": "at least 0",
+    "max_grad_norm = 0": "more than 0",
+    "languages = [1.5]": "a list such as",
     "batch_size = 0": "at least 1",
     "mask_share = 0.8\nrandom_share = 0.3": "from 0 to 1",
     "tail_divisor = 4": 'start = "random"',
     "seed = 1\n[a]\nseed = 2": "set twice",
-    'preset = "best"': "one of default, paper",
+    'preset = "best"': "'default', 'paper' or",
     "steps: 5": "is not TOML",
 }
 
@@ -58,3 +63,9 @@ def test_the_paper_preset_has_the_settings_of_appendix_b():
     }
     assert {name: paper[name] for name in appendix} == appendix
     assert len(paper["languages"]) == 15
+
+
+def test_a_number_has_the_type_of_its_setting_however_it_is_written():
+    """The fingerprint of a run is made from JSON, where 20 and 20.0 differ."""
+    config = TrainConfig(max_minutes=20, cache_gb=0, steps=3e3)
+    assert repr((config.max_minutes, config.cache_gb, config.steps)) == "(20.0, 0.0, 3000)"

@@ -24,11 +24,11 @@ languages = ["de", "ko"]
 """
 MISTAKES = {
     'tasks = ["xnli"]': "has no models",
-    'task = ["xnli"]': "Did you mean tasks",
+    'task = ["xnli"]': "Did you mean `tasks`",
     'tasks = "nli"\nmodels.a = "m"': "'nli' is no task",
     'tasks = "xnli"\nbaseline = "b"\nmodels.a = "m"': "none of a",
-    'tasks = "xnli"\nseeds = ["x"]\nmodels.a = "m"': "a seed is 'x'",
-    'tasks = "xnli"\nmodels.a = { model = "m", train = { step = 1 } }': "Did you mean steps",
+    'tasks = "xnli"\nseeds = ["x"]\nmodels.a = "m"': "`seeds` is 'x'",
+    'tasks = "xnli"\nmodels.a = { model = "m", train = { step = 1 } }': "Did you mean `steps`",
     'tasks = "xnli"\nmodels.a = "m"\nsettings.epochs = -1': "at least 0",
     'tasks = "xnli"\nmodels.v3.1.model = "m"': "needs quotes",
 }

@@ -1,12 +1,22 @@
 """The settings of a training run, and the presets."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from wikiweave.errors import InputError, require_at_least
-from wikiweave.settings import as_kind, check_kinds, check_names
+from annotated_types import Ge, Gt
+
+from wikiweave.errors import InputError
+from wikiweave.languages import wiki_codes
+from wikiweave.settings import (
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveInt,
+    check_fields,
+    check_names,
+    checked_value,
+)
 
 DEFAULT_STEPS = 1_000
 MAX_DEFAULT_PASSES = 5
@@ -23,18 +33,18 @@ class TrainConfig:
 
     objective: Objective = "links"
     section_pairs: str | None = None
-    seed: int = 0
+    seed: NonNegativeInt = 0
 
     languages: tuple[str, ...] = ()
-    concepts: int = 20_000
+    concepts: Annotated[int, Ge(2)] = 20_000
     links: Literal["scored", "all"] = "scored"
-    max_length: int = 64
+    max_length: Annotated[int, Ge(16)] = 64
     validation: bool = False
     language_weights: Literal["capped", "square-root"] = "capped"
     one_language_per_batch: bool = False
 
-    mask_share: float = 0.6
-    random_share: float = 0.0
+    mask_share: NonNegativeFloat = 0.6
+    random_share: NonNegativeFloat = 0.0
     mask_by: Literal["anchor", "window"] = "window"
     fixed_masks: bool = False
 
@@ -43,45 +53,39 @@ class TrainConfig:
     start: Literal["titles", "random"] = "titles"
     projection: bool = True
     softmax: Literal["full", "adaptive"] = "full"
-    tail_divisor: int = 1
+    tail_divisor: PositiveInt = 1
     pad_head: bool = False
-    cls_share: float = 0.1
+    cls_share: NonNegativeFloat = 0.1
     cls_at_prediction: bool = False
 
-    steps: int | None = None
-    max_minutes: float | None = None
-    batch_size: int = 16
-    accumulation: int = 1
-    trained_layers: int = 2
+    steps: NonNegativeInt | None = None
+    max_minutes: NonNegativeFloat | None = None
+    batch_size: PositiveInt = 16
+    accumulation: PositiveInt = 1
+    trained_layers: PositiveInt = 2
     dropout: bool = False
-    encoder_rate: float = 3e-4
-    head_rate: float = 5e-5
+    encoder_rate: NonNegativeFloat = 3e-4
+    head_rate: NonNegativeFloat = 5e-5
     schedule: Literal["linear", "constant"] = "linear"
-    max_grad_norm: float = 1.0
+    max_grad_norm: Annotated[float, Gt(0)] = 1.0
     clip_separately: bool = False
 
     path: Literal["tuned", "plain"] = "tuned"
     precision: Literal["reduced", "full"] = "reduced"
 
-    cache_gb: float = 1.0
-    batch_pieces: int = 1
-    check_every: int = 500
+    cache_gb: NonNegativeFloat = 1.0
+    batch_pieces: PositiveInt = 1
+    check_every: NonNegativeInt = 500
 
     def __post_init__(self) -> None:
         if self.section_pairs is not None:
             object.__setattr__(self, "section_pairs", _pairs_file(Path(), self.section_pairs))
-        check_kinds(self)
-        settings = vars(self)
-        require_at_least(0, **{n: v for n, v in settings.items() if isinstance(v, int | float)})
-        require_at_least(1, **{name: settings[name] for name in _COUNTS})
-        require_at_least(2, concepts=self.concepts)
-        require_at_least(16, max_length=self.max_length)
-        if self.max_grad_norm == 0:
-            raise InputError("max_grad_norm is 0, so nothing would be learnt. Raise it.")
+        object.__setattr__(self, "languages", _language_codes(self.languages))
+        check_fields(self)
         shares = {"mask_share + random_share": self.mask_share + self.random_share}
         for name, share in {**shares, "cls_share": self.cls_share}.items():
             if share > 1:
-                raise InputError(f"{name} is {share:g}, but must be from 0 to 1.")
+                raise InputError(f"`{name}` is {share:g}, but must be from 0 to 1.")
         if self.start == "titles" and (self.tail_divisor > 1 or not self.projection):
             raise InputError(
                 "A head can start from titles only with a projection and a tail_divisor of 1. "
@@ -91,8 +95,8 @@ class TrainConfig:
     @classmethod
     def from_preset(cls, preset: Preset = "default", **settings: Any) -> "TrainConfig":
         """A preset with some of its settings changed."""
-        check_names(settings, cls.__dataclass_fields__)
-        return cls(**{**PRESETS[as_kind("preset", preset, Preset)], **settings})
+        check_names(settings, (field.name for field in fields(cls)))
+        return cls(**{**PRESETS[checked_value("preset", preset, Preset)], **settings})
 
     @property
     def has_link_head(self) -> bool:
@@ -119,11 +123,20 @@ def resolve_paths(folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
 
 def _pairs_file(folder: Path, name: object) -> str:
     if not isinstance(name, str | Path):
-        raise InputError(f'section_pairs is {name!r}, but must be a file, as "sections.parquet".')
+        raise InputError(
+            f'`section_pairs` is {name!r}, but must be a path such as "pairs.parquet".'
+        )
     return str((folder / Path(name).expanduser()).resolve())
 
 
-_COUNTS = "batch_size", "accumulation", "trained_layers", "tail_divisor", "batch_pieces"
+def _language_codes(value: object) -> tuple[str, ...]:
+    """Return the sorted wiki codes of a list, a comma-separated text or a set's name, as 15."""
+    items = value if isinstance(value, list | tuple) else [value]
+    if not all(type(item) in (str, int) for item in items):
+        raise InputError(f'`languages` is {value!r}, but must be a list such as ["en", "de"].')
+    return tuple(sorted(wiki_codes(map(str, items))))
+
+
 CHANGEABLE_ON_RESUME = "cache_gb", "batch_pieces", "check_every"
 """They change the memory and time that a run takes, and not what it learns."""
 

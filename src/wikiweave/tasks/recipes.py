@@ -1,10 +1,11 @@
 """How an encoder is trained for a task, or read for one."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
-from wikiweave.errors import require_at_least
-from wikiweave.settings import check_kinds
+from annotated_types import Ge
+
+from wikiweave.settings import NonNegativeFloat, NonNegativeInt, PositiveInt, check_fields
 
 RecipeName = Literal["quick", "published"]
 
@@ -13,15 +14,15 @@ RecipeName = Literal["quick", "published"]
 class Recipe:
     """docs/tasks.md explains each setting."""
 
-    rate: float = 0.0
-    epochs: int = 0
-    batch_size: int = 32
-    max_length: int = 128
+    rate: NonNegativeFloat = 0.0
+    epochs: NonNegativeInt = 0
+    batch_size: PositiveInt = 32
+    max_length: Annotated[int, Ge(16)] = 128
     schedule: Literal["linear", "constant"] = "linear"
-    patience: int | None = None
-    max_train: int | None = None
-    max_dev: int | None = None
-    max_test: int | None = None
+    patience: PositiveInt | None = None
+    max_train: PositiveInt | None = None
+    max_dev: PositiveInt | None = None
+    max_test: PositiveInt | None = None
     train_embeddings: bool = True
     layer: int | None = None
     sense_head: Literal["all-synsets", "candidates"] = "all-synsets"
@@ -29,11 +30,7 @@ class Recipe:
     first_sense_backoff: bool = False
 
     def __post_init__(self) -> None:
-        check_kinds(self)
-        require_at_least(0, rate=self.rate, epochs=self.epochs)
-        require_at_least(16, max_length=self.max_length)
-        counts = "batch_size", "patience", "max_train", "max_dev", "max_test"
-        require_at_least(1, **{name: getattr(self, name) for name in counts})
+        check_fields(self)
 
 
 def fine_tuning(rate: float, epochs: int, max_length: int, batch_size: int) -> Recipe:

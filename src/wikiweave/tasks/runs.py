@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from wikiweave.errors import first_few, memory_errors_explained
 from wikiweave.progress import log
-from wikiweave.settings import as_kind, check_names
+from wikiweave.settings import check_names, checked_value
 from wikiweave.storage import replacing, write_versioned
 from wikiweave.tasks import baselines
 from wikiweave.tasks.catalogue import task_named
@@ -19,7 +19,7 @@ from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.formats.scoring import gold_of
 from wikiweave.tasks.job import Predictions, SolverInput
 from wikiweave.tasks.plans import TaskPlan, TaskRequest
-from wikiweave.tasks.recipes import Recipe, RecipeName
+from wikiweave.tasks.recipes import RecipeName
 from wikiweave.tasks.results import RESULT_FORMAT, LanguageRecord, LanguageResult, TaskResult
 from wikiweave.tasks.score import language_of
 
@@ -33,15 +33,15 @@ def request_for(
     split: str | None = None,
 ) -> TaskRequest:
     task = task_named(name)
-    check_names(settings, Recipe.__dataclass_fields__)
-    start = task.quick if as_kind("recipe", recipe, RecipeName) == "quick" else task.published
+    check_names(settings, asdict(task.quick))
+    start = task.quick if checked_value("recipe", recipe, RecipeName) == "quick" else task.published
     named = languages.split(",") if isinstance(languages, str) else languages
     chosen = dict.fromkeys(language_of(task, lang) for lang in named or task.all_languages)
     return TaskRequest(
         data=TaskData(task, data),
         recipe=replace(start, **settings),
         languages=list(chosen),
-        asked_split=split and as_kind("split", split, Literal["dev", "test"]),
+        asked_split=split and checked_value("split", split, Literal["dev", "test"]),
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from wikiweave.errors import InputError
 from wikiweave.links.config import TrainConfig, resolve_paths
 from wikiweave.pipeline.task_runs import task_names
-from wikiweave.settings import as_kind, by_setting_name, check_names
+from wikiweave.settings import NonNegativeInt, by_setting_name, check_names, checked_value
 from wikiweave.tabular import read_toml
 from wikiweave.tasks.recipes import RecipeName
 
@@ -71,8 +71,10 @@ def read_study(file: str | Path, places: dict[str, str | Path | None]) -> Study:
             raise InputError('has no models. Add [models.NAME], with model = "…".')
         if (baseline := str(written.get("baseline", next(iter(models))))) not in models:
             raise InputError(f"the baseline {baseline!r} is none of {', '.join(models)}.")
-        seeds = [as_kind("a seed", seed, int) for seed in _listed(written.get("seeds", 0))]
-        if not seeds or min(seeds) < 0:
+        seeds = [
+            checked_value("seeds", n, NonNegativeInt) for n in _listed(written.get("seeds", 0))
+        ]
+        if not seeds:
             raise InputError("seeds must be a list such as [1, 2, 3].")
         return Study(
             title=str(written.get("title", path.stem)),
@@ -80,7 +82,7 @@ def read_study(file: str | Path, places: dict[str, str | Path | None]) -> Study:
             baseline=baseline,
             tasks=_tasks(written),
             seeds=list(dict.fromkeys(seeds)),
-            recipe=as_kind("recipe", written.get("recipe", "quick"), RecipeName),
+            recipe=checked_value("recipe", written.get("recipe", "quick"), RecipeName),
             **folders,
         )
     except InputError as error:
