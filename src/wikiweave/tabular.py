@@ -2,14 +2,16 @@
 
 import csv
 import io
-import json
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
+
+import webencodings
 
 from wikiweave.errors import InputError
 from wikiweave.progress import log
@@ -17,6 +19,7 @@ from wikiweave.storage import replacing
 
 HEADER_WITHIN_LINES = 30
 MAX_LINE_CHARACTERS = 100_000
+_READ_BYTES = 1 << 13
 _DATABASES = (".db", ".sqlite", ".sqlite3")
 _SQLITE_HEADER = b"SQLite format 3\0"
 _SEPARATORS = "\t,;|"
@@ -44,18 +47,17 @@ def read_rows(
 
     Empty rows and repeats of the header are passed over. A missing cell is empty.
     """
-    buffered = io.BufferedReader(cast(io.RawIOBase, stream))
-    encoding = json.detect_encoding(buffered.peek(4))
-    lines = _bounded_lines(io.TextIOWrapper(buffered, encoding=encoding, newline=""), name)
+    lines = _text_lines(stream, name)
     seen: list[set[str]] = []
     try:
         for number, line in enumerate(islice(lines, HEADER_WITHIN_LINES), 1):
+            _refuse_null_characters(line, name)
             seen.append(set(map(_column_name, re.split(f"[{_SEPARATORS}]", line))))
             if layout := _layout_of(line, columns, optional, other_names or {}):
                 yield from _body(lines, layout, number, name, columns)
                 return
     except UnicodeError as error:
-        raise _not_unicode(name) from error
+        raise _wrong_encoding(name) from error
     nearest = max(seen, key=lambda names: len(names & set(columns)), default=set())
     if 0 < len(missing := [column for column in columns if column not in nearest]) < len(columns):
         raise InputError(
@@ -78,10 +80,13 @@ def read_lines(path: Path) -> list[str]:
 
 
 def decoded(data: bytes, name: str) -> str:
+    """Return the text of a file in UTF-8, or in UTF-16 with a byte-order mark."""
     try:
-        return data.decode(json.detect_encoding(data))
+        text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
     except UnicodeError as error:
-        raise _not_unicode(name) from error
+        raise _wrong_encoding(name) from error
+    _refuse_null_characters(text.partition("\n")[0], name)
+    return text
 
 
 def read_toml(path: str | Path, remedy: str) -> dict[str, Any]:
@@ -93,8 +98,17 @@ def read_toml(path: str | Path, remedy: str) -> dict[str, Any]:
         raise InputError(f"{path}: is not TOML ({error}). {remedy}") from error
 
 
-def _not_unicode(name: str) -> InputError:
-    return InputError(f"{name}: is not Unicode text. Save it as UTF-8 text, such as CSV.")
+def _refuse_null_characters(line: str, name: str) -> None:
+    """UTF-16 without a byte-order mark can be valid UTF-8, with a null after each letter."""
+    if "\0" in line:
+        raise _wrong_encoding(name)
+
+
+def _wrong_encoding(name: str) -> InputError:
+    return InputError(
+        f"{name}: is not text in UTF-8, or in UTF-16 with a byte-order mark. Save it as UTF-8. "
+        'In a spreadsheet, choose "CSV UTF-8".'
+    )
 
 
 def write_tsv(
@@ -149,14 +163,21 @@ def spreadsheet_safe(cell: str) -> str:
     return "'" + cell if _FORMULA.match(cell) else cell
 
 
-def _bounded_lines(text: IO[str], name: str) -> Iterator[str]:
-    while line := text.readline(MAX_LINE_CHARACTERS):
-        if len(line) == MAX_LINE_CHARACTERS:
+def _text_lines(stream: IO[bytes], name: str) -> Iterator[str]:
+    """Yield each line with its line ending, reading a small part of the stream at a time."""
+    blocks = iter(partial(stream.read, _READ_BYTES), b"")
+    last = ""
+    for text in webencodings.iter_decode(blocks, "utf-8", errors="strict")[0]:
+        # The last line may continue in the next block.
+        *lines, last = io.StringIO(last + text, newline="").readlines()
+        if max(map(len, [*lines, last])) >= MAX_LINE_CHARACTERS:
             raise InputError(
-                f"{name}: has a line of over {MAX_LINE_CHARACTERS:,} characters, so it is no "
+                f"{name}: has a line of over {MAX_LINE_CHARACTERS:,} characters, so it is not a "
                 "table. Check that it is the right file."
             )
-        yield line
+        yield from lines
+    if last:
+        yield last
 
 
 def _column_name(cell: str) -> str:

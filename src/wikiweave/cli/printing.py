@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, is_dataclass
 from typing import Any
 
 from wikiweave.errors import first_few
@@ -15,8 +15,8 @@ def print_json(result: Any) -> None:
         return {name.replace("_at_", "@"): value for name, value in fields}
 
     def plain(value: Any) -> Any:
-        is_dataclass = hasattr(value, "__dataclass_fields__")
-        return asdict(value, dict_factory=renamed) if is_dataclass else str(value)
+        is_result = is_dataclass(value) and not isinstance(value, type)
+        return asdict(value, dict_factory=renamed) if is_result else str(value)
 
     print(json.dumps(result, ensure_ascii=False, default=plain))
 

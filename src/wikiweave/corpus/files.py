@@ -1,7 +1,6 @@
 """An input file, local or at any fsspec URL."""
 
 import io
-import json
 import lzma
 import re
 import tarfile
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 import fsspec
+import webencodings
 from fsspec.compression import compr
 from fsspec.implementations.local import LocalFileSystem
 from fsspec.utils import infer_compression
@@ -101,8 +101,8 @@ class InputFile:
     def head(self) -> FileHead:
         with self.open() as stream:
             start = stream.read(HEAD_BYTES)
-        encoding = json.detect_encoding(start)
-        return FileHead(start.decode(encoding, errors="replace"), encoding)
+        text, encoding = webencodings.decode(start, "utf-8", errors="replace")
+        return FileHead(text, encoding.name)
 
 
 class _RemoteStream(io.RawIOBase):

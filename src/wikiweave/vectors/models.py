@@ -73,13 +73,13 @@ def load_pretrained(model: str) -> tuple[Any, Any]:
 
 def model_file(model: str, name: str) -> Path | None:
     """One of a model's files, if it has one that can be reached."""
-    from transformers.utils.hub import cached_file
+    from huggingface_hub import hf_hub_download
 
     try:
-        found = cached_file(model, name)
-    except OSError:
+        file = Path(model, name) if Path(model).is_dir() else Path(hf_hub_download(model, name))
+    except (OSError, ValueError):
         return None
-    return Path(found) if found else None
+    return file if file.is_file() else None
 
 
 def max_tokens(config: Any) -> int:

@@ -61,7 +61,7 @@ Piece = ByteRange | Bundle
 def is_stream(dump: Dump) -> bool:
     """Whether it can only be read from its start."""
     is_seekable = dump.file.is_local and dump.file.compression in (None, "bz2")
-    return dump.is_html or not (is_seekable and "utf-8" in dump.encoding)
+    return dump.is_html or not (is_seekable and dump.encoding == "utf-8")
 
 
 def pieces_of(dump: Dump, workers: int) -> Iterator[Piece]:
@@ -90,7 +90,7 @@ def _xml_pages(encoding: str, stream: IO[bytes], tally: Tally) -> Iterator[bytes
         decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
         try:
             while data := stream.read(STREAM_BYTES):
-                if "utf-8" not in encoding:
+                if encoding != "utf-8":
                     data = decoder.decode(data).encode(errors="surrogateescape")
                 yield Chunk(data)
         except (*ARCHIVE_ERRORS, UnicodeError):

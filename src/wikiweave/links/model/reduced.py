@@ -30,7 +30,8 @@ def _quantised(rows: Tensor) -> tuple[Tensor, Tensor]:
 def reduced_type(device: torch.device) -> torch.dtype:
     if has_bfloat16(device):
         return torch.bfloat16
-    return torch.int8 if has_int8(device) else torch.float32
+    # PyTorch has no public int8 matrix product. Without the private one, training is only slower.
+    return torch.int8 if has_int8(device) and hasattr(torch, "_int_mm") else torch.float32
 
 
 def reduced(layer: nn.Module, dtype: torch.dtype) -> nn.Module:
