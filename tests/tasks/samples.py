@@ -56,6 +56,22 @@ def write_xl_wsd(root):
     write(root / "inventories/inventory.de.txt", rows(("bank#NOUN", *SYNSETS)))
 
 
+def write_wsd_en(root):
+    """From the files of `write_xl_wsd`, with WordNet's sense keys in place of synsets."""
+    keys = "bank%1:17:01::", "bank%1:14:00::"
+    sources = {
+        "SemCor/semcor": "semcor_en",
+        "semeval2007/semeval2007": "dev-en",
+        "ALL/ALL": "test-en",
+    }
+    for name, source in sources.items():
+        for suffix in "data.xml", "gold.key.txt":
+            text = next(root.rglob(f"{source}.{suffix}")).read_text(encoding="utf-8")
+            text = text.replace(SYNSETS[0], keys[0]).replace(SYNSETS[1], keys[1])
+            write(root / f"{name}.{suffix}", text)
+    write(root / "index.sense", f"{keys[0]} 00000001 1 0\n{keys[1]} 00000002 2 0\n")
+
+
 def write_pairs(root):
     texts = [(" ".join(words), words[place], label) for words, place, label in sentences(48)]
     paws = rows(

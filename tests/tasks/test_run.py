@@ -1,3 +1,6 @@
+import json
+import shutil
+
 import numpy as np
 import pytest
 from safetensors.torch import load_file
@@ -82,6 +85,33 @@ def test_bucc_is_scored_on_the_half_that_did_not_set_its_threshold(run):
     assert 0 < len(files[0].read_text().splitlines()) < 28
     assert wikiweave.score_task("bucc2018", "zh", *files) == result.languages["zh"].scores
     assert result.languages["zh"].scores["f1"] == 100
+
+
+def test_result_json_keeps_the_languages_of_earlier_commands(samples, tiny_model, tmp_path):
+    data = shutil.copytree(samples / "v1", tmp_path / "data")
+    for code in "fra", "spa":
+        for name in code, "eng":
+            shutil.copy(data / "tatoeba.deu-eng.eng", data / f"tatoeba.{code}-eng.{name}")
+
+    def stored_after(lang):
+        (result,) = wikiweave.run_tasks("tatoeba", tiny_model, data, tmp_path / "o", languages=lang)
+        assert list(result.languages) == [lang]
+        stored = json.loads((result.folder / "result.json").read_bytes())
+        assert list(stored["estimates"]) == [*stored["languages"], "average"]
+        return list(stored["languages"])
+
+    assert stored_after("fr") == ["fr"]
+    assert stored_after("de") == ["de", "fr"]
+    (data / "tatoeba.deu-eng.deu").unlink()
+    (data / "tatoeba.fra-eng.fra").write_text("changed\n" * 28)
+    assert stored_after("es") == ["de", "es"]
+
+
+def test_a_changed_record_is_refused(run):
+    file = run("tatoeba").folder / "records" / "de.json"
+    file.write_bytes(file.read_bytes().replace(b'"examples": 28', b'"examples": 29'))
+    with pytest.raises(wikiweave.StorageError, match=r"de\.json: is damaged"):
+        run("tatoeba")
 
 
 def test_mining_uses_each_sentence_once_and_cuts_at_the_best_f1():

@@ -17,6 +17,7 @@ from wikiweave.tasks.job import LoadableModel, SolverInput
 from wikiweave.tasks.recipes import Recipe
 from wikiweave.tasks.results import LanguageRecord
 from wikiweave.tasks.task import Task
+from wikiweave.tasks.versions import versions_of
 
 Example = TypeVar("Example")
 TRAINING, SELECTION = LanguageSplit("en", "train"), LanguageSplit("en", "dev")
@@ -104,10 +105,27 @@ class TaskPlan:
         request = self.request
         files = [request.data.stamp(part) for part in request.training_parts()]
         recipe = {**asdict(request.recipe), "max_test": None}
-        return fingerprint([self.model.identity, recipe, files, self.seed if files else None])
+        key = [self.model.identity, recipe, files, self.seed if files else None]
+        # Version 1 is left out, so that results stored without a version count as version 1.
+        raised = [entry for entry in versions_of(request.task).items() if entry[1] > 1]
+        return fingerprint([*key, *raised])
 
     def record(self, part: LanguageSplit) -> LanguageRecord | None:
         return LanguageRecord.find(self._record_file(part), self._stamp(part))
+
+    def stored_records(self) -> dict[str, LanguageRecord]:
+        """Return the record of each language in the folder, whichever command computed it.
+
+        A record is left out if its data has changed, but not if that is only stored elsewhere.
+        """
+        records, split = {}, self.request.split
+        for lang in self.request.task.all_languages:
+            part = LanguageSplit(lang, split)
+            if (file := self._record_file(part)).is_file():
+                stamp = self._stamp(part) if self.request.data.paths(part) else None
+                if record := LanguageRecord.find(file, stamp):
+                    records[lang] = record
+        return records
 
     def is_done(self) -> bool:
         records = {part: self.record(part) for part in self.request.parts()}

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wikiweave.storage import read_versioned, write_versioned
 from wikiweave.tasks.estimates import Estimate
@@ -50,11 +50,14 @@ class LanguageRecord(NamedTuple):
 
     def save(self, path: Path, stamp: str) -> None:
         content = {"stamp": stamp, "result": asdict(self.result), "tally": self.tally}
-        write_versioned(path, RESULT_FORMAT, content, indent=None)
+        write_versioned(path, RESULT_FORMAT, content, indent=None, checksum=True)
 
     @classmethod
-    def find(cls, path: Path, stamp: str) -> "LanguageRecord | None":
-        stored: dict[str, Any] = read_versioned(path, RESULT_FORMAT) if path.is_file() else {}
-        if stored.get("stamp") != stamp:
+    def find(cls, path: Path, stamp: str | None) -> "LanguageRecord | None":
+        """Return the stored record if it was made from the data that `stamp` identifies, or any."""
+        if not path.is_file():
+            return None
+        stored = read_versioned(path, RESULT_FORMAT)
+        if stamp not in (None, stored.get("stamp")):
             return None
         return cls(LanguageResult(**stored["result"]), stored["tally"])

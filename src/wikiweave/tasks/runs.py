@@ -49,7 +49,8 @@ def run_plans(plans: Sequence[TaskPlan]) -> list[tuple[TaskResult, dict[str, Lan
     done = []
     for index, plan in enumerate(plans):
         records = _records(plan)
-        done.append((_result(plan, records), records))
+        done.append((_result(plan, records, plan.request.languages), records))
+        _write_summary(plan)
         # A fine-tuned encoder is large, and its predictions are what was wanted.
         if all(later.scratch != plan.scratch for later in plans[index + 1 :]):
             shutil.rmtree(plan.scratch, ignore_errors=True)
@@ -104,10 +105,19 @@ def _scored(
     return LanguageRecord(result, tally)
 
 
-def _result(plan: TaskPlan, records: Mapping[str, LanguageRecord]) -> TaskResult:
+def _write_summary(plan: TaskPlan) -> None:
+    """Write `result.json` for all stored languages, and not only for those of this command."""
+    result = _result(plan, plan.stored_records(), plan.request.task.all_languages)
+    stored = {name: value for name, value in asdict(result).items() if name != "folder"}
+    write_versioned(plan.folder / "result.json", RESULT_FORMAT, stored)
+
+
+def _result(
+    plan: TaskPlan, records: Mapping[str, LanguageRecord], languages: Sequence[str]
+) -> TaskResult:
     request, task = plan.request, plan.request.task
     samples = resampled(task, [{lang: record.tally for lang, record in records.items()}])
-    result = TaskResult(
+    return TaskResult(
         task=task.name,
         model=plan.model.name,
         recipe=request.recipe,
@@ -116,14 +126,11 @@ def _result(plan: TaskPlan, records: Mapping[str, LanguageRecord]) -> TaskResult
         metric=task.scoring.main,
         baseline=baselines.NAMES.get(task.kind),
         languages={lang: record.result for lang, record in records.items()},
-        absent=[lang for lang in request.languages if lang not in records],
+        absent=[lang for lang in languages if lang not in records],
         estimates={name: estimate(own[task.scoring.main]) for name, own in samples.items()},
         notes=list(_notes(request, records)),
         folder=plan.folder,
     )
-    stored = {name: value for name, value in asdict(result).items() if name != "folder"}
-    write_versioned(plan.folder / "result.json", RESULT_FORMAT, stored)
-    return result
 
 
 def _notes(request: TaskRequest, records: Mapping[str, LanguageRecord]) -> Iterator[str]:

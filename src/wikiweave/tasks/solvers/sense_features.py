@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wikiweave.storage import cache_folder, fingerprint, replacing
+from wikiweave.tasks import versions
 from wikiweave.tasks.examples import SenseInstance
 from wikiweave.tasks.job import SolverInput
 from wikiweave.tasks.solvers.encoding import TaskEncoder
 
 SUMMED_LAYERS = 4
 SENTENCES_PER_SHARD = 4096
-FEATURES_VERSION = 1
 
 
 class SenseFeatures:
@@ -36,7 +36,11 @@ class SenseFeatures:
     def _shard(self, sentences: list[list[SenseInstance]], name: str) -> NDArray[np.float32]:
         """Named by its content, so an interrupted pass resumes and other seeds share it."""
         content = [(own[0].words, [instance.index for instance in own]) for own in sentences]
-        reader = self._job.model.identity, self._job.recipe.max_length, FEATURES_VERSION
+        reader = (
+            self._job.model.identity,
+            self._job.recipe.max_length,
+            versions.SENSE_FEATURES_VERSION,
+        )
         path = cache_folder() / "senses-1" / f"{fingerprint([reader, content])}.npy"
         if not path.is_file():
             with replacing(path) as scratch, scratch.open("wb") as file:
