@@ -34,6 +34,13 @@ def test_answers_are_cached_until_they_are_old(lakes, monkeypatch):
     assert lead() == "Edited."
 
 
+def test_a_damaged_cache_entry_is_downloaded_again(lakes, tmp_path):
+    first = LiveArticles(lakes.url).find("en", ["New Orn"])
+    (file,) = tmp_path.glob("cache/articles/*.json")
+    file.write_bytes(file.read_bytes().replace(b"New Orn", b"New Orm"))
+    assert LiveArticles(lakes.url).find("en", ["New Orn"]) == first
+
+
 def test_many_titles_go_fifty_at_a_time_and_a_bar_is_no_separator(lakes):
     titles = [*(f"T{n}" for n in range(60)), "T1|New Orn"]
     assert LiveArticles(lakes.url).find("en", titles) == {}

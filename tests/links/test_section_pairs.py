@@ -20,7 +20,7 @@ def write_pairs(path, *concepts, target_lang="es"):
         }
         for number, concept in enumerate(concepts)
     ]
-    pq.write_table(pa.Table.from_pylist(rows), path)
+    pq.write_table(pa.Table.from_pylist(rows), path, write_page_checksum=True)
     return path
 
 
@@ -91,3 +91,10 @@ def test_wrong_files_are_refused(sample_workspace, tiny_model, cli, tmp_path):
     assert train_on(tmp_path / "other.parquet").is_refusal("has no column source_lang")
     pairs = write_pairs(tmp_path / "p.parquet", *concepts_in_fold(5, 3))
     assert train_on(pairs, "--languages", "en").is_refusal("3 left out for other language")
+
+
+def test_a_damaged_file_of_pairs_is_refused(train, tmp_path):
+    pairs = write_pairs(tmp_path / "p.parquet", *concepts_in_fold(5, 3))
+    pairs.write_bytes(pairs.read_bytes().replace(b"river", b"rivet", 1))
+    with pytest.raises(wikiweave.StorageError, match=r"p\.parquet: is damaged"):
+        train(pairs)

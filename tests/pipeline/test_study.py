@@ -104,3 +104,11 @@ def test_a_dry_run_finds_a_lost_model_and_a_task_that_no_model_can_do(tmp_path):
     lost, unsuited = wikiweave.plan_study(study, data=write_all(tmp_path / "samples")).missing
     assert "./lost: no such folder" in lost
     assert "No model has a link head" in unsuited
+
+
+def test_a_damaged_workspace_is_an_error_and_not_missing_data(own_workspace, tmp_path):
+    study = write(tmp_path / "s.toml", 'tasks = "xnli"\nmodels.a = { model = "m", train = {} }')
+    for name in "current", "previous":
+        (own_workspace / name).write_text("{")
+    with pytest.raises(wikiweave.StorageError, match="damaged"):
+        wikiweave.plan_study(study, workspace=own_workspace)

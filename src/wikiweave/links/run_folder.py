@@ -11,9 +11,11 @@ from wikiweave.errors import InputError, first_few
 from wikiweave.links.config import CHANGEABLE_ON_RESUME, TrainConfig
 from wikiweave.links.data.vocabulary import rows_by_concept
 from wikiweave.links.hits import Check, LinkScores
-from wikiweave.storage import damaged, read_versioned, write_versioned
+from wikiweave.storage import damaged, fingerprint, read_versioned, replacing, write_versioned
 
 RUN_FORMAT = 1
+VOCABULARY_COLUMNS = ["concept", "title", "links"]
+PARQUET_ERRORS = (OSError, pa.ArrowException, UnicodeError)
 
 
 @dataclass(kw_only=True)
@@ -81,9 +83,26 @@ class LinkRun:
     def vocabulary(self) -> pa.Table:
         """`concept`, `title` and `links`, in the order of the head's rows."""
         try:
-            return pq.read_table(self.vocabulary_file)
-        except (OSError, pa.ArrowInvalid) as error:
+            with pq.ParquetFile(self.vocabulary_file, page_checksum_verification=True) as file:
+                vocabulary = file.read()
+            # Page checksums cover neither the pages' headers nor the footer.
+            found = fingerprint(vocabulary.to_pydict()).encode()
+        except PARQUET_ERRORS as error:
             raise damaged(self.vocabulary_file) from error
+        has_changed = (vocabulary.schema.metadata or {}).get(b"checksum", found) != found
+        if has_changed or (vocabulary.column_names, len(vocabulary)) != (
+            VOCABULARY_COLUMNS,
+            self.concepts,
+        ):
+            raise damaged(self.vocabulary_file)
+        return vocabulary
+
+    def save_vocabulary(self, vocabulary: pa.Table) -> None:
+        metadata = {"checksum": fingerprint(vocabulary.to_pydict())}
+        with replacing(self.vocabulary_file) as scratch:
+            pq.write_table(
+                vocabulary.replace_schema_metadata(metadata), scratch, write_page_checksum=True
+            )
 
     def labels(self) -> dict[str, int]:
         return rows_by_concept(self.vocabulary())
@@ -101,7 +120,7 @@ def find_run(folder: Path) -> LinkRun | None:
         record["config"] = TrainConfig(**record["config"])
         record["checks"] = list(map(Check.from_json, record["checks"]))
         return LinkRun(folder=folder, **record)
-    except (KeyError, TypeError) as error:
+    except (KeyError, TypeError, InputError) as error:
         raise damaged(folder / "run.json") from error
 
 

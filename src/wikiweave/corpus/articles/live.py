@@ -29,7 +29,7 @@ class LiveArticles:
             self._forget_old()
             for title, page in self._api.pages(lang, unknown):
                 pages[title] = page
-                write_versioned(self._file(lang, title), CACHE_FORMAT, asdict(page))
+                write_versioned(self._file(lang, title), CACHE_FORMAT, asdict(page), checksum=True)
         versions = {}
         for title, found in pages.items():
             if found and found.wikitext is not None:
@@ -43,7 +43,8 @@ class LiveArticles:
 
     def _cached(self, lang: str, title: str) -> LivePage | None:
         file = self._file(lang, title)
-        with suppress(FileNotFoundError, InputError):
+        # A damaged entry, or one from a newer wikiweave, is downloaded again.
+        with suppress(FileNotFoundError, InputError, TypeError):
             if _is_fresh(file):
                 return LivePage(**read_versioned(file, CACHE_FORMAT))
         return None

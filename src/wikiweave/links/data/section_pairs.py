@@ -5,15 +5,15 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikiweave.errors import InputError
+from wikiweave.errors import InputError, StorageError
 from wikiweave.links.config import TrainConfig
 from wikiweave.links.data.paragraphs import Anchor, Paragraph, Split
 from wikiweave.links.data.windows import Window, tokenise
+from wikiweave.links.run_folder import PARQUET_ERRORS
 from wikiweave.progress import progress
 
 if TYPE_CHECKING:
@@ -37,10 +37,11 @@ def _open_pairs(path: str) -> pq.ParquetFile:
     if not Path(path).is_file():
         raise InputError(f"{path}: no such file. {remedy}")
     try:
-        file = pq.ParquetFile(path)
-    except (OSError, pa.ArrowInvalid) as error:
-        raise InputError(f"{path}: is not a Parquet file. {remedy}") from error
-    if missing := [name for name in COLUMNS if name not in file.schema_arrow.names]:
+        file = pq.ParquetFile(path, page_checksum_verification=True)
+        names = file.schema_arrow.names
+    except PARQUET_ERRORS as error:
+        raise InputError(f"{path}: is not a Parquet file, or is damaged. {remedy}") from error
+    if missing := [name for name in COLUMNS if name not in names]:
         raise InputError(f"{path}: has no column {', '.join(missing)}. {remedy}")
     return file
 
@@ -53,20 +54,32 @@ def pair_windows(
         yield Window(window.tokens, [])
 
 
+def _rows(path: str) -> Iterator[dict[str, Any]]:
+    damaged = StorageError(f"{path}: is damaged. Write it again with `wikiweave sections corpus`.")
+    file, rows = _open_pairs(path), 0
+    try:
+        with file, progress("Tokenising sections", total := file.metadata.num_rows) as advance:
+            for batch in file.iter_batches(ROWS_PER_READ, columns=list(COLUMNS)):
+                yield from batch.to_pylist()
+                rows += len(batch)
+                advance(len(batch))
+    except PARQUET_ERRORS as error:
+        raise damaged from error
+    if rows != total:
+        raise damaged
+
+
 def _openings(path: str, config: TrainConfig, unused: Counter[str]) -> Iterator[Paragraph]:
-    file, kept_out = _open_pairs(path), Split.training(config.validation)
-    with progress("Tokenising sections", file.metadata.num_rows) as advance:
-        for batch in file.iter_batches(ROWS_PER_READ, columns=list(COLUMNS)):
-            for row in batch.to_pylist():
-                languages = {row["source_lang"], row["target_lang"]}
-                if not all(isinstance(cell, str) and cell.strip() for cell in row.values()):
-                    unused["an empty cell"] += 1
-                elif kept_out.first <= zlib.crc32(row["concept"].encode()) % 10 <= kept_out.last:
-                    unused["held-out article"] += 1
-                elif config.languages and not languages <= set(config.languages):
-                    unused["other language"] += 1
-                else:
-                    for text in row["source_text"], row["target_text"]:
-                        opening = text[: CHARACTERS_PER_TOKEN * config.max_length]
-                        yield Paragraph(opening, [Anchor(0, 1, 0)])
-            advance(len(batch))
+    kept_out = Split.training(config.validation)
+    for row in _rows(path):
+        languages = {row["source_lang"], row["target_lang"]}
+        if not all(isinstance(cell, str) and cell.strip() for cell in row.values()):
+            unused["an empty cell"] += 1
+        elif kept_out.first <= zlib.crc32(row["concept"].encode()) % 10 <= kept_out.last:
+            unused["held-out article"] += 1
+        elif config.languages and not languages <= set(config.languages):
+            unused["other language"] += 1
+        else:
+            for text in row["source_text"], row["target_text"]:
+                opening = text[: CHARACTERS_PER_TOKEN * config.max_length]
+                yield Paragraph(opening, [Anchor(0, 1, 0)])

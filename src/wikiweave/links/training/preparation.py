@@ -6,7 +6,6 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 import torch
 
 from wikiweave.corpus.info import dump_names
@@ -25,7 +24,7 @@ from wikiweave.links.model.link_model import LinkModel
 from wikiweave.links.model.title_start import start_from_titles, title_rows
 from wikiweave.links.run_folder import RUN_FORMAT, LinkRun
 from wikiweave.progress import log, progress
-from wikiweave.storage import fingerprint, read_versioned, replacing, write_versioned
+from wikiweave.storage import fingerprint, read_versioned, write_versioned
 from wikiweave.workspace.folder import Workspace
 
 CALIBRATION_WINDOWS = 192
@@ -54,8 +53,7 @@ def prepare_run(ws: Workspace, run: LinkRun, device: torch.device, engine: Engin
         sample = [shards[lang][row] for index in batches for lang, row in order.batch_at(index)]
         rows = title_rows(model, _titles(ws, run, vocabulary))
         start_from_titles(model, rows, counts.to(device), sample)
-    with replacing(run.vocabulary_file) as scratch:
-        pq.write_table(vocabulary, scratch)
+    run.save_vocabulary(vocabulary)
     save_checkpoint(run.untrained_file, model, None, History())
     run.save()
     return model

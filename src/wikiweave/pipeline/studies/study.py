@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from wikiweave.errors import InputError, require_neural_extra
+from wikiweave.errors import InputError, StorageError, require_neural_extra
 from wikiweave.links.config import CHANGEABLE_ON_RESUME
 from wikiweave.links.run_folder import find_run
 from wikiweave.links.training.train import train_links
@@ -164,5 +164,7 @@ def _missing(study: Study, requests: list[TaskRequest]) -> Iterator[str]:
         try:
             wanted = sorted({lang for config in configs for lang in config.languages})
             open_workspace(study.workspace).chosen_languages(wanted)
+        except StorageError:
+            raise
         except InputError as error:
             yield str(error)
