@@ -1,4 +1,4 @@
-"""Requests that keep Wikimedia's etiquette: say who is asking, and wait when told to."""
+"""HTTP requests that follow Wikimedia's rules: identify the user, and wait when told to."""
 
 import os
 import threading
@@ -17,7 +17,7 @@ from wikiweave.progress import log
 Result = TypeVar("Result")
 
 MAX_CONNECTIONS = 2
-"""Wikimedia allows three for each address."""
+"""Wikimedia allows three for each IP address."""
 ATTEMPTS = 6
 FIRST_BACKOFF_SECONDS = 0.5
 MAX_WAIT_SECONDS = 3600
@@ -80,44 +80,44 @@ class PoliteClient:
         headers: Callable[[], Mapping[str, str]] = dict,
         received: Callable[[], int] = int,
     ) -> Result:
-        """Repeat a request until `read` gets through its response, which may be a 404 or a 416.
+        """Return what `read` makes of the response, retrying on failure. It may get a 404 or a 416.
 
-        An attempt that took `received` further than any before does not count as a failure.
-        `name` stands for a long address in messages.
+        An attempt does not count as a failure if it raised `received`, the bytes received so far.
+        `name` replaces a long URL in messages.
         """
         name, failures, furthest = name or url, 0, received()
         while True:
             if self.stopping.wait(self._wait_until - time.monotonic()):
                 raise KeyboardInterrupt
-            asked = None
+            retry_after = None
             try:
                 with self._client.stream(method, url, headers=headers()) as response:
                     if response.status_code not in _TEMPORARY_STATUSES:
                         _check_status(name, response.status_code)
                         return read(response)
-                    cause, asked = f"status {response.status_code}", _retry_after(response)
+                    cause, retry_after = f"status {response.status_code}", _retry_after(response)
             except BusyError as error:
-                cause, asked = str(error), _retry_after(response)
+                cause, retry_after = str(error), _retry_after(response)
             except httpx.RequestError as error:
                 cause = str(error).rstrip(".") or type(error).__name__
             failures = 0 if received() > furthest else failures + 1
             furthest = max(furthest, received())
-            self._back_off(name, cause, failures, asked)
+            self._back_off(name, cause, failures, retry_after)
 
-    def _back_off(self, url: str, cause: str, failures: int, asked: float | None) -> None:
-        if failures >= self._attempts or (asked or 0) > self._max_wait_seconds:
+    def _back_off(self, url: str, cause: str, failures: int, retry_after: float | None) -> None:
+        if failures >= self._attempts or (retry_after or 0) > self._max_wait_seconds:
             raise NetworkError(
                 f"{url}: cannot be read ({cause}). Check the address and the connection, and "
                 "try again later. What was read is kept."
             )
-        seconds = max(asked or 0, FIRST_BACKOFF_SECONDS * (2**failures // 2))
+        seconds = max(retry_after or 0, FIRST_BACKOFF_SECONDS * (2**failures // 2))
         if seconds:
             log.info("%s: %s. Trying again in %.0f s.", url, cause, max(seconds, 1))
         self._wait_until = max(self._wait_until, time.monotonic() + seconds)
 
 
 def bounded_body(response: httpx.Response, most_bytes: int) -> bytes | None:
-    """None if it is longer."""
+    """Return the response's body, or None if it is longer than `most_bytes`."""
     body = bytearray()
     for chunk in response.iter_bytes():
         body += chunk
@@ -137,7 +137,7 @@ def _check_status(url: str, status: int) -> None:
 
 
 def _retry_after(response: httpx.Response) -> float | None:
-    """The header holds seconds or a date."""
+    """Return the seconds that `Retry-After` asks to wait. The header holds seconds or a date."""
     value = response.headers.get("Retry-After", "").strip()
     try:
         if value.isdecimal():

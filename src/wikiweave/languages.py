@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-# A wiki goes by its subdomain. These spellings mean the same wikis.
+# A wiki's code is its subdomain. These are other spellings of such codes.
 _OTHER_SPELLINGS = {
     "be-x-old": "be-tarask",
     "bho": "bh",
@@ -35,31 +35,31 @@ LANGUAGE_SETS = {"15": _FIFTEEN.split(), "100": _HUNDRED.split()}
 
 
 def wiki_code(name: str) -> str:
-    """`en` from `EN`, `enwiki` or `en.wikipedia.org`."""
+    """Return the wiki's code: `en` for `EN`, `enwiki` or `en.wikipedia.org`."""
     code = name.strip().lower().removesuffix(".wikipedia.org").removesuffix("wiki")
     code = code.replace("_", "-")
     return _OTHER_SPELLINGS.get(code, code)
 
 
 def wiki_codes(names: str | Iterable[str]) -> list[str]:
-    """Each wiki once, from codes, the names of sets, and comma-separated lists of either."""
+    """Return distinct wiki codes, from codes, names of sets, or comma-separated lists of either."""
     listed = ",".join([names] if isinstance(names, str) else names).replace(",", " ").split()
     codes = (code for name in listed for code in LANGUAGE_SETS.get(name, [wiki_code(name)]))
     return list(dict.fromkeys(codes))
 
 
 def database_name(code: str) -> str:
-    """What Wikimedia's dumps call a wiki."""
+    """Return the wiki's name in Wikimedia's dumps, such as `enwiki`."""
     return ("be-x-old" if code == "be-tarask" else code).replace("-", "_") + "wiki"
 
 
 def is_wiki_code(code: str) -> bool:
-    """Whether a code has the shape of a Wikipedia's, as `commons` and `meta` do not."""
+    """Whether a code has the form of a Wikipedia's code. `commons` and `meta` do not."""
     return _WIKI_CODE.fullmatch(code) is not None
 
 
 def title_key(title: str) -> str:
-    """What two spellings of one section title have in common."""
+    """Return a section title normalised for comparison: letter case and spacing are ignored."""
     key = " ".join(unicodedata.normalize("NFKC", title).casefold().replace("_", " ").split())
-    # People paste titles from wikitext, as `== Early life ==`, and from addresses, as `Early_life`.
+    # People paste titles from wikitext (`== Early life ==`) and from URLs (`Early_life`).
     return key.strip("= ") if key.startswith("==") and key.endswith("==") else key

@@ -1,4 +1,4 @@
-"""Tables the way that people and spreadsheets save them."""
+"""Reading and writing text tables, in the forms that people and spreadsheets save them in."""
 
 import csv
 import io
@@ -23,7 +23,7 @@ _READ_BYTES = 1 << 13
 _DATABASES = (".db", ".sqlite", ".sqlite3")
 _SQLITE_HEADER = b"SQLite format 3\0"
 _SEPARATORS = "\t,;|"
-# A formula, or quotes that would be taken for a spreadsheet's own.
+# Matches a formula, or quotes that a spreadsheet would read as its own quoting.
 _FORMULA = re.compile(r"""['"]*[=+@-]|'*"[^",]*(?:,|"")(?:[^"]|"")*"$""")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
@@ -45,7 +45,7 @@ def read_rows(
 ) -> Iterator[tuple[int, list[str]]]:
     """Yield each row's line number and its trimmed cells, in the order of `columns` and `optional`.
 
-    Empty rows and repeats of the header are passed over. A missing cell is empty.
+    Empty rows and repeats of the header are skipped. A missing cell is empty.
     """
     lines = _text_lines(stream, name)
     seen: list[set[str]] = []
@@ -70,7 +70,7 @@ def read_rows(
 
 
 def read_lines(path: Path) -> list[str]:
-    """A table of one column and no header."""
+    """Return the non-empty lines of a file that has one column and no header."""
     if not path.exists():
         raise InputError(f"{path}: no such file. Check the path.")
     lines = map(str.strip, decoded(path.read_bytes(), str(path)).splitlines())
@@ -114,7 +114,10 @@ def _wrong_encoding(name: str) -> InputError:
 def write_tsv(
     out: Path, header: Sequence[str], rows: Iterable[Sequence[str]], titles: Sequence[int]
 ) -> int:
-    """`titles` are the columns that hold other people's text."""
+    """Write the table and return its number of rows.
+
+    The `titles` columns are protected from being read as formulas.
+    """
     from fsspec.core import OpenFile
     from fsspec.implementations.local import LocalFileSystem
     from fsspec.utils import infer_compression
@@ -147,7 +150,7 @@ def write_tsv(
             written += 1
             file.write("\t".join(cells) + "\n")
     if guarded:
-        log.info("In %d rows an apostrophe keeps a title from being read as a formula.", guarded)
+        log.info("Added an apostrophe in %d rows, so that no title is read as a formula.", guarded)
     return written
 
 
@@ -159,7 +162,10 @@ def _is_database(path: Path) -> bool:
 
 
 def spreadsheet_safe(cell: str) -> str:
-    """An apostrophe keeps a spreadsheet from running text as a formula. `read_rows` removes it."""
+    """Return the cell, with an apostrophe before it if a spreadsheet would run it as a formula.
+
+    `read_rows` removes that apostrophe.
+    """
     return "'" + cell if _FORMULA.match(cell) else cell
 
 
@@ -218,7 +224,7 @@ def _body(
             cells = [row[at].strip() if at < len(row) else "" for at in layout.positions]
             if number > where and any("\n" in cell or "\r" in cell for cell in cells):
                 raise InputError(
-                    f"{name}, line {where}: a quoted cell runs on to line {number}. "
+                    f"{name}, line {where}: a quoted cell continues to line {number}. "
                     "Close the quote, or remove the line break."
                 )
             if not layout.quoted:
@@ -230,7 +236,10 @@ def _body(
 
 
 def _unquote(cell: str) -> str:
-    """Quotes are text in a tab-separated file, except those that a spreadsheet had to add."""
+    """Return the cell without quotes that a spreadsheet added.
+
+    Other quotes are part of the text.
+    """
     quoted = _QUOTED.fullmatch(cell)
     if quoted and ('"' in quoted[1] or "," in quoted[1]):
         return quoted[1].replace('""', '"')

@@ -7,7 +7,7 @@ import jinja2
 
 
 def render(name: str, filters: Mapping[str, Callable[[Any], str]], /, **values: Any) -> str:
-    """`name` is a path inside the package."""
+    """Return the rendered template. `name` is a path inside the package."""
     return environment(filters).get_template(name).render(values)
 
 

@@ -60,7 +60,7 @@ def test_what_is_lost_absent_or_outside_the_average_is_said(samples, tiny_model,
         "Targets lost, and answered F: 1.",
         "Absent: bg, da,",
         "over 1 of the official 12 languages",
-        "Scored on the dev sets, since no test set is there",
+        "Scored on the dev sets, since no test set was found",
     ):
         assert expected in printed
     assert cli("tasks", "run", "mlqa", *places, "--split", "test").is_refusal("test-context-ar")

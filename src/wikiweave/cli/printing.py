@@ -9,7 +9,7 @@ from wikiweave.errors import first_few
 
 
 def print_json(result: Any) -> None:
-    """A dataclass or a dict on one line. `hit_at_1` is spelled `hit@1`."""
+    """Print a dataclass or a dict as one line of JSON. `hit_at_1` is spelled `hit@1`."""
 
     def renamed(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
         return {name.replace("_at_", "@"): value for name, value in fields}
@@ -22,7 +22,7 @@ def print_json(result: Any) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], digits: int = 3) -> None:
-    """Text to the left and numbers to the right."""
+    """Print aligned columns: text to the left and numbers to the right."""
     from rich.cells import cell_len
 
     body = list(rows)

@@ -35,11 +35,11 @@ def print_result(result: "wikiweave.TaskResult") -> None:
     baseline = [result.baseline] if result.baseline else []
     rows = []
     for name, estimate in result.estimates.items():
-        own = result.languages.get(name)
-        rest = [own.scores[other] if own else None for other in others]
-        rest += [own.baseline if own else None for _ in baseline]
+        scored = result.languages.get(name)
+        rest = [scored.scores[other] if scored else None for other in others]
+        rest += [scored.baseline if scored else None for _ in baseline]
         interval = f"{estimate.low:.1f} to {estimate.high:.1f}"
-        rows.append([name, own and own.examples, estimate.value, interval, *rest])
+        rows.append([name, scored and scored.examples, estimate.value, interval, *rest])
     print_table(
         [result.task, "examples", result.metric, "95% interval", *others, *baseline], rows, 1
     )

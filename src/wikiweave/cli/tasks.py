@@ -20,7 +20,7 @@ def list_(*tasks: str, as_json: JsonFlag = False) -> None:
     Parameters
     ----------
     tasks
-        Only these.
+        Show only these tasks.
     """
     for task in wikiweave.list_tasks(*tasks):
         print_json(task) if as_json else task_printing.print_task(task)
@@ -54,7 +54,7 @@ def run(
     model
         A Hugging Face encoder's name or folder, or the folder of a link run.
     data
-        A folder with the tasks' downloads, packed or not.
+        A folder with the tasks' downloads, as archives or unpacked.
     out
         Where predictions and results go.
     recipe
@@ -64,15 +64,15 @@ def run(
     split
         What to score. By default test.
     seed
-        Fixes the head, the order and dropout.
+        The random seed for the head, the order of examples and dropout.
     epochs
-        In place of the recipe's.
+        The number of epochs. Overrides the recipe.
     rate
-        The learning rate, in place of the recipe's.
+        The learning rate. Overrides the recipe.
     batch_size
-        In place of the recipe's.
+        Examples in a batch. Overrides the recipe.
     max_length
-        In tokens, in place of the recipe's.
+        The most tokens in an input. Overrides the recipe.
     max_train
         Train on a sample of this many examples.
     max_test
@@ -155,11 +155,11 @@ def study(
     file
         A TOML file, or `paper` for the hyperlink paper's whole grid.
     data
-        The tasks' downloads, in place of the file's folder for them.
+        The folder with the tasks' downloads. Overrides the study file.
     workspace
-        What link runs are trained on, in place of the file's.
+        The workspace that link runs are trained on. Overrides the study file.
     out
-        Where results go, in place of the file's folder for them.
+        The folder for the results. Overrides the study file.
     dry_run
         List the jobs, and the data that is missing.
     """

@@ -32,7 +32,7 @@ def run_tasks(
 ) -> list[TaskResult]:
     """Train on English and score every language. `settings` change fields of the `Recipe`.
 
-    The same call resumes, and returns at once for what is done.
+    Returns a result for each task. The same call resumes, and skips the work that is done.
     """
     require_neural_extra("Running a task")
     require_at_least(0, seed=seed)
@@ -53,14 +53,14 @@ def run_tasks(
 
 
 def task_names(tasks: str | Sequence[str]) -> list[str]:
-    """Each once. `xtreme` stands for its seven."""
+    """Return the distinct task names. `xtreme` stands for its seven tasks."""
     listed = ",".join([tasks] if isinstance(tasks, str) else tasks).split(",")
     named = (n for n in map(str.strip, listed) if n)
     names = [
-        own for n in named for own in (XTREME if n.lower() == "xtreme" else [task_named(n).name])
+        name for n in named for name in (XTREME if n.lower() == "xtreme" else [task_named(n).name])
     ]
     if not names:
-        raise InputError("No task is named. `wikiweave tasks list` has them all.")
+        raise InputError("No task was given. Run `wikiweave tasks list` to see their names.")
     return list(dict.fromkeys(names))
 
 
@@ -73,10 +73,10 @@ def model_named(name: str) -> LoadableModel:
         raise InputError(f"{name}: its training has not finished. Repeat that command first.")
     identity = fingerprint([run.inputs, asdict(run.config), run.losses])
     linker = partial(_linker, run) if run.config.has_link_head else None
-    return LoadableModel(name, identity, partial(_adapted, run), linker)
+    return LoadableModel(name, identity, partial(_load_adapted, run), linker)
 
 
-def _adapted(run: LinkRun) -> tuple[Any, Any]:
+def _load_adapted(run: LinkRun) -> tuple[Any, Any]:
     from wikiweave.links.model.checkpoints import load_model
 
     model = load_model(run)

@@ -1,4 +1,4 @@
-"""What can be scored with no model. A trained one should beat it."""
+"""Baseline predictions, which need no model. A trained model should beat them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ NAMES = {
 
 
 def predict(job: SolverInput, part: LanguageSplit, examples: Sequence[Any]) -> Answers:
-    """Empty for a task that is not trained."""
+    """Return the baseline's answers, or none for a task that is not trained."""
     match job.task.kind:
         case "senses":
             senses = job.data.inventory(part.lang).senses

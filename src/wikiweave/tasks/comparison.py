@@ -19,16 +19,16 @@ from wikiweave.tasks.results import LanguageRecord, TaskResult
 from wikiweave.tasks.task import Task
 
 Runs = Mapping[str, Sequence[tuple[TaskResult, Mapping[str, LanguageRecord]]]]
-"""By model, one for each seed."""
+"""By model: its result and records for each seed."""
 Columns = dict[str, dict[str, Samples]]
-"""By column and by model."""
+"""Bootstrap samples, by column and then by model."""
 FIGURE_NAMES = {"f1": "F1", "exact_match": "EM", "accuracy": "accuracy"}
 
 
 @dataclass(frozen=True)
 class Cell(Estimate):
     difference: Difference | None
-    """From the baseline."""
+    """The difference from the baseline model."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,12 +37,12 @@ class StudyTable:
     title: str
     columns: list[str]
     rows: dict[str, dict[str, Cell]]
-    """By model and column. What is absent has no cell."""
+    """Cells by model and column. A language without data has no cell."""
     notes: list[str]
 
 
 def compare(tasks: Mapping[str, Runs], baseline: str, recipe: str) -> list[StudyTable]:
-    """Each task's average, then each task by language, then XTREME's seven together."""
+    """Return the tables: each task's average, then each task by language, then XTREME."""
     tables, averages = [], dict[str, dict[str, Columns]]()
     caveats = {name: list(_caveats(TASKS[name], runs, recipe)) for name, runs in tasks.items()}
     for name, runs in tasks.items():
@@ -70,12 +70,14 @@ def compare(tasks: Mapping[str, Runs], baseline: str, recipe: str) -> list[Study
 
 
 def _figures(task: Task, runs: Runs) -> dict[str, Columns]:
-    """Seeds that gave one and the same job count once."""
-    distinct = {model: {r.folder: records for r, records in own} for model, own in runs.items()}
+    """Return the bootstrap samples of each metric. Seeds that share one result count once."""
+    distinct = {model: {r.folder: records for r, records in seeds} for model, seeds in runs.items()}
     tallies = [
-        {k: r.tally for k, r in one.items()} for own in distinct.values() for one in own.values()
+        {k: r.tally for k, r in by_language.items()}
+        for seeds in distinct.values()
+        for by_language in seeds.values()
     ]
-    ends = np.cumsum([len(own) for own in distinct.values()])[:-1]
+    ends = np.cumsum([len(seeds) for seeds in distinct.values()])[:-1]
     figures: dict[str, Columns] = {}
     for column, by_figure in resampled(task, tallies).items():
         for name, samples in by_figure.items():
@@ -88,7 +90,10 @@ def _figures(task: Task, runs: Runs) -> dict[str, Columns]:
 def _xtreme(
     averages: Mapping[str, Mapping[str, Columns]], baseline: str, notes: list[str]
 ) -> StudyTable:
-    """The paper's overall figure counts a QA task as the mean of its F1 and exact match."""
+    """Return XTREME's table.
+
+    As in the paper, a QA task counts as the mean of F1 and exact match.
+    """
     columns, by_task = dict[str, dict[str, Samples]](), []
     for name, figures in averages.items():
         task = TASKS[name]
@@ -105,10 +110,10 @@ def _mean(columns: Sequence[Mapping[str, Samples]]) -> dict[str, Samples]:
 
 
 def _caveats(task: Task, runs: Runs, recipe: str) -> Iterator[str]:
-    """What must stand beside any of the task's figures."""
+    """Yield the notes that must be shown with the task's scores."""
     results = {model: own[0][0] for model, own in runs.items()}
-    first, usual = next(iter(results.values())), vars(getattr(task, recipe))
-    if changes := [f"{k} = {v}" for k, v in vars(first.recipe).items() if v != usual[k]]:
+    first, defaults = next(iter(results.values())), vars(getattr(task, recipe))
+    if changes := [f"{k} = {v}" for k, v in vars(first.recipe).items() if v != defaults[k]]:
         yield f"{task.title} departs from the recipe with {', '.join(changes)}."
     if first.split == "dev":
         yield f"{task.title} is not scored on its test sets."

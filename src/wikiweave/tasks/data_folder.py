@@ -1,4 +1,4 @@
-"""Finding a task's files in a folder of downloads, packed or not."""
+"""Finding a task's files in a folder of downloads, which may be archives."""
 
 import filecmp
 import lzma
@@ -27,20 +27,20 @@ class TaskData:
     def __init__(self, task: Task, root: str | Path) -> None:
         self.task, self.root = task, Path(root)
         self._by_name: dict[str, list[Path]] = defaultdict(list)
-        self._packed = [self.root] if self.root.is_file() else []
+        self._archives = [self.root] if self.root.is_file() else []
         self._inventories: dict[Path, Inventory] = {}
         self._warned: set[object] = set()
         self._add(self.root)
 
     def paths(self, part: LanguageSplit) -> list[Path]:
-        """Empty unless all are there."""
+        """Return the files of a language's split, or none if any of them is missing."""
         found = [self._find(pattern) for pattern in self.task.patterns(part)]
-        if (there := next(filter(None, found), None)) and not all(found):
-            self._warn(f"{there[0]}: cannot be used without {', '.join(self.missing(part))}.")
+        if (existing := next(filter(None, found), None)) and not all(found):
+            self._warn(f"{existing[0]}: cannot be used without {', '.join(self.missing(part))}.")
         return [path for paths in found for path in paths] if all(found) else []
 
     def examples(self, part: LanguageSplit) -> Sequence[Any]:
-        """Empty for a language that is absent."""
+        """Return the examples of a language's split, or none if its files are missing."""
         return self.task.read(paths, part) if (paths := self.paths(part)) else []
 
     def required(self, part: LanguageSplit) -> Sequence[Any]:
@@ -73,13 +73,16 @@ class TaskData:
         return [pattern for pattern in self.task.patterns(part) if not self._find(pattern)]
 
     def stamp(self, part: LanguageSplit) -> list[tuple[str, int, int]]:
-        """Changes when the files do."""
+        """Return the files' names, sizes and times, which change when the files do."""
         return [(p.name, p.stat().st_size, p.stat().st_mtime_ns) for p in self.paths(part)]
 
     def _find(self, pattern: str) -> list[Path]:
-        """Archives are unpacked only for what is not there already."""
-        while not (found := self._among_files(pattern)) and self._packed:
-            self._add(unpacked(self._packed.pop(0)))
+        """Return the matching files.
+
+        Archives are unpacked only if there is no match without them.
+        """
+        while not (found := self._among_files(pattern)) and self._archives:
+            self._add(unpacked(self._archives.pop(0)))
         return found
 
     def _among_files(self, pattern: str) -> list[Path]:
@@ -108,7 +111,7 @@ class TaskData:
             self._by_name[path.name].append(path)
             name = path.name.lower()
             if name.endswith(PACKED) and any(fnmatchcase(name, p) for p in self.task.archives):
-                self._packed.append(path)
+                self._archives.append(path)
 
 
 def _files_under(root: Path) -> Iterator[Path]:
@@ -121,7 +124,7 @@ def _files_under(root: Path) -> Iterator[Path]:
 
 
 def unpacked(archive: Path) -> Path:
-    """Once, in the user's cache."""
+    """Return the folder in the user's cache that holds the archive's files, unpacking it once."""
     stamp = str(archive.resolve()), archive.stat().st_size, archive.stat().st_mtime_ns
     folder = cache_folder() / "tasks-1" / fingerprint(stamp) / archive.name
     if not folder.is_dir():
@@ -149,5 +152,5 @@ def _unpack(archive: Path, folder: Path) -> None:
         lzma.LZMAError,
     ) as error:
         raise InputError(
-            f"{archive}: is not a whole zip or tar archive ({error}). Download it again."
+            f"{archive}: is not a complete zip or tar archive ({error}). Download it again."
         ) from error

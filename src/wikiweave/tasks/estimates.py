@@ -1,4 +1,4 @@
-"""Intervals and paired tests, from the luck of the test items and the luck of the seed."""
+"""Confidence intervals and paired tests, over the sampling of test items and over seeds."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ RESAMPLES = 1000
 ITEMS_PER_DRAW = 4096
 AVERAGE = "average"
 Samples = Sums
-"""A row for each seed: the figure itself, then its value in each resample of the items."""
+"""A row for each seed: the score itself, then its value in each bootstrap resample."""
 
 
 @dataclass(frozen=True)
@@ -30,15 +30,15 @@ class Difference(Estimate):
 
 
 def resampled(task: Task, runs: Sequence[Mapping[str, Tally]]) -> dict[str, dict[str, Samples]]:
-    """By language, or `average`, and by figure, with a row for each run.
+    """Return bootstrap samples by language (or `average`) and by metric, with a row for each run.
 
-    Every run sees the same resamples, which is what pairs a test. So do translations of one item.
+    All runs get the same resamples, which makes the tests paired. So do translations of one item.
     """
     languages, sums = list(runs[0]), dict[str, Sums]()
     for group in [languages] if task.is_parallel else [[lang] for lang in languages]:
         together = _sums([run[lang] for lang in group for run in runs], f"{task.name}/{group[0]}")
         sums |= dict(zip(group, np.split(together, len(group)), strict=True))
-    figures = {lang: task.scoring.figures(own) for lang, own in sums.items()}
+    figures = {lang: task.scoring.figures(lang_sums) for lang, lang_sums in sums.items()}
     if official := [lang for lang in languages if lang in task.languages]:
         pooled = task.scoring.figures(np.sum([sums[lang] for lang in official], axis=0))
         means = {
@@ -49,7 +49,10 @@ def resampled(task: Task, runs: Sequence[Mapping[str, Tally]]) -> dict[str, dict
 
 
 def _sums(tallies: Sequence[Tally], name: str) -> Sums:
-    """A Poisson bootstrap, so that an item which only some systems count still has one weight."""
+    """Return each tally's sums in each resample.
+
+    The bootstrap is Poisson, so an item has the same weight even if only some systems count it.
+    """
     keys = sorted({key for tally in tallies for key in tally})
     nothing = [0.0] * len(next(row for tally in tallies for row in tally.values()))
     random = np.random.default_rng(list(name.encode()))
@@ -74,7 +77,7 @@ def difference(samples: Samples, baseline: Samples) -> Difference:
 
 
 def _t_test(mean: Sums, systems: Sequence[Samples]) -> tuple[float, float, float]:
-    """The value, its margin and its p. The variances add, with Welch's degrees of freedom."""
+    """Return the value, its 95% margin and its p-value, with Welch's degrees of freedom."""
     from scipy.stats import t
 
     parts = [(float(mean[1:].var(ddof=1)), RESAMPLES - 1)]

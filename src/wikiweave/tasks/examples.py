@@ -1,4 +1,4 @@
-"""What the readers give. Each example has an `id` and its `gold` answer."""
+"""The examples that the task readers return. Each has an `id` and a `gold` answer."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,7 +7,7 @@ Span = tuple[int, int]
 
 
 class LanguageSplit(NamedTuple):
-    """Which part of a file to read, for files that hold several."""
+    """One language's train, dev or test data. Some files hold several."""
 
     lang: str
     split: str = "test"
@@ -27,7 +27,7 @@ class TextPair:
 class WordPair(TextPair):
     first_spans: list[Span]
     second_spans: list[Span]
-    """In characters. A word may be in several pieces."""
+    """Character offsets of the target word, which may be in several pieces."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class QAExample:
     context: str
     gold: list[str]
     start: int
-    """Of the first answer."""
+    """The character offset of the first answer."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class SenseInstance:
     """The same list for all of a sentence's instances."""
     index: int
     entry: str
-    """As in `bank#n`."""
+    """The lemma and part of speech, such as `bank#n`."""
     gold: list[str]
 
 
@@ -76,6 +76,6 @@ class Document:
     notes: list[str]
     """The MISC column."""
     mentions: list[Span]
-    """In words."""
+    """Word offsets."""
     gold: list[str]
     """Each word's link, or `_`."""

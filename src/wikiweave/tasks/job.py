@@ -1,4 +1,4 @@
-"""What a solver is given, and what it gives back. Nothing here needs PyTorch."""
+"""A solver's input and output. A solver trains on English and then predicts any language."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
@@ -16,7 +16,7 @@ from wikiweave.tasks.task import Task
 class Linker(NamedTuple):
     concepts: Collection[str]
     link: Callable[[Sequence[tuple[str, Sequence[Span]]]], list[tuple[str, float]]]
-    """From texts with their mentions to each mention's best concept, and its probability."""
+    """Given texts with their mentions, returns each mention's best concept and its probability."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class LoadableModel:
     identity: str
     """Changes when the weights do."""
     load: Callable[[], tuple[Any, Any]]
-    """A fresh tokenizer and encoder."""
+    """Loads a new copy of the tokenizer and the encoder."""
     load_linker: Callable[[], Linker] | None = None
 
     def supports(self, task: Task) -> bool:
@@ -42,7 +42,7 @@ class SolverInput:
     selection: Sequence[Any] = ()
     """English examples on which the best epoch is chosen."""
     scratch: Path
-    """For checkpoints. Jobs that train alike share it."""
+    """The folder for checkpoints. Tasks with the same training share it."""
 
     @property
     def task(self) -> Task:
@@ -53,9 +53,9 @@ class SolverInput:
 class Predictions:
     answers: Answers
     counts: Counter[str] = field(default_factory=Counter)
-    """Of whatever was cut, lost or guessed, by what happened."""
+    """How many examples were shortened, lost or guessed, by cause."""
     figures: dict[str, float] = field(default_factory=dict)
-    """Beside the official ones."""
+    """Scores that are reported in addition to the official metric."""
 
 
 Predictor = Callable[[LanguageSplit, Sequence[Any]], Predictions]

@@ -11,17 +11,20 @@ Mined = tuple[float, int, int]
 
 
 def mine(others: Vectors, english: Vectors) -> list[Mined]:
-    """Margins with their two rows, best first. Each sentence is in one pair at most."""
+    """Return each mined pair's margin and two rows, best first.
+
+    A sentence is in one pair at most.
+    """
     near = _neighbours(others, english), _neighbours(english, others)
     means = [cosines.mean(1) for _, cosines in near]
-    offered = []
+    candidates = []
     for side, (columns, cosines) in enumerate(near):
         margins = 2 * cosines / (means[side][:, None] + means[1 - side][columns])
         for row, best in enumerate(margins.argmax(1)):
             pair = row, int(columns[row, best])
-            offered.append((float(margins[row, best]), *(pair[::-1] if side else pair)))
+            candidates.append((float(margins[row, best]), *(pair[::-1] if side else pair)))
     mined, used, used_english = [], set(), set()
-    for margin, row, english_row in sorted(offered, reverse=True):
+    for margin, row, english_row in sorted(candidates, reverse=True):
         if row not in used and english_row not in used_english:
             mined.append((margin, row, english_row))
             used.add(row)
@@ -39,7 +42,7 @@ def _neighbours(vectors: Vectors, others: Vectors) -> tuple[Indices, Vectors]:
 
 
 def best_threshold(margins: Sequence[float], is_right: Sequence[bool], gold_pairs: int) -> float:
-    """Midway between the last margin that is kept at the best F1 and the next. Best first."""
+    """Return the margin threshold with the best F1. `margins` are sorted, highest first."""
     if not any(is_right):
         return np.inf
     last = int((np.cumsum(is_right) / (np.arange(1, len(margins) + 1) + gold_pairs)).argmax())

@@ -26,7 +26,7 @@ SELECTION_SHARE = 0.1
 
 @dataclass(frozen=True, kw_only=True)
 class TaskRequest:
-    """A task as it is asked for, whatever the model."""
+    """A task with its data, recipe and languages, but no model."""
 
     data: TaskData
     recipe: Recipe
@@ -39,35 +39,35 @@ class TaskRequest:
 
     @property
     def split(self) -> str:
-        """Dev is scored only when it is asked for, or when no language has a test set."""
+        """The split to score: dev only if it is asked for, or if no language has a test set."""
         if self.asked_split:
             return self.asked_split
-        is_there = {
+        exists = {
             s: any(self.data.paths(LanguageSplit(k, s)) for k in self.languages)
             for s in ("test", "dev")
         }
-        # Elsewhere dev includes the English set on which epochs are chosen.
+        # In the other tasks, dev includes the English set on which the best epoch is chosen.
         can_fall_back = self.task.kind in ("questions", "mining")
-        return "dev" if can_fall_back and is_there["dev"] and not is_there["test"] else "test"
+        return "dev" if can_fall_back and exists["dev"] and not exists["test"] else "test"
 
     def parts(self) -> list[LanguageSplit]:
         split = self.split
         return [LanguageSplit(lang, split) for lang in self.languages]
 
     def training_parts(self) -> list[LanguageSplit]:
-        """No QA task has an English dev set apart from its test sets."""
+        """Return the splits that training reads. No QA task has a separate English dev set."""
         if not self.task.is_trained:
             return []
         parts = [TRAINING] if self.task.kind == "questions" else [TRAINING, SELECTION]
         return [*parts, LanguageSplit("en", "inventory")] if self.task.kind == "senses" else parts
 
     def extra_splits(self, part: LanguageSplit) -> list[LanguageSplit]:
-        """What else scoring a language reads."""
+        """Return the other splits that are read when a language is scored."""
         split = {"senses": "inventory", "mining": "dev"}.get(self.task.kind)
         return [part._replace(split=split)] if split else []
 
     def missing_data(self) -> list[InputError]:
-        """What it cannot do without. One language of the scored split is enough."""
+        """Return an error for each required file that is missing. One test language is enough."""
         present = [part for part in self.parts() if self.data.paths(part)]
         needed = self.training_parts() + [c for part in present for c in self.extra_splits(part)]
         needed += [] if present else self.parts()[:1]
@@ -97,7 +97,7 @@ class TaskPlan:
 
     @property
     def scratch(self) -> Path:
-        """XQuAD and MLQA train alike, so they share it."""
+        """The folder for checkpoints. XQuAD and MLQA share it, since their training is the same."""
         return self.out / "checkpoints" / self._training_key
 
     @property
@@ -143,7 +143,9 @@ class TaskPlan:
             if SELECTION in parts:
                 selection = list(data.required(SELECTION))
             elif len(training) < 2:
-                raise InputError(f"{data.paths(TRAINING)[0]}: has one example. Give more.")
+                raise InputError(
+                    f"{data.paths(TRAINING)[0]}: has only one example. Training needs at least two."
+                )
             else:
                 cut = max(round(len(training) * SELECTION_SHARE), 1)
                 training, selection = training[:-cut], training[-cut:]
@@ -167,6 +169,6 @@ class TaskPlan:
 
 
 def _sample(examples: list[Example], most: int | None) -> list[Example]:
-    """The same for every model and seed, and in order."""
+    """Return a sample in the original order. It is the same for every model and seed."""
     chosen = np.random.default_rng(0).permutation(len(examples))[:most]
     return [examples[index] for index in sorted(chosen)]

@@ -1,4 +1,4 @@
-"""How an encoder is trained for a task, or read for one."""
+"""Recipes: the settings with which an encoder is trained for a task, or used for one."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -40,7 +40,7 @@ def fine_tuning(rate: float, epochs: int, max_length: int, batch_size: int) -> R
 def quick_fine_tuning(
     epochs: int, max_train: int, max_length: int = 128, batch_size: int = 32
 ) -> Recipe:
-    """The word embeddings are most of a multilingual model's weights, and stay frozen."""
+    """Return a recipe that freezes the word embeddings, which are most of a model's weights."""
     return Recipe(
         rate=1e-4,
         epochs=epochs,

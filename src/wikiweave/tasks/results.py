@@ -1,4 +1,4 @@
-"""What running a task gives, and how it is stored."""
+"""The results of a task, and how they are stored."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -18,9 +18,9 @@ class LanguageResult:
     scores: dict[str, float]
     """From 0 to 100."""
     baseline: float | None
-    """The main figure of a system with no model."""
+    """The main score of a baseline with no model."""
     counts: dict[str, int]
-    """Of whatever was cut, lost or left unanswered."""
+    """How many examples were shortened, lost or left unanswered, by cause."""
     predictions: str
     """A file in the result's folder."""
 
@@ -43,7 +43,7 @@ class TaskResult:
 
 
 class LanguageRecord(NamedTuple):
-    """One language of one job. It is written last, so it marks the language as done."""
+    """One language's stored scores. It is written last, so it marks the language as done."""
 
     result: LanguageResult
     tally: Tally
@@ -54,7 +54,7 @@ class LanguageRecord(NamedTuple):
 
     @classmethod
     def find(cls, path: Path, stamp: str | None) -> "LanguageRecord | None":
-        """Return the stored record if it was made from the data that `stamp` identifies, or any."""
+        """Return the stored record, unless `stamp` is given and shows that its data has changed."""
         if not path.is_file():
             return None
         stored = read_versioned(path, RESULT_FORMAT)

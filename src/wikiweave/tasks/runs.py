@@ -1,4 +1,4 @@
-"""Carrying out plans: train on English, then predict and score each language that is not done."""
+"""Running plans: train on English, then predict and score each language that is not done."""
 
 import shutil
 from collections import Counter
@@ -51,7 +51,7 @@ def run_plans(plans: Sequence[TaskPlan]) -> list[tuple[TaskResult, dict[str, Lan
         records = _records(plan)
         done.append((_result(plan, records, plan.request.languages), records))
         _write_summary(plan)
-        # A fine-tuned encoder is large, and its predictions are what was wanted.
+        # A fine-tuned encoder is large, and only its predictions are needed.
         if all(later.scratch != plan.scratch for later in plans[index + 1 :]):
             shutil.rmtree(plan.scratch, ignore_errors=True)
     return done
@@ -61,7 +61,9 @@ def _records(plan: TaskPlan) -> dict[str, LanguageRecord]:
     request = plan.request
     records = {part: plan.record(part) for part in request.parts()}
     # A malformed file is found now, and not after hours of training.
-    waiting = {p: own for p, done in records.items() if not done and (own := request.examples(p))}
+    waiting = {
+        p: found for p, done in records.items() if not done and (found := request.examples(p))
+    }
     if waiting:
         job = plan.job()
         log.info("%s with %s", request.task.title, plan.model.name)
@@ -92,12 +94,12 @@ def _scored(
     for file, answers in files.items():
         with replacing(plan.folder / file) as scratch:
             scratch.write_text(scoring.write(answers, examples), encoding="utf-8", newline="")
-    trivial = baselines.predict(job, part, examples)
+    baseline_answers = baselines.predict(job, part, examples)
     result = LanguageResult(
         examples=len(examples),
         scores=scoring.score(tally) | predicted.figures,
-        baseline=scoring.score(scoring.tally(gold, trivial, part.lang))[scoring.main]
-        if trivial
+        baseline=scoring.score(scoring.tally(gold, baseline_answers, part.lang))[scoring.main]
+        if baseline_answers
         else None,
         counts=dict(+predicted.counts),
         predictions=name + scoring.suffix,
@@ -127,7 +129,9 @@ def _result(
         baseline=baselines.NAMES.get(task.kind),
         languages={lang: record.result for lang, record in records.items()},
         absent=[lang for lang in languages if lang not in records],
-        estimates={name: estimate(own[task.scoring.main]) for name, own in samples.items()},
+        estimates={
+            name: estimate(by_metric[task.scoring.main]) for name, by_metric in samples.items()
+        },
         notes=list(_notes(request, records)),
         folder=plan.folder,
     )
@@ -150,7 +154,7 @@ def _notes(request: TaskRequest, records: Mapping[str, LanguageRecord]) -> Itera
             if is_mined
             else "the dev sets"
         )
-        yield f"Scored on {what}{'' if request.asked_split else ', since no test set is there'}."
+        yield f"Scored on {what}{'' if request.asked_split else ', since no test set was found'}."
     if task.kind in ("retrieval", "mining"):
         layer = request.recipe.layer
         yield f"From {'the last layer' if layer == -1 else f'layer {layer}'}."

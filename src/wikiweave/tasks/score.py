@@ -21,7 +21,7 @@ class TaskInfo:
     source: str
     licence: str
     languages: list[str]
-    """Those of the official average."""
+    """The languages in the official average."""
     other_languages: list[str]
     metric: str
     layout: dict[str, list[str]]
@@ -32,7 +32,7 @@ class TaskInfo:
 
 
 def list_tasks(*names: str) -> list[TaskInfo]:
-    """Those named, or all."""
+    """Return a description of each named task, or of all tasks."""
     return [
         TaskInfo(
             name=task.name,
@@ -52,7 +52,7 @@ def list_tasks(*names: str) -> list[TaskInfo]:
 
 
 def language_of(task: Task, name: str) -> str:
-    """By its code, or by what the task's files call it."""
+    """Return a language's code, given that code or its name in the task's files."""
     codes = {spelling.lower(): lang for lang, spelling in task.names.items()}
     codes |= {lang: lang for lang in task.all_languages}
     if lang := codes.get(name.strip().lower()) or codes.get(wiki_code(name)):
@@ -71,12 +71,17 @@ def score_task(
     split: str = "test",
     unfused: bool = False,
 ) -> dict[str, float]:
-    """The official figures, from 0 to 100. `split` picks a member of a PAN-X archive."""
+    """Return the official scores, from 0 to 100. `split` picks a member of a PAN-X archive."""
     chosen, file = task_named(task), Path(gold)
     part = LanguageSplit(language_of(chosen, lang), split, fused=not unfused)
-    fitting = [code for code in chosen.all_languages if _is_named_for(file, chosen, code)]
-    if fitting and part.lang not in fitting:
-        log.warning("%s: is named as %s's file, but scored as %s.", file, fitting[0], part.lang)
+    named_for = [code for code in chosen.all_languages if _is_named_for(file, chosen, code)]
+    if named_for and part.lang not in named_for:
+        log.warning(
+            "%s: has the name of the %s file, but is scored as %s. Check --lang.",
+            file,
+            named_for[0],
+            part.lang,
+        )
     answers = (
         chosen.read_gold(file, part) if chosen.read_gold else gold_of(chosen.read([file], part))
     )

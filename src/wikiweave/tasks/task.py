@@ -24,14 +24,14 @@ class Task:
     source: str
     licence: str
     archives: Sequence[str]
-    """Patterns for the names that it is downloaded under."""
+    """Patterns for the file names of its downloads."""
     languages: Sequence[str]
-    """Those of the official average."""
+    """The languages in the official average."""
     other_languages: Sequence[str] = ()
     names: Mapping[str, str] = field(default_factory=dict)
     """What `{name}` is in a path, by language."""
     files: Mapping[str, Sequence[str]]
-    """The ends of the reader's paths, by split or by `split:lang`. `|` parts alternatives."""
+    """Patterns for the ends of the files' paths, by split or `split:lang`. `|` means "or"."""
     joins_files: bool = False
     """Whether to read every file that matches, and not only one."""
     read: Callable[[Sequence[Path], LanguageSplit], Sequence[Any]]
@@ -54,6 +54,6 @@ class Task:
         return self.kind not in UNTRAINED_KINDS
 
     def patterns(self, part: LanguageSplit) -> list[str]:
-        own = self.files.get(f"{part.split}:{part.lang}", self.files.get(part.split, ()))
+        patterns = self.files.get(f"{part.split}:{part.lang}", self.files.get(part.split, ()))
         name = self.names.get(part.lang, part.lang)
-        return [pattern.format(lang=part.lang, name=name) for pattern in own]
+        return [pattern.format(lang=part.lang, name=name) for pattern in patterns]

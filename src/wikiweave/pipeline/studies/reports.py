@@ -1,4 +1,4 @@
-"""A study's tables as Markdown, LaTeX, JSON and a page."""
+"""A study's tables as Markdown, LaTeX, JSON and HTML."""
 
 import re
 from dataclasses import asdict, dataclass
@@ -83,8 +83,11 @@ def write_reports(study: Study, tables: list[StudyTable]) -> StudyResult:
 
 
 def grid_of(table: StudyTable, widest: int) -> Grid:
-    """Languages go down the page for WSD, as in the paper, and wherever they would not fit."""
-    cells = {m: [_shown(row.get(c)) for c in table.columns] for m, row in table.rows.items()}
+    """Return the table laid out as text.
+
+    Languages are rows for WSD, as in the paper, and wherever they would not fit as columns.
+    """
+    cells = {m: [_cell_text(row.get(c)) for c in table.columns] for m, row in table.rows.items()}
     task = TASKS.get(table.name)
     if (task and task.kind == "senses") or len(table.columns) > widest:
         columns = map(list, zip(*cells.values(), strict=True))
@@ -92,7 +95,7 @@ def grid_of(table: StudyTable, widest: int) -> Grid:
     return Grid(table, table.columns, list(cells.items()))
 
 
-def _shown(cell: Cell | None) -> CellText:
+def _cell_text(cell: Cell | None) -> CellText:
     if cell is None:
         return CellText("absent")
     figure = f"{cell.value:.1f} ±{cell.high - cell.value:.1f}"
@@ -112,7 +115,7 @@ def _shown(cell: Cell | None) -> CellText:
 def _method(result: StudyResult) -> str:
     seeds, over = f"{len(result.seeds)} seeds", "and seeds"
     if len(result.seeds) == 1:
-        seeds, over = "one seed", "alone, without the luck of training"
+        seeds, over = "one seed", "only, so variation between training runs is not included"
     return (
         f"The {result.recipe} recipe, with {seeds}. Each figure has its 95% interval, over test "
         f"items {over}. Beside it is its difference from {result.baseline}, with a paired "

@@ -29,7 +29,7 @@ class StudyJob:
     model: str
     seed: int
     task: str
-    """Or `links train`."""
+    """A task's name, or `links train`."""
     done: bool
 
 
@@ -37,7 +37,7 @@ class StudyJob:
 class StudyPlan:
     jobs: list[StudyJob]
     missing: list[str]
-    """What must be there before the study can run."""
+    """A message for each thing that is needed before the study can run."""
     absent: dict[str, list[str]]
     """Languages without data, by task. The study runs without them."""
     on_dev: list[str]
@@ -51,7 +51,7 @@ def plan_study(
     workspace: str | Path | None = None,
     out: str | Path | None = None,
 ) -> StudyPlan:
-    """A study's jobs and the data that it lacks. Nothing is trained."""
+    """Return a study's jobs and the data that is missing. Nothing is trained."""
     study = read_study(file, {"data": data, "workspace": workspace, "out": out})
     requests = _requests(study, file)
     absent = {r.task.name: [p.lang for p in r.parts() if not r.data.paths(p)] for r in requests}
@@ -70,7 +70,10 @@ def run_study(
     workspace: str | Path | None = None,
     out: str | Path | None = None,
 ) -> StudyResult:
-    """Run every model on every task with every seed, and write the tables. It resumes."""
+    """Run every model on every task with every seed, and write the tables.
+
+    The same call resumes an interrupted study.
+    """
     require_neural_extra("A study")
     study = read_study(file, {"data": data, "workspace": workspace, "out": out})
     requests = _requests(study, file)
@@ -85,9 +88,9 @@ def run_study(
         for r in requests
     }
     with writer_lock(study.out, "study"):
-        turns = [(name, seed) for seed in study.seeds for name in study.models]
-        for turn, (name, seed) in enumerate(turns, 1):
-            log.info("%s, seed %d (%d of %d)", name, seed, turn, len(turns))
+        steps = [(name, seed) for seed in study.seeds for name in study.models]
+        for step, (name, seed) in enumerate(steps, 1):
+            log.info("%s, seed %d (%d of %d)", name, seed, step, len(steps))
             if config := study.models[name].config(seed):
                 train_links(
                     study.workspace, study.models[name].model, _location(study, name, seed), config
@@ -95,7 +98,9 @@ def run_study(
             for result, records in run_plans(_plans(study, requests, name, seed)):
                 runs[result.task][name].append((result, records))
         tables = compare(
-            {task: own for task, own in runs.items() if own}, study.baseline, study.recipe
+            {task: by_model for task, by_model in runs.items() if by_model},
+            study.baseline,
+            study.recipe,
         )
         return write_reports(study, tables)
 
@@ -115,7 +120,7 @@ def _requests(study: Study, file: str | Path) -> list[TaskRequest]:
 
 
 def _location(study: Study, name: str, seed: int) -> str:
-    """The model, or the link run that is trained from it."""
+    """Return the model's name or folder, or the folder of the link run that is trained from it."""
     entry = study.models[name]
     if (config := entry.config(seed)) is None:
         return entry.model
@@ -132,7 +137,7 @@ def _plans(study: Study, requests: list[TaskRequest], name: str, seed: int) -> l
 
 
 def _jobs(study: Study, requests: list[TaskRequest]) -> Iterator[StudyJob]:
-    """Each once, although several seeds may share it."""
+    """Yield each job once, even if several seeds share it."""
     for name, entry in study.models.items():
         locations = [_location(study, name, seed) for seed in study.seeds]
         for index, (seed, location) in enumerate(zip(study.seeds, locations, strict=True)):
@@ -141,8 +146,10 @@ def _jobs(study: Study, requests: list[TaskRequest]) -> Iterator[StudyJob]:
             if config and is_new:
                 yield StudyJob(name, config.seed, TRAINING, is_ready)
             if config and not is_ready:
-                suited = (r for r in requests if config.has_link_head or r.task.kind != "linking")
-                states = [(request, False) for request in suited]
+                supported = (
+                    r for r in requests if config.has_link_head or r.task.kind != "linking"
+                )
+                states = [(request, False) for request in supported]
             else:
                 states = [(p.request, p.is_done()) for p in _plans(study, requests, name, seed)]
             for request, is_done in states:

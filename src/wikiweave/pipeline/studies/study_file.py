@@ -1,4 +1,4 @@
-"""A study as its TOML file describes it."""
+"""Reading a study's TOML file."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,7 +44,7 @@ class Study:
     models: dict[str, StudyModel]
     baseline: str
     tasks: dict[str, dict[str, Any]]
-    """With their changes to the recipe, and perhaps `languages` and `split`."""
+    """For each task: its changes to the recipe, and optionally `languages` and `split`."""
     seeds: list[int]
     recipe: str
     data: Path
@@ -52,30 +52,36 @@ class Study:
     out: Path
 
 
-def read_study(file: str | Path, places: dict[str, str | Path | None]) -> Study:
-    """`places` outrank the file's `data`, `workspace` and `out`, which are relative to it."""
+def read_study(file: str | Path, overrides: dict[str, str | Path | None]) -> Study:
+    """Return the study.
+
+    `overrides` replace the file's `data`, `workspace` and `out`, which are relative to the file.
+    """
     path = Path(file) if Path(file).is_file() else BUNDLED_STUDIES.get(str(file), Path(file))
     written = by_setting_name(read_toml(path, "docs/tasks.md has an example."))
-    home = Path() if path in BUNDLED_STUDIES.values() else path.parent
+    file_folder = Path() if path in BUNDLED_STUDIES.values() else path.parent
     defaults = {"data": "tasks", "workspace": "ws", "out": f"{path.stem}-results"}
     try:
         check_names(written, KEYS)
         folders = {
-            name: Path(places[name] or _beside(home, written.get(name, default)))
+            name: Path(overrides[name] or _relative_to(file_folder, written.get(name, default)))
             for name, default in defaults.items()
         }
         models = {
-            name: _study_model(name, own, home) for name, own in _table(written, "models").items()
+            name: _study_model(name, table, file_folder)
+            for name, table in _table(written, "models").items()
         }
         if not models:
             raise InputError('has no models. Add [models.NAME], with model = "…".')
         if (baseline := str(written.get("baseline", next(iter(models))))) not in models:
-            raise InputError(f"the baseline {baseline!r} is none of {', '.join(models)}.")
+            raise InputError(
+                f"the baseline {baseline!r} is not one of the models. Choose from {', '.join(models)}."
+            )
         seeds = [
             checked_value("seeds", n, NonNegativeInt) for n in _listed(written.get("seeds", 0))
         ]
         if not seeds:
-            raise InputError("seeds must be a list such as [1, 2, 3].")
+            raise InputError("`seeds` is empty. Give a list such as [1, 2, 3].")
         return Study(
             title=str(written.get("title", path.stem)),
             models=models,
@@ -89,11 +95,11 @@ def read_study(file: str | Path, places: dict[str, str | Path | None]) -> Study:
         raise InputError(f"{path}: {error}") from error
 
 
-def _beside(home: Path, written: object) -> Path:
-    return home / Path(str(written)).expanduser()
+def _relative_to(file_folder: Path, written: object) -> Path:
+    return file_folder / Path(str(written)).expanduser()
 
 
-def _study_model(name: str, written: Any, home: Path) -> StudyModel:
+def _study_model(name: str, written: Any, file_folder: Path) -> StudyModel:
     table = by_setting_name(written) if isinstance(written, dict) else {"model": written}
     for key, inner in table.items():
         if key != "train" and isinstance(inner, dict):
@@ -102,31 +108,37 @@ def _study_model(name: str, written: Any, home: Path) -> StudyModel:
     if not isinstance(model := table.get("model"), str):
         raise InputError(f'the model {name!r} needs model = "…", a name or a folder.')
     train = (
-        resolve_paths(home, by_setting_name(_table(table, "train"))) if "train" in table else None
+        resolve_paths(file_folder, by_setting_name(_table(table, "train")))
+        if "train" in table
+        else None
     )
-    entry = StudyModel(str(folder) if (folder := _beside(home, model)).is_dir() else model, train)
+    entry = StudyModel(
+        str(folder) if (folder := _relative_to(file_folder, model)).is_dir() else model, train
+    )
     entry.config(seed=0)
     return entry
 
 
 def _tasks(written: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """A setting outside a task's table is for every task."""
+    """Return each task's settings. A setting outside a task's table applies to every task."""
     names = task_names(list(map(str, _listed(written.get("tasks", [])))))
     settings = _table(written, "settings")
-    own: dict[str, dict[str, Any]] = {}
-    # A task's own table outranks that of `xtreme`.
+    by_task: dict[str, dict[str, Any]] = {}
+    # A task's own table overrides that of `xtreme`.
     for key in sorted(settings, key=lambda key: key.lower() != "xtreme"):
         for name in task_names(key) if isinstance(settings[key], dict) else ():
-            own[name] = own.get(name, {}) | by_setting_name(settings[key])
+            by_task[name] = by_task.get(name, {}) | by_setting_name(settings[key])
     shared = by_setting_name({k: v for k, v in settings.items() if not isinstance(v, dict)})
-    for name in own.keys() - set(names):
-        raise InputError(f"has settings for {name}, which is not among its tasks.")
-    return {name: shared | own.get(name, {}) for name in names}
+    for name in by_task.keys() - set(names):
+        raise InputError(
+            f"has settings for {name}, which is not in `tasks`. Add it, or remove them."
+        )
+    return {name: shared | by_task.get(name, {}) for name in names}
 
 
 def _table(written: dict[str, Any], key: str) -> dict[str, Any]:
     if not isinstance(table := written.get(key, {}), dict):
-        raise InputError(f"{key} must be a table, as under [{key}].")
+        raise InputError(f"`{key}` must be a table. Write its entries under [{key}].")
     return table
 
 

@@ -9,7 +9,7 @@ XTREME = [task.name for task in xtreme.TASKS]
 
 
 def task_named(name: str) -> Task:
-    """By its name or its title, with or without hyphens."""
+    """Return the task with this name or title. Letter case and hyphens are ignored."""
 
     def bare(spelling: str) -> str:
         return "".join(filter(str.isalnum, spelling.lower()))
@@ -17,4 +17,4 @@ def task_named(name: str) -> Task:
     for task in TASKS.values():
         if bare(name) in (bare(task.name), bare(task.title)):
             return task
-    raise InputError(f"{name!r} is no task. Choose from {', '.join(TASKS)}.")
+    raise InputError(f"Unknown task `{name}`. Choose from {', '.join(TASKS)}.")

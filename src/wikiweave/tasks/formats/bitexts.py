@@ -5,25 +5,25 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wikiweave.tasks.examples import LanguageSplit, MinedSentence, TextPair
-from wikiweave.tasks.formats.lines import check_count, filled_lines, malformed
+from wikiweave.tasks.formats.lines import check_count, malformed, nonempty_lines
 from wikiweave.tasks.formats.scoring import Answers, Scoring, Tally, accuracy, f1, tally_equal
 from wikiweave.tasks.formats.text_pairs import one_per_line
 
 
 def read_tatoeba(paths: Sequence[Path], part: LanguageSplit) -> list[TextPair]:
-    """English comes first, because it is the query. The gold answer is its line, from 0."""
-    english, other = map(filled_lines, paths)
+    """Return pairs with English, the query, first. The gold answer is the line number, from 0."""
+    english, other = map(nonempty_lines, paths)
     check_count(paths[1], [number for number, _ in other], len(english), "sentences")
     pairs = enumerate(zip(english, other, strict=True))
     return [TextPair(str(at), first, second, str(at)) for at, ((_, first), (_, second)) in pairs]
 
 
 def read_tatoeba_gold(path: Path, part: LanguageSplit) -> Answers:
-    return {str(index): str(index) for index in range(len(filled_lines(path)))}
+    return {str(index): str(index) for index in range(len(nonempty_lines(path)))}
 
 
 def _read_line_numbers(path: Path, gold: Answers) -> Answers:
-    lines = filled_lines(path)
+    lines = nonempty_lines(path)
     for number, line in lines:
         if line.strip() not in gold:
             raise malformed(path, number, f"is not a number from 0 to {len(gold) - 1}")
@@ -32,10 +32,13 @@ def _read_line_numbers(path: Path, gold: Answers) -> Answers:
 
 
 def read_bucc(paths: Sequence[Path], part: LanguageSplit) -> list[MinedSentence]:
-    """From the language's sentences, the English ones and the gold pairs."""
+    """Return all sentences.
+
+    `paths` are the language's sentences, the English ones and the gold pairs.
+    """
     gold, sentences = read_id_pairs(paths[2]), []
     for path, is_english in (paths[0], False), (paths[1], True):
-        for number, line in filled_lines(path):
+        for number, line in nonempty_lines(path):
             key, has_text, text = line.partition("\t")
             if not has_text:
                 raise malformed(path, number, "is not an id, a tab and a sentence")
@@ -45,7 +48,7 @@ def read_bucc(paths: Sequence[Path], part: LanguageSplit) -> list[MinedSentence]
 
 def read_id_pairs(path: Path, _: object = None) -> Answers:
     pairs = defaultdict(list)
-    for number, line in filled_lines(path):
+    for number, line in nonempty_lines(path):
         ids = line.split()
         if len(ids) != 2 or sum(key.startswith("en-") for key in ids) != 1:
             raise malformed(path, number, "is not two ids, as in zh-000000057 and en-000008530")
@@ -55,7 +58,9 @@ def read_id_pairs(path: Path, _: object = None) -> Answers:
 
 
 def _write_id_pairs(predicted: Answers, examples: Sequence[MinedSentence]) -> str:
-    return "".join(f"{key}\t{english}\n" for key, own in predicted.items() for english in own)
+    return "".join(
+        f"{key}\t{english}\n" for key, matches in predicted.items() for english in matches
+    )
 
 
 def _tally_pairs(gold: Answers, predicted: Answers, lang: str) -> Tally:

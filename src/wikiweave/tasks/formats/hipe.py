@@ -30,7 +30,7 @@ def read_hipe(paths: Sequence[Path], part: LanguageSplit | None = None) -> list[
 
 
 def _documents(path: Path) -> Iterator[tuple[int, Document]]:
-    """Each with the number of its first line."""
+    """Yield the number of each document's first line, and the document."""
     (_, heading), *body = numbered(text_of(path))
     if heading.split("\t") != HEADER.split():
         raise malformed(path, 1, "is not HIPE's tab-separated header")
@@ -48,31 +48,37 @@ def _is_comment(line: Line) -> bool:
 
 def _mentions(tags: Sequence[str]) -> list[Span]:
     spans: list[Span] = []
-    for place, tag in enumerate(tags):
-        if tag.startswith("I-") and spans and spans[-1][1] == place:
-            spans[-1] = spans[-1][0], place + 1
+    for position, tag in enumerate(tags):
+        if tag.startswith("I-") and spans and spans[-1][1] == position:
+            spans[-1] = spans[-1][0], position + 1
         elif tag.startswith(("B-", "I-")):
-            spans.append((place, place + 1))
+            spans.append((position, position + 1))
     return spans
 
 
-def linked_runs(links: Sequence[str]) -> list[tuple[str, range]]:
-    """A run of equal links is one mention."""
-    runs, start = [], 0
+def linked_mentions(links: Sequence[str]) -> list[tuple[str, range]]:
+    """Return each mention's link and words.
+
+    Consecutive words with the same link are one mention.
+    """
+    mentions, start = [], 0
     for link, run in groupby(links):
-        places = range(start, start := start + len(list(run)))
-        runs += [] if link == NO_LINK else [(link, places)]
-    return runs
+        positions = range(start, start := start + len(list(run)))
+        mentions += [] if link == NO_LINK else [(link, positions)]
+    return mentions
 
 
 def _tally(gold: Answers, predicted: Answers, lang: str) -> Tally:
-    """Any overlap counts, once for each mention. NIL is a link like any other."""
+    """Count the right, predicted and gold mentions.
+
+    Any overlap is a match, and NIL is a link too.
+    """
     tally: Tally = {}
     for key, links in gold.items():
-        guessed, expected = linked_runs(predicted[key]), linked_runs(links)
-        unused, right = {at: places for _, places in guessed for at in places}, 0
-        for link, places in expected:
-            same = (unused[at] for at in places if at in unused and predicted[key][at] == link)
+        guessed, expected = linked_mentions(predicted[key]), linked_mentions(links)
+        unused, right = {at: positions for _, positions in guessed for at in positions}, 0
+        for link, positions in expected:
+            same = (unused[at] for at in positions if at in unused and predicted[key][at] == link)
             if match := next(same, None):
                 right += 1
                 for at in match:

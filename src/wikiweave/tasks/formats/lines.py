@@ -27,21 +27,21 @@ def text_of(path: Path) -> str:
 
 
 def numbered(text: str) -> Iterator[Line]:
-    """Only a line feed ends a line, because the data has other breaks inside sentences."""
+    """Yield numbered lines. Only a line feed ends one, since the data has other line breaks."""
     return enumerate((line.removesuffix("\r") for line in text.split("\n")), 1)
 
 
-def filled_lines(path: Path) -> list[Line]:
+def nonempty_lines(path: Path) -> list[Line]:
     return [(number, line) for number, line in numbered(text_of(path)) if line.strip()]
 
 
 def blocks(lines: Iterable[Line]) -> Iterator[list[Line]]:
-    """Runs of lines between empty ones."""
+    """Yield the groups of lines that empty lines separate."""
     return (list(run) for filled, run in groupby(lines, lambda x: bool(x[1].strip())) if filled)
 
 
 def cells_of(file: Path | str, line: Line, *counts: int) -> list[str]:
-    """Quotes are text: the official files leave some unbalanced."""
+    """Return a line's tab-separated cells. Quotes are text: official files leave some unclosed."""
     if len(cells := line[1].split("\t")) not in counts:
         expected = " or ".join(map(str, counts))
         raise malformed(file, line[0], f"has {len(cells)} tab-separated columns, not {expected}")
@@ -49,14 +49,14 @@ def cells_of(file: Path | str, line: Line, *counts: int) -> list[str]:
 
 
 def named_columns(path: Path, names: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-    (first, heading), *body = filled_lines(path) or [(1, "")]
+    (first, heading), *body = nonempty_lines(path) or [(1, "")]
     header = [name.strip().lower() for name in heading.split("\t")]
     if missing := [name for name in names if name not in header]:
         raise malformed(path, first, f"its tab-separated header lacks {', '.join(missing)}")
-    places = [header.index(name) for name in names]
+    positions = [header.index(name) for name in names]
     for line in body:
         cells = cells_of(path, line, len(header))
-        yield line[0], [cells[place] for place in places]
+        yield line[0], [cells[position] for position in positions]
 
 
 def json_of(path: Path) -> Any:
@@ -69,14 +69,14 @@ def json_of(path: Path) -> Any:
 
 
 def malformed_record(path: Path, record: Any, cause: str) -> InputError:
-    """For JSON, whose records are found by their ids."""
+    """Return the error for a JSON record, whose line is found by its id."""
     name = record.get("id") if isinstance(record, dict) else None
     line = text_of(path).partition(json.dumps(name))[0].count("\n") + 1 if name else 1
     return malformed(path, line, f"the record {name} {cause}" if name else f"a record {cause}")
 
 
 def check_count(path: Path, lines: Sequence[int], expected: int, unit: str) -> None:
-    """`lines` has the line at which each prediction starts."""
+    """Refuse a wrong number of predictions. `lines` has the line at which each one starts."""
     if len(lines) != expected:
         line = lines[expected] if len(lines) > expected else lines[-1] if lines else 1
         raise InputError(
@@ -86,7 +86,7 @@ def check_count(path: Path, lines: Sequence[int], expected: int, unit: str) -> N
 
 
 def check_ids(path: Path, gold: Mapping[str, Any], predicted: Mapping[str, Any]) -> None:
-    """The official scorers allow missing and unknown ids, and say nothing."""
+    """Warn of missing and unknown ids, which the official scorers accept silently."""
     missing, unknown = gold.keys() - predicted.keys(), predicted.keys() - gold.keys()
     if len(missing) == len(gold):
         raise InputError(

@@ -44,7 +44,7 @@ def read_squad(paths: Sequence[Path], part: LanguageSplit) -> list[QAExample]:
 
 
 def read_tydiqa(paths: Sequence[Path], part: LanguageSplit) -> list[QAExample]:
-    """The training file mixes nine languages."""
+    """Return the questions. Of the training file's nine languages, only English is kept."""
     questions = read_squad(paths, part)
     return [q for q in questions if part.split != "train" or q.id.startswith("english")]
 
@@ -65,7 +65,7 @@ def _mlqa_words(text: str, lang: str) -> list[str]:
 def _tally(
     words_of: Callable[[str, str], list[str]], gold: Answers, predicted: Answers, lang: str
 ) -> Tally:
-    """The best gold answer counts, and a question with no prediction scores 0."""
+    """Score each question against its best gold answer. One with no prediction scores 0."""
     tally: Tally = {key: [0, 0, 1] for key in gold}
     for key in gold.keys() & predicted.keys():
         guessed, answers = words_of(predicted[key], lang), [words_of(a, lang) for a in gold[key]]

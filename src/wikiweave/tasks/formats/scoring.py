@@ -1,4 +1,4 @@
-"""A metric as counts for each item, which add up. That is what lets any metric be resampled."""
+"""Metrics, computed from counts for each item. The counts add up, so they can be resampled."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,21 +11,22 @@ from numpy.typing import NDArray
 Answers = Mapping[str, Any]
 """Gold answers or predictions, by id and in the order of the file."""
 Tally = dict[str, list[float]]
+"""Each item's counts, by its id: for example, its right, predicted and gold answers."""
 Sums = NDArray[np.float64]
-"""The last axis has a tally's columns."""
+"""Counts summed over items. The last axis has the columns of a `Tally`."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scoring:
     read: Callable[[Path, Answers], Answers]
-    """Predictions in the official format, given the gold answers."""
+    """Reads predictions in the official format, given the gold answers."""
     write: Callable[[Answers, Sequence[Any]], str]
-    """And back, given the examples."""
+    """Writes predictions in the official format, given the examples."""
     suffix: str = ".txt"
     tally: Callable[[Answers, Answers, str], Tally]
-    """From the gold answers, the predictions and the language."""
+    """Counts each item, given the gold answers, the predictions and the language."""
     figures: Callable[[Sums], dict[str, Sums]]
-    """From 0 to 100."""
+    """Turns summed counts into scores from 0 to 100, by metric."""
     main: str
 
     def score(self, tally: Tally) -> dict[str, float]:
@@ -38,12 +39,12 @@ def percent(part: Sums, whole: Sums) -> Sums:
 
 
 def accuracy(sums: Sums) -> dict[str, Sums]:
-    """The columns are right and all."""
+    """Return accuracy, from the numbers of right answers and of all answers."""
     return {"accuracy": percent(sums[..., 0], sums[..., 1])}
 
 
 def f1(sums: Sums) -> dict[str, Sums]:
-    """The first columns are right, predicted and gold."""
+    """Return precision, recall and F1, from the numbers of right, predicted and gold answers."""
     right, predicted, gold = (sums[..., column] for column in range(3))
     return {
         "precision": percent(right, predicted),

@@ -10,7 +10,7 @@ from lxml import etree
 
 from wikiweave.progress import log
 from wikiweave.tasks.examples import LanguageSplit, SenseInstance
-from wikiweave.tasks.formats.lines import check_ids, filled_lines, malformed
+from wikiweave.tasks.formats.lines import check_ids, malformed, nonempty_lines
 from wikiweave.tasks.formats.scoring import Answers, Scoring, Sums, Tally, f1, percent
 
 NO_ANSWER = "<unk>"
@@ -21,9 +21,9 @@ SENSE_KEY_TYPES = dict(zip("12345", "nvara", strict=True))
 @dataclass(frozen=True)
 class Inventory:
     senses: dict[str, list[str]]
-    """By entry, the first sense first."""
+    """The senses of each `lemma#pos`, the most frequent first."""
     synsets: dict[str, str] = field(default_factory=dict)
-    """Of WordNet's sense keys. XL-WSD's senses are synsets already."""
+    """The synset of each WordNet sense key. XL-WSD's senses are synsets already."""
 
     def synset(self, sense: str) -> str:
         return self.synsets.get(sense, sense)
@@ -39,7 +39,7 @@ def read_inventory(path: Path) -> Inventory:
 
 def _wordnet(path: Path) -> Inventory:
     numbered, synsets = defaultdict(list), {}
-    for number, line in filled_lines(path):
+    for number, line in nonempty_lines(path):
         try:
             key, offset, rank, _ = line.split()
             lemma, _, kind = key.partition("%")
@@ -48,12 +48,14 @@ def _wordnet(path: Path) -> Inventory:
         except (ValueError, KeyError) as error:
             raise malformed(path, number, "is not a sense key, offset, number and count") from error
         synsets[key] = offset + pos
-    return Inventory({e: [key for _, key in sorted(own)] for e, own in numbered.items()}, synsets)
+    return Inventory(
+        {e: [key for _, key in sorted(ranked)] for e, ranked in numbered.items()}, synsets
+    )
 
 
 def _babelnet(path: Path) -> Inventory:
     senses: dict[str, list[str]] = {}
-    for number, line in filled_lines(path):
+    for number, line in nonempty_lines(path):
         head, *synsets = line.strip().split("\t")
         lemma, has_pos, pos = head.rpartition("#")
         if not has_pos:
@@ -64,7 +66,7 @@ def _babelnet(path: Path) -> Inventory:
 
 
 def read_senses(paths: Sequence[Path], part: LanguageSplit) -> list[SenseInstance]:
-    """From pairs of an XML file and its key file."""
+    """Return the instances that have a gold sense. Each XML file is followed by its key file."""
     instances = []
     for corpus, keys in zip(paths[::2], paths[1::2], strict=True):
         gold = read_keys(keys)
@@ -72,9 +74,9 @@ def read_senses(paths: Sequence[Path], part: LanguageSplit) -> list[SenseInstanc
         instances += [instance for instance in found if instance.gold]
         if skipped := sum(not instance.gold for instance in found):
             log.warning("%s: instances with no gold sense, left out: %d.", corpus, skipped)
-        if strays := gold.keys() - {instance.id for instance in found}:
-            number = next(n for n, line in filled_lines(keys) if line.split()[0] in strays)
-            raise malformed(keys, number, f"its id is no instance of {corpus.name}")
+        if unknown_ids := gold.keys() - {instance.id for instance in found}:
+            number = next(n for n, line in nonempty_lines(keys) if line.split()[0] in unknown_ids)
+            raise malformed(keys, number, f"its id is not an instance in {corpus.name}")
     return instances
 
 
@@ -99,7 +101,7 @@ def _instances(corpus: Path, gold: Answers) -> Iterator[SenseInstance]:
 
 def read_keys(path: Path, part: LanguageSplit | None = None) -> dict[str, list[str]]:
     keys: dict[str, list[str]] = {}
-    for number, line in filled_lines(path):
+    for number, line in nonempty_lines(path):
         key, *senses = line.split()
         if not senses:
             raise malformed(path, number, "is not an id and its senses, with spaces between")
@@ -118,7 +120,7 @@ def _write(unanswered: str | None, predicted: Answers, examples: Sequence[SenseI
 
 
 def _tally(gold: Answers, predicted: Answers, lang: str) -> Tally:
-    """An answered id earns the share of its answers that are gold."""
+    """Score each id by the share of its answers that are gold senses."""
     tally: Tally = {}
     for key, expected in gold.items():
         guessed = predicted.get(key, [])

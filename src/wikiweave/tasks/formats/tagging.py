@@ -21,7 +21,7 @@ from wikiweave.tasks.formats.lines import (
 )
 from wikiweave.tasks.formats.scoring import Answers, Scoring, Tally, f1
 
-# Of a multiword token's parts that are as near the root, XTREME takes the first in this order.
+# If several parts of a multiword token are equally near the root, XTREME uses this order of tags.
 PRECEDENCE = {
     "": "VERB NOUN PROPN PRON ADJ NUM ADV INTJ AUX ADP DET PART CCONJ SCONJ X PUNCT",
     "es": "VERB AUX PRON ADP DET",
@@ -31,7 +31,7 @@ PRECEDENCE = {
 
 
 def read_udpos(paths: Sequence[Path], part: LanguageSplit) -> list[TaggedSentence]:
-    """A language's treebanks, one after the other."""
+    """Return the sentences of all of a language's treebanks."""
     sentences: list[TaggedSentence] = []
     for path in paths:
         for block in blocks(numbered(text_of(path))):
@@ -70,7 +70,7 @@ def _tagged_words(rows: list[list[str]], part: LanguageSplit) -> Iterator[tuple[
 
 
 def read_panx(paths: Sequence[Path], part: LanguageSplit) -> list[TaggedSentence]:
-    """From a language's archive, or from a member that was unpacked."""
+    """Return the sentences in a language's archive, or in one file that was unpacked from it."""
     (path,) = paths
     is_packed = path.is_file() and tarfile.is_tarfile(path)
     name, text = _member(path, part.split) if is_packed else (str(path), text_of(path))
@@ -97,21 +97,28 @@ def _member(path: Path, split: str) -> tuple[str, str]:
 
 
 def chunks(tags: Sequence[str]) -> set[tuple[str, int, int]]:
-    """As seqeval 1.2.2 finds them. It reads NOUN as the prefix N and the type OUN."""
+    """Return the chunks as seqeval 1.2.2 finds them.
+
+    It reads NOUN as the prefix N and the type OUN.
+    """
     found, start, before, kind_before = set(), 0, "O", ""
-    for place, tag in enumerate([*tags, "O"]):
+    for position, tag in enumerate([*tags, "O"]):
         prefix, kind = tag[0], tag[1:].split("-", 1)[-1] or "_"
         changes = kind != kind_before
         if before in "SE" or (before in "BI" and prefix in "BSO") or (before != "O" and changes):
-            found.add((kind_before, start, place - 1))
+            found.add((kind_before, start, position - 1))
         if prefix in "BS" or (prefix in "IE" and before in "SEO") or (prefix != "O" and changes):
-            start = place
+            start = position
         before, kind_before = prefix, kind
     return found
 
 
 def _tally(gold: Answers, predicted: Answers, lang: str) -> Tally:
-    """Sentences are joined, because seqeval lets a chunk's start carry over from the last one."""
+    """Count each sentence's chunks.
+
+    Sentences are joined first, because in seqeval a chunk's start can carry over from the sentence
+    before.
+    """
     owners = [key for key, tags in gold.items() for _ in range(len(tags) + 1)]
     guessed, expected = (
         chunks([tag for key in gold for tag in (*answers[key], "O")])
@@ -125,7 +132,7 @@ def _tally(gold: Answers, predicted: Answers, lang: str) -> Tally:
 
 
 def _read(path: Path, gold: Answers) -> Answers:
-    """A word may stand before its tag."""
+    """Return the predicted tags. A line may have the word before its tag."""
     sentences: list[list[Line]] = list(blocks(numbered(text_of(path))))
     for block, tags in zip(sentences, gold.values(), strict=False):
         if len(block) != len(tags):
@@ -140,15 +147,17 @@ def _read(path: Path, gold: Answers) -> Answers:
 
 
 def _check_tags(path: Path, tags: Sequence[Line], gold: Answers) -> None:
-    """seqeval scores any text as a tag, and says nothing."""
+    """Report unknown tags, which seqeval would score silently."""
     known = {*chain(*gold.values()), *PRECEDENCE[""].split(), "SYM"}
     known |= {f"{prefix}-{kind}" for prefix in "BI" for kind in ("PER", "ORG", "LOC")}
     tags = [line for line in tags if line[1] != "O"]
     if unknown := [line for line in tags if line[1] not in known]:
-        number, cause = unknown[0][0], f"{unknown[0][1]!r} is no tag of this task"
+        number, cause = unknown[0][0], f"{unknown[0][1]!r} is not a tag of this task"
         if len(unknown) == len(tags):
             raise malformed(path, number, cause)
-        log.warning("%s, line %d: %s. Such tags, all wrong: %d.", path, number, cause, len(unknown))
+        log.warning(
+            "%s, line %d: %s. Unknown tags, scored as wrong: %d.", path, number, cause, len(unknown)
+        )
 
 
 def _write(predicted: Answers, examples: Sequence[TaggedSentence]) -> str:

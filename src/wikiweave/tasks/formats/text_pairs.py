@@ -4,7 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from wikiweave.tasks.examples import LanguageSplit, TextPair
-from wikiweave.tasks.formats.lines import Line, check_count, filled_lines, malformed, named_columns
+from wikiweave.tasks.formats.lines import (
+    Line,
+    check_count,
+    malformed,
+    named_columns,
+    nonempty_lines,
+)
 from wikiweave.tasks.formats.scoring import Answers, Scoring, accuracy, tally_equal
 
 INFERENCE = {
@@ -19,13 +25,13 @@ YES_NO = {"0": "0", "1": "1", "f": "0", "t": "1", "false": "0", "true": "1"}
 def label_in(path: Path, line: Line, spellings: Mapping[str, str]) -> str:
     if (label := spellings.get(line[1].strip().strip('"').lower())) is None:
         expected = ", ".join(dict.fromkeys(spellings.values()))
-        raise malformed(path, line[0], f"the label {line[1][:40]!r} is none of {expected}")
+        raise malformed(path, line[0], f"the label {line[1][:40]!r} is not one of {expected}")
     return label
 
 
 def label_lines(spellings: Mapping[str, str]) -> Scoring:
     def read(path: Path, gold: Answers) -> Answers:
-        lines = filled_lines(path)
+        lines = nonempty_lines(path)
         labels = [label_in(path, line, spellings) for line in lines]
         check_count(path, [number for number, _ in lines], len(gold), "labels")
         return dict(zip(gold, labels, strict=True))
@@ -50,7 +56,7 @@ def read_xnli(paths: Sequence[Path], part: LanguageSplit) -> list[TextPair]:
 
 
 def read_pawsx(paths: Sequence[Path], part: LanguageSplit) -> list[TextPair]:
-    """Rows with the placeholder `NS` stay, because XTREME scores them."""
+    """Return all pairs. Those with the placeholder `NS` are kept, because XTREME scores them."""
     (path,) = paths
     return _pairs(path, list(named_columns(path, ("sentence1", "sentence2", "label"))), YES_NO)
 

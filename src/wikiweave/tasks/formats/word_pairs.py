@@ -11,10 +11,10 @@ from wikiweave.tasks.formats.lines import (
     Line,
     cells_of,
     check_count,
-    filled_lines,
     json_of,
     malformed,
     malformed_record,
+    nonempty_lines,
 )
 from wikiweave.tasks.formats.scoring import Answers, Scoring, accuracy, tally_equal
 from wikiweave.tasks.formats.text_pairs import YES_NO, label_in
@@ -23,8 +23,11 @@ WIC_COLUMNS, XL_WIC_COLUMNS = 5, 8
 
 
 def read_xl_wic(paths: Sequence[Path], part: LanguageSplit) -> list[WordPair]:
-    """The labels are the last column of the last file, which may be the same as the first."""
-    lines, labels = filled_lines(paths[0]), read_xl_wic_gold(paths[-1], part)
+    """Return the pairs.
+
+    Labels are in the last column of the last file, which may be the only one.
+    """
+    lines, labels = nonempty_lines(paths[0]), read_xl_wic_gold(paths[-1], part)
     check_count(paths[0], [number for number, _ in lines], len(labels), "rows")
     return [
         _pair(paths[0], line, *label) for line, label in zip(lines, labels.items(), strict=True)
@@ -32,10 +35,10 @@ def read_xl_wic(paths: Sequence[Path], part: LanguageSplit) -> list[WordPair]:
 
 
 def read_xl_wic_gold(path: Path, part: LanguageSplit) -> Answers:
-    lasts = [
-        (line[0], cells_of(path, line, 1, XL_WIC_COLUMNS + 1)[-1]) for line in filled_lines(path)
+    last_cells = [
+        (line[0], cells_of(path, line, 1, XL_WIC_COLUMNS + 1)[-1]) for line in nonempty_lines(path)
     ]
-    return {str(index): label_in(path, line, YES_NO) for index, line in enumerate(lasts)}
+    return {str(index): label_in(path, line, YES_NO) for index, line in enumerate(last_cells)}
 
 
 def _pair(path: Path, line: Line, key: str, label: str) -> WordPair:
@@ -43,8 +46,8 @@ def _pair(path: Path, line: Line, key: str, label: str) -> WordPair:
     try:
         if len(cells) == WIC_COLUMNS:
             first, second = texts = cells[3:]
-            places = zip(texts, map(int, cells[2].split("-")), strict=True)
-            one, other = (_token_span(text, index) for text, index in places)
+            targets = zip(texts, map(int, cells[2].split("-")), strict=True)
+            one, other = (_token_span(text, index) for text, index in targets)
         else:
             first, second = cells[6:8]
             one, other = (int(cells[2]), int(cells[3])), (int(cells[4]), int(cells[5]))

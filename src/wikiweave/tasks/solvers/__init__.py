@@ -1,1 +1,1 @@
-"""From an encoder and English examples to predictions in any language."""
+"""Solvers: each trains on a task's English examples, and returns a function that predicts."""

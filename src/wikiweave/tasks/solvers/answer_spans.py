@@ -1,4 +1,4 @@
-"""What the head reads for questions: where in a passage the answer starts and ends."""
+"""The head for question answering: where in a passage the answer starts and ends."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ MAX_QUESTION, MAX_ANSWER, STRIDE = 64, 30, 128
 
 @dataclass
 class Passage(EncoderInput):
-    """Its first group is the first token, which means that the answer is elsewhere."""
+    """A question with one window of its context. The first token means "no answer here"."""
 
     offsets: list[Span] = field(default_factory=list)
 
@@ -47,7 +47,7 @@ def questions(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
 def _passages(
     encoder: TaskEncoder, example: QAExample, question: list[int], context: Subwords
 ) -> Iterator[EncoderInput]:
-    """Overlapping windows, which together hold all of the context."""
+    """Yield overlapping windows, which together cover all of the context."""
     budget = encoder.token_budget(2) - len(question)
     answer = context.within([(example.start, example.start + len(example.gold[0]))])
     stride = min(STRIDE, max(budget // 2, 1))

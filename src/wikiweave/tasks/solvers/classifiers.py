@@ -1,4 +1,4 @@
-"""What the head reads for pairs of texts, pairs of words and tagging."""
+"""The heads for pairs of texts, pairs of words and tagging."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,13 +15,13 @@ LOST_TARGETS = "targets lost, and answered F"
 
 
 def _kept_lengths(first: int, second: int, budget: int) -> tuple[int, int]:
-    """The longer text gives way first."""
+    """Return how many tokens of each text to keep. The longer text is shortened first."""
     kept = min(first, max(budget // 2, budget - second))
     return kept, min(second, budget - kept)
 
 
 def text_pairs(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
-    """The first token's state."""
+    """Return a head that classifies the first token's state."""
     labels: list[str] = sorted({example.gold for example in job.training})
 
     def items(examples: Sequence[TextPair], counts: Counter[str]) -> list[list[EncoderInput]]:
@@ -44,7 +44,7 @@ def text_pairs(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
 
 
 def word_pairs(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
-    """Both targets' mean states, side by side, into one logit."""
+    """Return a head that gives one logit from the concatenated mean states of both targets."""
 
     def items(examples: Sequence[WordPair], counts: Counter[str]) -> list[list[EncoderInput]]:
         firsts = encoder.subwords([example.first for example in examples])
@@ -57,7 +57,7 @@ def word_pairs(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
             second, positions = _around(other.tokens, other.within(example.second_spans), kept[1])
             item, starts = encoder.with_special_tokens(first, second)
             targets = zip(starts, (first_positions, positions), strict=True)
-            item.groups = [[start + position for position in own] for start, own in targets]
+            item.groups = [[start + position for position in group] for start, group in targets]
             item.labels = [int(example.gold)]
             counts[LOST_TARGETS] += not all(item.groups)
             inputs.append([item] if all(item.groups) else [])
@@ -72,7 +72,7 @@ def word_pairs(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
 
 
 def _around(tokens: list[int], target: list[int], budget: int) -> tuple[list[int], list[int]]:
-    """The tokens nearest the target, and its places among them. None, unless all of it fits."""
+    """Return the tokens around the target, and its positions there (empty if it does not fit)."""
     if not target or target[-1] - target[0] >= budget:
         return tokens[:budget], []
     start = min(max((target[0] + target[-1] + 1 - budget) // 2, 0), len(tokens) - budget)
@@ -80,16 +80,16 @@ def _around(tokens: list[int], target: list[int], budget: int) -> tuple[list[int
 
 
 def tagging(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
-    """Each word's first subword."""
+    """Return a head that classifies each word's first subword."""
     tags = sorted({tag for example in job.training for tag in example.gold})
     numbers = {tag: number for number, tag in enumerate(tags)}
 
     def items(examples: Sequence[TaggedSentence], counts: Counter[str]) -> list[list[EncoderInput]]:
         inputs = encoder.word_items([example.words for example in examples])
-        for example, own in zip(examples, inputs, strict=True):
-            counts["sentences split to fit"] += len(own) > 1
+        for example, pieces in zip(examples, inputs, strict=True):
+            counts["sentences split to fit"] += len(pieces) > 1
             gold = iter(example.gold)
-            for item in own:
+            for item in pieces:
                 item.groups = [group[:1] for group in item.groups]
                 item.labels = [numbers.get(next(gold), 0) for _ in item.groups]
         return inputs

@@ -1,4 +1,4 @@
-"""Texts as an encoder's input, and its states at chosen tokens."""
+"""Turning texts into an encoder's input, and reading its states at chosen tokens."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ class Subwords(NamedTuple):
     offsets: list[Span]
 
     def within(self, spans: Sequence[Span]) -> list[int]:
-        """The places of the tokens that overlap these characters."""
+        """Return the positions of the tokens that overlap these character spans."""
         return [
             position
             for position, (start, end) in enumerate(self.offsets)
@@ -33,7 +33,7 @@ class Subwords(NamedTuple):
 
 @dataclass
 class EncoderInput:
-    """One input. Each group of places gives one vector, the mean of their states."""
+    """One input sequence. Each group of positions gives one vector, the mean of their states."""
 
     tokens: list[int]
     types: list[int]
@@ -53,7 +53,7 @@ class TaskEncoder(nn.Module):
         self._templates = {1: self.tokenizer("a"), 2: self.tokenizer("a", "a")}
 
     def token_budget(self, texts: int) -> int:
-        """How many tokens that many texts may have between them."""
+        """Return how many tokens one input has room for, if it holds this many texts."""
         return int(self._max_length - self._templates[texts].sequence_ids().count(None))
 
     def subwords(self, texts: Sequence[str]) -> list[Subwords]:
@@ -63,7 +63,7 @@ class TaskEncoder(nn.Module):
         return list(map(Subwords, encoded["input_ids"], encoded["offset_mapping"]))
 
     def with_special_tokens(self, *texts: list[int]) -> tuple[EncoderInput, list[int]]:
-        """With the special tokens that this model wants, and the place where each text starts."""
+        """Return the texts joined with the model's special tokens, and where each text starts."""
         template, item, starts = self._templates[len(texts)], EncoderInput([], [], []), list[int]()
         types = template.get("token_type_ids") or [0] * len(template["input_ids"])
         for token, kind, text in zip(
@@ -78,11 +78,17 @@ class TaskEncoder(nn.Module):
     def word_items(
         self, sentences: Sequence[Sequence[str]], joiner: str = " "
     ) -> list[list[EncoderInput]]:
-        """A group for each word. A long sentence is split between words, so that none is lost."""
+        """Return each sentence's inputs, with a group for each word.
+
+        A long one is split between words.
+        """
         distinct = list(dict.fromkeys(word for sentence in sentences for word in sentence))
         budget, unknown = self.token_budget(1), [self.tokenizer.unk_token_id or 0]
         split = self.subwords([joiner + word for word in distinct]) if distinct else []
-        pieces = {w: own.tokens[:budget] or unknown for w, own in zip(distinct, split, strict=True)}
+        pieces = {
+            w: subwords.tokens[:budget] or unknown
+            for w, subwords in zip(distinct, split, strict=True)
+        }
         return [list(self._parts([pieces[w] for w in sentence], budget)) for sentence in sentences]
 
     def _parts(self, words: list[list[int]], budget: int) -> Iterator[EncoderInput]:
@@ -96,25 +102,25 @@ class TaskEncoder(nn.Module):
             yield item
 
     def forward(self, items: Sequence[EncoderInput], layers: Sequence[int] = (-1,)) -> list[Tensor]:
-        """For each item, a vector for each group, from the sum of these layers."""
+        """Return a vector for each group of each item, from the sum of these layers."""
         vectors: dict[int, Tensor] = {}
         for chosen in self.batches(items):
             states = self._states([items[index] for index in chosen], tuple(layers) == (-1,))
             summed = torch.stack([states[layer].float() for layer in layers]).sum(0)
-            for index, own in zip(chosen, summed, strict=True):
-                vectors[index] = _group_means(own, items[index].groups)
+            for index, rows in zip(chosen, summed, strict=True):
+                vectors[index] = _group_means(rows, items[index].groups)
         return [vectors[index] for index in range(len(items))]
 
     def batches(self, items: Sequence[EncoderInput]) -> Iterator[list[int]]:
-        """Items of like length go together, to spend little on padding."""
+        """Yield batches of indices. Items of similar length go together, to need little padding."""
         order, done = sorted(range(len(items)), key=lambda at: -len(items[at].tokens)), 0
         while done < len(order):
             longest = len(items[order[done]].tokens)
-            fitting = order[done : done + max(TOKENS_PER_PASS[self.device.type] // longest, 1)]
+            batch = order[done : done + max(TOKENS_PER_PASS[self.device.type] // longest, 1)]
             if self.device.type == "cpu":
-                fitting = [at for at in fitting if len(items[at].tokens) >= 0.7 * longest - 4]
-            done += len(fitting)
-            yield fitting
+                batch = [at for at in batch if len(items[at].tokens) >= 0.7 * longest - 4]
+            done += len(batch)
+            yield batch
 
     def _states(self, items: Sequence[EncoderInput], last_only: bool) -> Sequence[Tensor]:
         def padded(rows: list[list[int]], padding: int = 0) -> Tensor:
@@ -133,12 +139,12 @@ class TaskEncoder(nn.Module):
 
     @torch.no_grad()
     def every_layer(self, items: Sequence[EncoderInput]) -> list[Tensor]:
-        """For each item, the states of its first group's tokens, by layer and token."""
+        """Return the states of the tokens in each item's first group, by layer and token."""
         found: dict[int, Tensor] = {}
         for chosen in self.batches(items):
             states = torch.stack(list(self._states([items[at] for at in chosen], False)), 1).float()
             found |= {
-                at: own[:, items[at].groups[0]] for at, own in zip(chosen, states, strict=True)
+                at: rows[:, items[at].groups[0]] for at, rows in zip(chosen, states, strict=True)
             }
         return [found[index] for index in range(len(items))]
 
@@ -146,7 +152,7 @@ class TaskEncoder(nn.Module):
     def read(
         self, items: Sequence[EncoderInput], description: str, layers: Sequence[int] = (-1,)
     ) -> Iterator[tuple[int, Tensor]]:
-        """Each item's index and vectors, in no order."""
+        """Yield each item's index and vectors, in any order."""
         self.eval()
         with progress(description, sum(len(item.tokens) for item in items)) as advance:
             for chosen in self.batches(items):

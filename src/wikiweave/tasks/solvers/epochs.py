@@ -32,7 +32,7 @@ def fit(
     loss_of: Callable[[Sequence[int]], Tensor],
     score: Callable[[], float],
 ) -> None:
-    """Leaves `weights` as they were after the epoch with the highest `score`."""
+    """Train `weights`, and leave them as they were after the epoch with the highest `score`."""
     recipe = job.recipe
     last = job.scratch / "last.safetensors"
     best = job.scratch / "best.safetensors"
@@ -55,15 +55,15 @@ def fit(
             _update(job, optimizer, loss, (state.step + 1) / (steps + 1))
             state.step += 1
             if batch == per_epoch - 1:
-                figure = score()
+                dev_score = score()
                 log.info(
                     "Epoch %d of %d: %.2f on English selection data",
                     epoch + 1,
                     recipe.epochs,
-                    figure,
+                    dev_score,
                 )
-                if state.best_epoch < 0 or figure > state.best_score:
-                    state.best_epoch, state.best_score = epoch, figure
+                if state.best_epoch < 0 or dev_score > state.best_score:
+                    state.best_epoch, state.best_score = epoch, dev_score
                     save_weights(best, weights, None, None)
                 state.finished = state.step == steps or epoch - state.best_epoch == recipe.patience
             if state.finished or time.monotonic() >= next_save:

@@ -1,4 +1,4 @@
-"""Training the whole encoder with a linear head. Each kind of task says what that head reads."""
+"""Fine-tuning the whole encoder with a linear head. Each kind of task has its own head."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -22,11 +22,11 @@ DROPOUT = 0.1
 @dataclass(frozen=True, kw_only=True)
 class TaskHead:
     items: Callable[[Sequence[Any], Counter[str]], list[list[EncoderInput]]]
-    """Each example's inputs. It counts whatever it cuts or loses."""
+    """Returns each example's inputs, and counts the examples that it shortens or loses."""
     head: nn.Module
-    """From an item's vectors to a row of scores for each of its labels."""
+    """Turns an item's vectors into a row of scores for each of its labels."""
     answer: Callable[[Any, list[EncoderInput], list[Tensor]], Any]
-    """From an example, its items and their scores."""
+    """Returns the prediction, given an example, its items and their scores."""
 
 
 def fine_tuned(
@@ -35,7 +35,7 @@ def fine_tuned(
     encoder = TaskEncoder(job.model, job.recipe.max_length)
     torch.manual_seed(job.seed)
     task_head = build_head(job, encoder)
-    whole = nn.ModuleList([encoder, task_head.head]).to(encoder.device).requires_grad_(True)
+    model = nn.ModuleList([encoder, task_head.head]).to(encoder.device).requires_grad_(True)
     encoder.network.get_input_embeddings().requires_grad_(job.recipe.train_embeddings)
     cut = Counter[str]()
     training = [item for items in task_head.items(job.training, cut) for item in items]
@@ -43,9 +43,11 @@ def fine_tuned(
         log.info("In training, %s: %s", cause, f"{count:,}")
 
     def loss_of(rows: Sequence[int]) -> Tensor:
-        whole.train()
+        model.train()
         batch = [training[row] for row in rows]
-        scores = (task_head.head(nn.functional.dropout(own, DROPOUT)) for own in encoder(batch))
+        scores = (
+            task_head.head(nn.functional.dropout(vectors, DROPOUT)) for vectors in encoder(batch)
+        )
         labels = (torch.tensor(item.labels, device=encoder.device) for item in batch)
         losses = map(partial(nn.functional.cross_entropy, reduction="none"), scores, labels)
         return torch.cat(list(losses)).mean()
@@ -70,6 +72,6 @@ def fine_tuned(
         )
         return scoring.score(scoring.tally(gold_of(job.selection), answers, "en"))[scoring.main]
 
-    weights = {name: weight for name, weight in whole.named_parameters() if weight.requires_grad}
+    weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
     fit(job, weights, len(training), loss_of, score)
     return predict

@@ -7,7 +7,7 @@ from wikiweave.tasks.examples import Document, LanguageSplit, Span
 from wikiweave.tasks.formats.hipe import NIL, NO_LINK
 from wikiweave.tasks.job import Predictions, Predictor, SolverInput
 
-# Likelier than not. It is not tuned, since the English set has no training split.
+# This threshold is not tuned, since the English set has no training split.
 MIN_PROBABILITY = 0.5
 BROKEN_WORD = "¬"
 
@@ -48,6 +48,6 @@ def _text_with_mentions(document: Document) -> tuple[str, list[Span]]:
 
 
 def _pieces(document: Document) -> Iterator[str]:
-    """Each word with the space after it. Words that a line break parted are joined again."""
+    """Yield each word with the space after it. Words that a line break split are joined again."""
     for word, note in zip(document.words, document.notes, strict=True):
         yield "" if word == BROKEN_WORD else word if "NoSpaceAfter" in note else f"{word} "

@@ -1,4 +1,4 @@
-"""Tatoeba and BUCC: the mean of one layer's states stands for a sentence."""
+"""Tatoeba and BUCC: a sentence's vector is the mean of one layer's states."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,15 +25,15 @@ class SentenceEncoder:
             )
 
     def vectors(self, texts: Sequence[str], part: LanguageSplit, counts: Counter[str]) -> Vectors:
-        """Special tokens count in the mean, as in XTREME."""
+        """Return a unit vector for each text. Special tokens count in the mean, as in XTREME."""
         encoder, items = self._encoder, []
         for tokens, _ in encoder.subwords(texts):
             counts["sentences shortened to fit"] += len(tokens) > encoder.token_budget(1)
             items.append(encoder.with_special_tokens(tokens[: encoder.token_budget(1)])[0])
             items[-1].groups = [list(range(len(items[-1].tokens)))]
         vectors = np.zeros((len(texts), encoder.width), np.float32)
-        for row, own in encoder.read(items, f"{self._task}, {part.lang}", [self._layer]):
-            vectors[row] = own[0].cpu().numpy()
+        for row, means in encoder.read(items, f"{self._task}, {part.lang}", [self._layer]):
+            vectors[row] = means[0].cpu().numpy()
         return unit_length(vectors)
 
 
@@ -57,7 +57,7 @@ def mining(job: SolverInput) -> Predictor:
     def mined(
         part: LanguageSplit, sentences: Sequence[MinedSentence], counts: Counter[str]
     ) -> list[tuple[float, MinedSentence, str]]:
-        """Equal texts are mined as one, and a pair with such a text is then dropped."""
+        """Return the mined pairs with their margins, without those whose text occurs twice."""
         copies = Counter((sentence.is_english, sentence.text) for sentence in sentences)
         distinct = {(sentence.is_english, sentence.text): sentence for sentence in sentences}
         others, english = (

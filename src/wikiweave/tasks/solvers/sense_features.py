@@ -1,4 +1,4 @@
-"""Words in context as a frozen encoder sees them, kept in the user's cache."""
+"""Vectors of words in context, from a frozen encoder. They are kept in the user's cache."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -28,14 +28,22 @@ class SenseFeatures:
         return TaskEncoder(self._job.model, self._job.recipe.max_length)
 
     def of(self, instances: Sequence[SenseInstance], name: str) -> NDArray[np.float32]:
-        sentences = [list(own) for _, own in groupby(instances, lambda one: id(one.words))]
+        sentences = [
+            list(sentence) for _, sentence in groupby(instances, lambda one: id(one.words))
+        ]
         starts = range(0, len(sentences), SENTENCES_PER_SHARD)
         shards = (sentences[start : start + SENTENCES_PER_SHARD] for start in starts)
         return np.concatenate([self._shard(shard, name) for shard in shards])
 
     def _shard(self, sentences: list[list[SenseInstance]], name: str) -> NDArray[np.float32]:
-        """Named by its content, so an interrupted pass resumes and other seeds share it."""
-        content = [(own[0].words, [instance.index for instance in own]) for own in sentences]
+        """Return the vectors of some sentences.
+
+        The cache file is named by its content, so an interrupted pass resumes and other seeds share
+        it.
+        """
+        content = [
+            (sentence[0].words, [instance.index for instance in sentence]) for sentence in sentences
+        ]
         reader = (
             self._job.model.identity,
             self._job.recipe.max_length,
@@ -61,5 +69,5 @@ class SenseFeatures:
                 items += [item] if item.groups else []
         depth = min(SUMMED_LAYERS, encoder.network.config.num_hidden_layers)
         read = encoder.read(items, f"Encoding {name}", range(-depth, 0))
-        vectors = {index: own.cpu().numpy() for index, own in read}
+        vectors = {index: rows.cpu().numpy() for index, rows in read}
         return np.concatenate([vectors[index] for index in range(len(items))])

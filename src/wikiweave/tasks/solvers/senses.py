@@ -65,14 +65,14 @@ class Disambiguator:
 
     def predict(self, part: LanguageSplit, instances: Sequence[SenseInstance]) -> Predictions:
         scores, inventory = self._scores(instances, part.lang), self._inventory(part.lang)
-        alone, backed = (
+        without_backoff, with_backoff = (
             self._answers(instances, scores, part.lang, m) for m in (None, self._margin)
         )
         figures = {
-            "f1_without_backoff": self._f1(instances, alone),
-            "f1_with_backoff": self._f1(instances, backed),
+            "f1_without_backoff": self._f1(instances, without_backoff),
+            "f1_with_backoff": self._f1(instances, with_backoff),
         }
-        answers = backed if self._job.recipe.first_sense_backoff else alone
+        answers = with_backoff if self._job.recipe.first_sense_backoff else without_backoff
         counts = Counter(
             "with no sense seen in training"
             if one.entry in inventory.senses
@@ -87,14 +87,14 @@ class Disambiguator:
     def _train(self, features: Tensor, has_all_synsets: bool) -> None:
         job, english = self._job, self._inventory("en")
 
-        def loss(instances: Sequence[SenseInstance], own: Tensor) -> Tensor:
+        def loss(instances: Sequence[SenseInstance], vectors: Tensor) -> Tensor:
             gold = [self._rows.get(english.synset(one.gold[0]), 0) for one in instances]
             if has_all_synsets:
-                scores, labels = self._head(own.to(self._device)), torch.tensor(gold)
+                scores, labels = self._head(vectors.to(self._device)), torch.tensor(gold)
             else:
                 pairs = zip(gold, self._candidates(instances, english), strict=True)
                 candidates = [[row, *(r for r in rows if r != row)] for row, rows in pairs]
-                scores = self._head(own.to(self._device), self._padded(candidates))
+                scores = self._head(vectors.to(self._device), self._padded(candidates))
                 labels = torch.zeros(len(gold), dtype=torch.long)
             return nn.functional.cross_entropy(scores, labels.to(self._device))
 
@@ -116,10 +116,12 @@ class Disambiguator:
         self, instances: Sequence[SenseInstance], inventory: Inventory
     ) -> list[list[int]]:
         senses = (inventory.senses.get(instance.entry, ()) for instance in instances)
-        return [[self._rows.get(inventory.synset(sense), 0) for sense in own] for own in senses]
+        return [
+            [self._rows.get(inventory.synset(sense), 0) for sense in listed] for listed in senses
+        ]
 
     def _padded(self, candidates: list[list[int]]) -> Tensor:
-        rows = [torch.tensor(own or [-1]) for own in candidates]
+        rows = [torch.tensor(listed or [-1]) for listed in candidates]
         return nn.utils.rnn.pad_sequence(rows, True, -1).to(self._device)
 
     @torch.no_grad()
@@ -131,7 +133,9 @@ class Disambiguator:
             scores += self._head(
                 features[part].to(self._device), self._padded(candidates[part])
             ).tolist()
-        return [own[: len(rows)] for own, rows in zip(scores, candidates, strict=True)]
+        return [
+            row_scores[: len(rows)] for row_scores, rows in zip(scores, candidates, strict=True)
+        ]
 
     def _answers(
         self,
@@ -140,17 +144,20 @@ class Disambiguator:
         lang: str,
         margin: float | None,
     ) -> Answers:
-        """With a `margin`, the first sense is answered unless another leads it by that much."""
+        """Return each instance's sense.
+
+        With a `margin`, it is the first sense unless another scores higher by that much.
+        """
         inventory, answers = self._inventory(lang), {}
         guesses = self._job.recipe.sense_head == "all-synsets"
-        for instance, own in zip(instances, scores, strict=True):
+        for instance, row_scores in zip(instances, scores, strict=True):
             senses = inventory.senses.get(instance.entry, [])
             is_known = any(inventory.synset(sense) in self._seen for sense in senses)
-            best = int(np.argmax(own)) if own else 0
+            best = int(np.argmax(row_scores)) if row_scores else 0
             if margin is not None:
-                best = best if is_known and own[best] - own[0] > margin else 0
+                best = best if is_known and row_scores[best] - row_scores[0] > margin else 0
             elif not (is_known or guesses or len(senses) == 1):
-                # Their scores tie, and taking the first would be backing off in secret.
+                # The scores tie, and taking the first would be an unreported first-sense backoff.
                 senses = []
             answers[instance.id] = senses[best : best + 1]
         return answers

@@ -77,7 +77,7 @@ def _item(encoder: TaskEncoder, tokens: list[int]) -> EncoderInput:
 
 
 def _distances(first: Tensor, second: Tensor) -> Tensor:
-    """In each layer, quantiles of a subword's log distance to its nearest in the other text."""
+    """Return, by layer, quantiles of each subword's log distance to its nearest in the other text."""
     first, second = (nn.functional.normalize(states, dim=2) for states in (first, second))
     cosines = first @ second.transpose(1, 2)
     nearest = torch.cat([cosines.amax(1), cosines.amax(2)], 1).cpu()
