@@ -48,13 +48,16 @@ def evaluated(run: wikiweave.LinkRun, ws: Workspace, untrained: bool = False) ->
     reader = ParagraphReader(ws, HELD_OUT, run.labels())
     counters = {lang: HitCounter() for lang in (*TRAINED, UNSEEN)}
     for lang, counter in counters.items():
-        for guess in predict_links(model, reader.scored(lang, Counter())):
-            counter.add(guess.label, guess.visible, guess.masked)
+        for predicted in predict_links(model, reader.scored(lang, Counter())):
+            counter.add(predicted.label, predicted.visible, predicted.masked)
     return figures({lang: counter.scores() for lang, counter in counters.items()})
 
 
 def commonest_target(run: wikiweave.LinkRun, ws: Workspace) -> dict[str, LinkScores]:
-    """From the model's own training links. A masked anchor gets the ten most linked concepts."""
+    """Return the scores of predicting each anchor's commonest targets in the training links.
+
+    A masked anchor gets the ten most linked concepts.
+    """
     labels, by_anchor, overall = run.labels(), defaultdict(Counter), Counter[int]()
 
     def links(split: Split, lang: str) -> Iterable[tuple[str, int]]:
@@ -71,20 +74,22 @@ def commonest_target(run: wikiweave.LinkRun, ws: Workspace) -> dict[str, LinkSco
     for lang in *TRAINED, UNSEEN:
         counter = HitCounter()
         for anchor, label in links(HELD_OUT, lang):
-            counter.add(label, [own for own, _ in by_anchor[anchor].most_common(10)] or top, top)
+            counter.add(
+                label, [target for target, _ in by_anchor[anchor].most_common(10)] or top, top
+            )
         scores[lang] = counter.scores()
     return scores
 
 
 def by_anchor_statistics(text: str, wiki: Wiki) -> list[tuple[str, str]]:
-    """Each phrase that half the articles with it link, to its commonest concept."""
+    """Return each phrase that at least half of its articles link, with its commonest concept."""
     words = word_spans(text)
     phrases = [phrase for at in range(len(words)) for phrase in phrases_from(words, at, text)]
-    leads, usage = wiki.concepts_linked(set(phrases)), wiki.usage_of(set(phrases))
+    targets, usage = wiki.concepts_linked(set(phrases)), wiki.usage_of(set(phrases))
     found: dict[str, str] = {}
     for phrase in phrases:
-        if phrase in leads and usage[phrase].linked >= BASELINE_LINK_RATE * usage[phrase].seen:
-            found.setdefault(max(leads[phrase], key=leads[phrase].__getitem__), phrase)
+        if phrase in targets and usage[phrase].linked >= BASELINE_LINK_RATE * usage[phrase].seen:
+            found.setdefault(max(targets[phrase], key=targets[phrase].__getitem__), phrase)
     return list(found.items())
 
 
@@ -92,7 +97,7 @@ def print_suggestions(run: wikiweave.LinkRun, ws: Workspace) -> None:
     """A suggestion is right if the editors link the same words to the same concept."""
     suggester, rows = wikiweave.LinkSuggester(run.folder, ws.root), []
     for name, languages in (", ".join(TRAINED), TRAINED), (UNSEEN, [UNSEEN]):
-        offered, right, wanted = Counter[str](), Counter[str](), 0
+        suggested, right, wanted = Counter[str](), Counter[str](), 0
         for lang in languages:
             wiki = Wiki.of(ws, lang, TRAINING)
             for article in linked_articles(ws, lang, HELD_OUT, ARTICLE_CHARACTERS):
@@ -105,12 +110,14 @@ def print_suggestions(run: wikiweave.LinkRun, ws: Workspace) -> None:
                     ],
                     "anchor statistics alone": by_anchor_statistics(article.text, wiki),
                 }
-                wanted += sum(any(map(_has_no_digit, own)) for own in article.anchors.values())
+                wanted += sum(
+                    any(map(_has_no_digit, anchors)) for anchors in article.anchors.values()
+                )
                 for system, found in systems.items():
                     kept = [(c, a) for c, a in found if _has_no_digit(a) and c != article.concept]
-                    offered[system] += len(kept)
+                    suggested[system] += len(kept)
                     right[system] += sum(article.has_link(*link) for link in kept)
-        for system, count in offered.items():
+        for system, count in suggested.items():
             shares = (
                 right[system] / count,
                 right[system] / wanted,

@@ -37,7 +37,7 @@ PLAIN, TUNED = "plain transformers loop", "+ reduced precision * (the tuned path
 
 
 def plain_loop(run: wikiweave.LinkRun, batches: Batches) -> Step:
-    """As one would write it by the library's documentation, padding to the batch's longest."""
+    """Return a training step written as the `transformers` documentation shows, with padding."""
     encoder = AutoModel.from_pretrained(run.model, add_pooling_layer=False).requires_grad_(False)
     encoder.encoder.layer[-2:].requires_grad_(True)
     head, device = LinkHead(encoder.config.hidden_size, run.concepts, run.config), best_device()
@@ -138,7 +138,7 @@ def print_speeds(run: wikiweave.LinkRun, steps: int) -> None:
 
 @torch.no_grad()
 def print_drift(exact: LinkModel, reduced: LinkModel, plain: LinkModel, batch: Batch) -> None:
-    """How far each moves the anchors' states, as a share of their spread."""
+    """Print how far reduced precision and dropout move anchor states, as a share of their spread."""
     truth = exact.anchor_states(batch.windows)[0]
     moved = [m.anchor_states(batch.windows)[0] - truth for m in (reduced, plain.train())]
     by_precision, by_dropout = (float(d.norm() / (truth - truth.mean(0)).norm()) for d in moved)

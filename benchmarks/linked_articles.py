@@ -1,4 +1,4 @@
-"""Whole articles with their editors' links, against which suggestions are trained and judged."""
+"""Whole articles with their editors' links, against which suggestions are trained and scored."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ class LinkedArticle:
     concept: str
     text: str
     anchors: dict[str, set[str]]
-    """By concept."""
+    """The anchor texts of each linked concept."""
 
     def has_link(self, concept: str, anchor: str) -> bool:
         return anchor in self.anchors.get(concept, ())
@@ -28,7 +28,7 @@ class LinkedArticle:
 def linked_articles(
     ws: Workspace, lang: str, split: Split, max_characters: int
 ) -> Iterator[LinkedArticle]:
-    """Those in the split's folds that have a resolved link, cut after a whole paragraph."""
+    """Yield the split's articles that have a resolved link, cut after a whole paragraph."""
     in_folds = pc.field("fold").isin(range(split.first, split.last + 1))
     links = defaultdict(list)
     resolved = in_folds & pc.field("target_concept").is_valid()
@@ -36,14 +36,16 @@ def linked_articles(
         links[link["article"], link["section"]].append(link)
     titles = pa.array({title for title, _ in links}, pa.string())
     sections = ws.table("sections", lang).read(where=pc.field("article").isin(titles)).to_pylist()
-    for (title, concept), own in groupby(sections, itemgetter("article", "concept")):
-        texts, anchors, room = [], defaultdict(set), max_characters
-        for section in own:
+    for (title, concept), rows in groupby(sections, itemgetter("article", "concept")):
+        texts, anchors, remaining = [], defaultdict(set), max_characters
+        for section in rows:
             text = section["text"]
-            texts.append(text if len(text) <= room else text[: max(room, 0)].rpartition("\n")[0])
+            texts.append(
+                text if len(text) <= remaining else text[: max(remaining, 0)].rpartition("\n")[0]
+            )
             for link in links[title, section["section"]]:
                 if link["end"] <= len(texts[-1]):
                     anchors[link["target_concept"]].add(link["anchor"])
-            room -= len(text)
+            remaining -= len(text)
         if anchors:
             yield LinkedArticle(title, concept, "\n".join(filter(None, texts)), dict(anchors))

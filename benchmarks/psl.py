@@ -61,7 +61,7 @@ def made_up_titles(variables: int) -> dict[str, Atoms]:
 
 
 def pslpython_values(rules: Sequence[Rule], atoms: Mapping[str, Atoms]) -> tuple[Values, float]:
-    """The variables in our order, and the seconds that it took."""
+    """Return pslpython's values in our order of variables, and the seconds that it took."""
     import pandas as pd
     from pslpython.model import Model
     from pslpython.partition import Partition

@@ -53,7 +53,7 @@ def test_inputs_may_be_urls(tmp_path, server):
             parse_dump(url)
 
 
-def test_siteinfo_beside_a_dump_outranks_the_shipped_facts(tmp_path):
+def test_siteinfo_beside_a_dump_overrides_the_bundled_facts(tmp_path):
     write(tmp_path / "enwiki.xml", dump_xml({"A": "[[Pic:x.png|y]][[otter]]Ss"}))
     general = {"wikiid": "enwiki", "case": "case-sensitive", "linktrail": "/^([A-Z]+)(.*)$/sD"}
     query = {"general": general, "namespacealiases": [{"id": 6, "*": "Pic"}]}

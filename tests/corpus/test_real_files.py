@@ -108,7 +108,7 @@ def test_a_file_without_articles_says_what_it_is(data, cli, tmp_path, name, caus
     assert cli("build", data / "side" / name, "-w", tmp_path).is_refusal(name, cause)
 
 
-def test_the_shipped_facts_agree_with_every_wikis_own_siteinfo(data):
+def test_the_bundled_facts_agree_with_every_wikis_own_siteinfo(data):
     files = list(data.glob("side/siteinfo/*"))
     assert len(files) == 21
     for path in files:

@@ -31,7 +31,7 @@ MISTAKES = {
 
 
 @pytest.mark.parametrize("text", FILES.values(), ids=list(FILES))
-def test_flags_outrank_the_file_and_the_file_its_preset(text, tmp_path):
+def test_flags_override_the_file_and_the_file_its_preset(text, tmp_path):
     (tmp_path / "c.toml").write_text(text, encoding="utf-8")
     config = read_train_config(tmp_path / "c.toml", steps=7)
     wanted = {"head": "concat-cls", "languages": ("de", "en")}

@@ -26,7 +26,7 @@ MISTAKES = {
     'tasks = ["xnli"]': "has no models",
     'task = ["xnli"]': "Did you mean `tasks`",
     'tasks = "nli"\nmodels.a = "m"': "Unknown task `nli`",
-    'tasks = "xnli"\nbaseline = "b"\nmodels.a = "m"': "not one of the models. Choose from a",
+    'tasks = "xnli"\nbaseline = "b"\nmodels.a = "m"': "unknown. Choose from a",
     'tasks = "xnli"\nseeds = ["x"]\nmodels.a = "m"': "`seeds` is 'x'",
     'tasks = "xnli"\nmodels.a = { model = "m", train = { step = 1 } }': "Did you mean `steps`",
     'tasks = "xnli"\nmodels.a = "m"\nsettings.epochs = -1': "at least 0",

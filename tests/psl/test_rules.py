@@ -9,10 +9,10 @@ BAD_RULES = {
     "no weight": ("A(X) -> B(X)", "no weight"),
     "negative weight": ("-1: A(X)", "not negative"),
     "no number": ("nan: A(X)", "finite"),
-    "no arguments": ("1: A() -> B(X)", "is no atom"),
-    "two arrows": ("1: A(X) -> B(X) -> C(X)", "is no atom"),
-    "cubed": ("1: A(X) ^3", "is no atom"),
-    "loose variable": ("1: A(X) & (X != Y) -> B(X)", "Y is in no atom"),
+    "no arguments": ("1: A() -> B(X)", "is not an atom"),
+    "two arrows": ("1: A(X) -> B(X) -> C(X)", "is not an atom"),
+    "cubed": ("1: A(X) ^3", "is not an atom"),
+    "loose variable": ("1: A(X) & (X != Y) -> B(X)", "Y does not occur in any atom"),
 }
 
 

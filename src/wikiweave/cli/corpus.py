@@ -120,7 +120,7 @@ def parse(
     title
         The title of the page on standard input.
     siteinfo
-        The wiki's siteinfo, as JSON, to use instead of the shipped facts.
+        The wiki's siteinfo, as JSON, to use instead of the bundled facts.
     """
     from wikiweave.corpus.inputs import find_inputs
     from wikiweave.corpus.parsing import json_line, map_articles, read_wikitext
@@ -132,7 +132,7 @@ def parse(
         )
         print(article.to_json())
     elif dump.lower().endswith((".txt", ".wiki", ".wikitext")):
-        raise InputError(f"{dump}: is no dump. For one page's wikitext, use `parse < {dump}`.")
+        raise InputError(f"{dump}: is not a dump. For one page's wikitext, use `parse < {dump}`.")
     else:
         inputs = find_inputs(dump, lang, templates, siteinfo)
         sys.stdout.buffer.writelines(map_articles(json_line, inputs, allow_partial, jobs))

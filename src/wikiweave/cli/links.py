@@ -55,7 +55,7 @@ def train(
     preset
         `paper` is the hyperlink paper's method, and `authors-code` what its authors' code does.
     config
-        A TOML file of settings. Flags outrank it, and it outranks the preset.
+        A TOML file of settings. Flags override it, and it overrides the preset.
     head
         What the concept is predicted from. By default `token`.
     objective
@@ -69,11 +69,11 @@ def train(
     steps
         By default 1,000, or as many as --max-minutes allows, up to five passes.
     max_minutes
-        Wind training down within this time.
+        Finish training within this many minutes.
     seed
-        Fixes the batches, the masks and dropout. By default 0.
+        The random seed for batches, masks and dropout. By default 0.
     memory
-        The most memory for preparing examples, as in 6GB. The model's own comes on top.
+        The most memory for preparing examples, as in 6GB. The model needs memory in addition.
     """
     flags = {
         "preset": preset,
@@ -184,7 +184,7 @@ def suggest(
     title
         The article that it is in, so that it does not link to itself.
     min_probability
-        By default 0.4. Raise it for fewer and surer links.
+        By default 0.4. Raise it for fewer and more reliable links.
     wikitext
         Print the text with the links added.
     """
@@ -192,7 +192,7 @@ def suggest(
         run, _text_of(text), lang, workspace, title=title, min_probability=min_probability
     )
     if found.unplaced:
-        log.info("Left out, because markup is in the way: %d", found.unplaced)
+        log.info("Left out, because markup prevents a link: %d", found.unplaced)
     if as_json:
         print_json(found)
     elif wikitext:

@@ -1,4 +1,4 @@
-"""Sharing a file that can only be read from its start among workers, and noticing where it ends."""
+"""Dividing a stream that cannot seek among workers, and checking that it is complete."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -30,7 +30,10 @@ class Bundle:
 
 
 def bundles_of(file: InputFile, split: Splitter, bundle_bytes: int) -> Iterator[Bundle]:
-    """The last bundle, which may be empty, carries the splitter's counts and any damage."""
+    """Yield the file's records in bundles.
+
+    The last may be empty, and has the counts and any damage.
+    """
     tally = new_tally()
     cut: list[bytes] = []
     size = reported = 0
@@ -48,7 +51,7 @@ def bundles_of(file: InputFile, split: Splitter, bundle_bytes: int) -> Iterator[
 
 
 def line_blocks(file: InputFile, stream: IO[bytes]) -> Iterator[bytes]:
-    """Several short lines at a time, since a call for each would cost more than reading it."""
+    """Yield blocks of whole lines, since a call for each short line would be slow."""
     while start := stream.read(STREAM_BYTES):
         rest = stream.readline(MAX_LINE_BYTES)
         if len(rest) == MAX_LINE_BYTES:
@@ -62,7 +65,7 @@ def line_blocks(file: InputFile, stream: IO[bytes]) -> Iterator[bytes]:
 def check_complete(
     file: InputFile, counts: Mapping[str, Mapping[str, int]], allow_partial: bool, unit: str
 ) -> None:
-    """Refuse, or warn of, a file whose readers met damage or no footer."""
+    """Refuse a file that is damaged or has no closing line. With `allow_partial`, only warn."""
     read = counts.get("read", {})
     if damaged := counts.get("damaged at byte"):
         cause = f"is damaged or cut short after byte {min(map(int, damaged)):,} of {file.size:,}"

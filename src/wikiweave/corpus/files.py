@@ -31,7 +31,7 @@ class DamagedFileError(InputError):
 
 @dataclass(frozen=True)
 class FileHead:
-    """The start of a file, by which its kind is told."""
+    """The start of a file, which shows what kind of input it is."""
 
     text: str
     encoding: str
@@ -53,7 +53,7 @@ class InputFile:
 
     @property
     def compression(self) -> str | None:
-        """The name's ending says how it is packed."""
+        """The compression format, from the file name's ending."""
         name = re.sub(r"\.tgz$", ".gz", self.name.lower())
         return cast(str | None, infer_compression(name))
 
@@ -63,11 +63,11 @@ class InputFile:
 
     @property
     def stamp(self) -> list[str | int]:
-        """Stands for the contents, which take too long to hash on every run."""
+        """Identifies the contents, which would take too long to hash on every run."""
         return [self.location, self.size, self.version]
 
     def language(self, stated: str, given: str | None) -> str:
-        """The wiki that the header states, else the name's, as in `ltgwiki-…`, else the user's."""
+        """Return the wiki's code from the header, or else the file's name, or else `--lang`."""
         named = re.match(r"[a-z_-]+?wiki(?![a-z])", self.name.lower())
         for code in map(wiki_code, (stated, named[0] if named else "", given or "")):
             if is_wiki_code(code):
@@ -106,10 +106,10 @@ class InputFile:
 
 
 class _RemoteStream(io.RawIOBase):
-    """Each file system has errors of its own. To a reader they all mean a file that ends early."""
+    """A remote file. Any read error becomes EOFError, since each file system has its own errors."""
 
     def __init__(self, filesystem: fsspec.AbstractFileSystem, path: str) -> None:
-        # An archive's file system closes its files when it is let go of.
+        # An archive's file system closes its files when it is garbage-collected.
         self._filesystem = filesystem
         self._file: IO[bytes] = filesystem.open(path, "rb")
 
@@ -145,14 +145,14 @@ def _filesystem(location: str) -> tuple[fsspec.AbstractFileSystem, str]:
 
 
 def _stall_timeout() -> object:
-    """aiohttp's default would end any download after five minutes."""
+    """Return a timeout for stalls only. aiohttp's default ends any download after five minutes."""
     from aiohttp import ClientTimeout
 
     return ClientTimeout(total=None, sock_connect=60, sock_read=600)
 
 
 def list_files(location: str) -> tuple[list[InputFile], bool]:
-    """The file at a location or, with True, the files directly inside a folder."""
+    """Return the file at a location, or the files in a folder, and whether it is a folder."""
     try:
         filesystem, path = _filesystem(location)
         entry = filesystem.info(path)
@@ -190,5 +190,5 @@ def _file(filesystem: fsspec.AbstractFileSystem, entry: dict[str, Any], url: str
 
 
 def natural_order(name: str) -> str:
-    """Part 2 comes before part 10."""
+    """Return a sort key that puts part 2 before part 10."""
     return re.sub(r"\d+", lambda number: number[0].zfill(12), name)

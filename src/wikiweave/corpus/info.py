@@ -24,13 +24,13 @@ class LanguageInfo:
     resolved_links: int
     share_resolved: float
     unresolved_links: dict[str, int]
-    """Links that lead to no concept, by reason."""
+    """Links without a concept, by reason."""
     dropped: dict[str, int]
     """Pages of the dumps that are not in the corpus, by reason."""
     dropped_templates: dict[str, int]
     """The commonest templates without a rule that were dropped from running text."""
     titles_with_several_concepts: int
-    """The concept table gave them more than one id, and the least was kept."""
+    """Titles with more than one id in the concept table. The id that sorts first is kept."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +73,6 @@ def describe_language(ws: Workspace, lang: str) -> LanguageInfo:
 
 
 def dump_names(ws: Workspace, lang: str) -> list[str]:
-    """The files that a language was built from, without their folders."""
+    """Return the names of the files that a language was built from."""
     stamps = (table.manifest.recipe.params["file"] for table in page_tables(ws, lang))
     return [PurePath(location).name for location, *_ in stamps]

@@ -1,4 +1,4 @@
-"""Telling the kinds of input apart."""
+"""Finding the input files, and recognising the kind of each."""
 
 import re
 from collections.abc import Sequence
@@ -56,7 +56,7 @@ def find_inputs(
     templates: str | Path | None = None,
     siteinfo: str | Path | None = None,
 ) -> Inputs:
-    """`lang` is for files whose header and name do not tell their language."""
+    """Return the inputs by kind. `lang` is for files whose header and name give no language."""
     named = [locations] if isinstance(locations, str | Path) else locations
     if not named:
         raise InputError("No input was given. Name dumps, or a folder of them.")
@@ -87,11 +87,11 @@ def _add_location(inputs: Inputs, location: str, lang: str | None, seen: set[str
     if len(unread) == len(files):
         cause = "holds no dump or concept table" if is_folder else unread[files[0].name]
         raise InputError(f"{location}: {cause}. {_REMEDY}")
-    _note(f"{location}: passed over, as no dump or concept table", list(unread))
+    _note(f"{location}: skipped, because not a dump or a concept table", list(unread))
 
 
 def _add(inputs: Inputs, file: InputFile, lang: str | None, in_folder: bool) -> str | None:
-    """Returns why the file is not an input, if it is not."""
+    """Add the file to `inputs`, or return the reason why it is not an input."""
     # Archives are divided among the cores without their index.
     if _INDEX_NAME.search(file.name):
         return None
@@ -137,7 +137,7 @@ def _drop_copies(inputs: Inputs) -> None:
     sources = {(s.kind, s.lang or s.file.location): s for s in by_name}.values()
     given = [dump.file for dump in inputs.dumps] + [source.file for source in inputs.sources]
     kept = {dump.file for dump in dumps} | {source.file for source in sources}
-    _note("Passed over, as older or another copy", [f.name for f in given if f not in kept])
+    _note("Skipped, because older or a second copy", [f.name for f in given if f not in kept])
     inputs.dumps, inputs.sources = dumps, list(sources)
 
 
@@ -153,7 +153,7 @@ def _apply_siteinfos(inputs: Inputs) -> None:
             f"{inputs.siteinfos[0].file.location}: is a wiki's siteinfo, which tells how to read "
             "its dump. Name the dump with it."
         )
-    _note("Passed over, as siteinfo that came without its wiki's dump", unused)
+    _note("Skipped, because this siteinfo came without its wiki's dump", unused)
 
 
 def _note(what: str, names: Sequence[str]) -> None:

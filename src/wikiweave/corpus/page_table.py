@@ -23,7 +23,7 @@ from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, Tally
 
 CHARACTERS_PER_BATCH = 8 << 20
-# Not --jobs, so that a run can be resumed with another number of them.
+# This is fixed, so that a run can be resumed with another --jobs.
 PLANNED_WORKERS = 8
 
 _SECTION = pa.struct(

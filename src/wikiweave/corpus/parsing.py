@@ -72,7 +72,10 @@ def parse_wikitext(
     templates: str | Path | None = None,
     siteinfo: str | Path | None = None,
 ) -> Article:
-    """One page. With its `title`, a link to the page itself is text, as in MediaWiki."""
+    """Return one parsed page.
+
+    Given its `title`, a link to itself is plain text, as in MediaWiki.
+    """
     _check_size(len(wikitext))
     facts = read_siteinfo(one_file(siteinfo), lang) if siteinfo else None
     if facts and wiki_code(lang) not in ("en", facts.lang):
@@ -94,7 +97,7 @@ def parse_dump(
     allow_partial: bool = False,
     jobs: int | None = None,
 ) -> Iterator[Article]:
-    """The articles of a dump, or of a folder of dumps, in order."""
+    """Yield the articles of a dump, or of a folder of dumps, in order."""
     inputs = find_inputs(dump, lang, templates, siteinfo)
     return map_articles(_unchanged, inputs, allow_partial, jobs)
 
@@ -111,7 +114,7 @@ def read_wikitext(stream: IO[bytes], name: str = "Standard input") -> str:
 def _check_size(size: int) -> None:
     if size > MAX_PAGE_BYTES:
         raise InputError(
-            f"The wikitext is over {MAX_PAGE_BYTES >> 20} MiB, which no page is. "
+            f"The wikitext is over {MAX_PAGE_BYTES >> 20} MiB, which is too large for a page. "
             "Pass one page at a time, or name a dump."
         )
 
@@ -119,7 +122,10 @@ def _check_size(size: int) -> None:
 def map_articles(
     convert: Callable[[Article], Output], inputs: Inputs, allow_partial: bool, jobs: int | None
 ) -> Iterator[Output]:
-    """`convert` runs in the workers, since text is cheaper to send back than articles are."""
+    """Yield `convert` of each article.
+
+    It runs in the workers, since text is cheaper to send back.
+    """
     if not inputs.dumps:
         location = inputs.sources[0].file.location
         raise InputError(f"{location}: is not a dump of pages. Give a pages-articles file.")

@@ -21,10 +21,10 @@ def read_table(
     *,
     columns: str | Sequence[str] | None = None,
 ) -> pa.Table:
-    """Of one wiki. Or of a list of them, or all, with a `lang` column in front."""
+    """Return a table of one wiki. For a list of wikis, or all, it starts with a `lang` column."""
     if name not in get_args(CorpusTable):
         raise InputError(
-            f"No table {name!r}. Choose from {', '.join(get_args(CorpusTable))}, "
+            f"Unknown table {name!r}. Choose from {', '.join(get_args(CorpusTable))}, "
             "or call read_alignments or read_labels."
         )
     ws, columns = open_workspace(workspace), [columns] if isinstance(columns, str) else columns

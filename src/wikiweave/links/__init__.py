@@ -1,1 +1,1 @@
-"""Adapting a multilingual encoder by predicting where hyperlinks lead."""
+"""Adapting a multilingual encoder by predicting the concept that each hyperlink points to."""

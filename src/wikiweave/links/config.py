@@ -94,7 +94,7 @@ class TrainConfig:
 
     @classmethod
     def from_preset(cls, preset: Preset = "default", **settings: Any) -> "TrainConfig":
-        """A preset with some of its settings changed."""
+        """Return a preset with some of its settings changed."""
         check_names(settings, (field.name for field in fields(cls)))
         return cls(**{**PRESETS[checked_value("preset", preset, Preset)], **settings})
 
@@ -104,18 +104,18 @@ class TrainConfig:
 
     @property
     def tasks(self) -> tuple[str, ...]:
-        """What the batches train, in turn."""
+        """The objectives, whose batches alternate."""
         return (*self.objective.split("+"), *(["sections"] if self.section_pairs else []))
 
     def steps_for(self, examples: int) -> int:
         if self.steps is not None:
             return self.steps
-        enough = 1 + MAX_DEFAULT_PASSES * examples // (self.batch_size * self.accumulation)
-        return min(DEFAULT_STEPS, enough) if self.max_minutes is None else enough
+        max_steps = 1 + MAX_DEFAULT_PASSES * examples // (self.batch_size * self.accumulation)
+        return min(DEFAULT_STEPS, max_steps) if self.max_minutes is None else max_steps
 
 
 def resolve_paths(folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
-    """A file that a settings file names is relative to it."""
+    """Return the settings with `section_pairs` resolved against the settings file's folder."""
     if "section_pairs" not in settings:
         return settings
     return {**settings, "section_pairs": _pairs_file(folder, settings["section_pairs"])}
@@ -138,7 +138,7 @@ def _language_codes(value: object) -> tuple[str, ...]:
 
 
 CHANGEABLE_ON_RESUME = "cache_gb", "batch_pieces", "check_every"
-"""They change the memory and time that a run takes, and not what it learns."""
+"""These change the memory and time that a run takes, but not what it learns."""
 
 _PAPER = {
     "concepts": PAPER_CONCEPTS,

@@ -10,7 +10,10 @@ from wikiweave.tabular import read_toml
 
 
 def read_train_config(path: str | Path, **overrides: Any) -> TrainConfig:
-    """`overrides` outrank the file, and the file outranks its `preset`."""
+    """Return the file's settings.
+
+    `overrides` replace them, and they replace the file's `preset`.
+    """
     written = read_toml(path, "Write a setting on each line, as in batch_size = 16.")
     try:
         settings = resolve_paths(Path(path).parent, _flat(written))
@@ -20,11 +23,11 @@ def read_train_config(path: str | Path, **overrides: Any) -> TrainConfig:
 
 
 def _flat(table: dict[str, Any]) -> dict[str, Any]:
-    """Headings such as `[training]` only group settings."""
+    """Return all settings in one table. Headings such as `[training]` only group them."""
     settings: dict[str, Any] = {}
     for key, value in table.items():
         inner = _flat(value) if isinstance(value, dict) else by_setting_name({key: value})
         for name in inner.keys() & settings.keys():
-            raise InputError(f"{name} is set twice. Keep one.")
+            raise InputError(f"`{name}` is set twice. Remove one of them.")
         settings |= inner
     return settings

@@ -39,9 +39,10 @@ def evaluate_links(
     predictions: str | Path | None = None,
     untrained: bool = False,
 ) -> LinkEvaluation:
-    """`predictions` gets a JSON line per scored link. `untrained` scores the run's first state.
+    """Return hit@1 and hit@10 by language. `untrained` scores the model before its first step.
 
-    A run that was trained with `validation` is scored on the validation articles instead.
+    The file `predictions` gets a JSON line for each scored link. A run that was trained with
+    `validation` is scored on the validation articles instead.
     """
     require_neural_extra("Evaluating a link model")
     record, ws = open_run(run), open_workspace(workspace)
@@ -67,10 +68,12 @@ def evaluate_links(
         lines = stack.enter_context(scratch.open("w", encoding="utf-8")) if scratch else None
         advance = stack.enter_context(progress("Predicting links", total))
         for lang in skipped:
-            for guess in predict_links(model, reader.by_kind(lang, Counter())):
-                counters[guess.kind][lang].add(guess.label, guess.visible, guess.masked)
-                if lines and guess.kind == "prose":
-                    lines.write(_prediction_line(lang, guess, concepts))
+            for predicted in predict_links(model, reader.by_kind(lang, Counter())):
+                counters[predicted.kind][lang].add(
+                    predicted.label, predicted.visible, predicted.masked
+                )
+                if lines and predicted.kind == "prose":
+                    lines.write(_prediction_line(lang, predicted, concepts))
                 advance(1)
     prose, dates, list_items = (
         {lang: scores for lang, counter in of_kind.items() if (scores := counter.scores()).links}
@@ -80,13 +83,13 @@ def evaluate_links(
     return LinkEvaluation(languages=prose, dates=dates, list_items=list_items, unscored=unscored)
 
 
-def _prediction_line(lang: str, guess: LinkPrediction, concepts: Sequence[str]) -> str:
+def _prediction_line(lang: str, predicted: LinkPrediction, concepts: Sequence[str]) -> str:
     prediction = {
         "lang": lang,
-        "article": guess.article,
-        "anchor": guess.anchor,
-        "concept": concepts[guess.label],
-        "visible": [concepts[label] for label in guess.visible],
-        "masked": [concepts[label] for label in guess.masked],
+        "article": predicted.article,
+        "anchor": predicted.anchor,
+        "concept": concepts[predicted.label],
+        "visible": [concepts[label] for label in predicted.visible],
+        "masked": [concepts[label] for label in predicted.masked],
     }
     return json.dumps(prediction, ensure_ascii=False) + "\n"

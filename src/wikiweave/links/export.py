@@ -46,7 +46,7 @@ def export_encoder(
 
 
 def _copy_sentence_modules(base: str, folder: Path) -> None:
-    """So that sentence-transformers pools the adapted encoder as it does the base."""
+    """Copy the base model's pooling modules, so that sentence-transformers pools as before."""
     if (listing := model_file(base, "modules.json")) is None:
         return
     modules = [module["path"] for module in json.loads(listing.read_bytes())]

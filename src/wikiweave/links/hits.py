@@ -1,4 +1,4 @@
-"""How often the right concept is among the best guesses."""
+"""Hit@k: how often the right concept is among the k best predictions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The concept of a given mention, straight from a link model."""
+"""Entity linking: the concept that a link model predicts for a given mention."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ class MentionLinker:
     def __call__(
         self, texts: Sequence[tuple[str, Sequence[tuple[int, int]]]]
     ) -> list[tuple[str, float]]:
-        """For each mention in turn, its likeliest concept and that concept's probability."""
+        """Return each mention's most probable concept, and that concept's probability."""
         model, concepts = self._model, list(self.labels)
         paragraphs = [
             Paragraph(text, [Anchor(*span, 0) for span in spans]) for text, spans in texts

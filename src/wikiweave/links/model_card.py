@@ -10,10 +10,10 @@ from wikiweave.links.run_folder import LinkRun
 from wikiweave.templates import render
 from wikiweave.vectors.models import model_file
 
-AIMS = {
-    "links": "the concept that each link leads to",
+OBJECTIVES = {
+    "links": "the concept that each link points to",
     "mlm": "masked words",
-    "links+mlm": "masked words, and the concept that each link leads to",
+    "links+mlm": "masked words, and the concept that each link points to",
 }
 
 
@@ -32,7 +32,7 @@ def model_card(run: LinkRun, evaluation: LinkEvaluation | None) -> str:
         from_hub=from_hub,
         licence=_licence_of(run.model),
         version=version("wikiweave"),
-        aim=AIMS[run.config.objective],
+        aim=OBJECTIVES[run.config.objective],
         split="validation" if run.config.validation else "held-out",
         checks=measured[:1] + measured[1:][-1:],
         evaluation=evaluation,
@@ -41,7 +41,7 @@ def model_card(run: LinkRun, evaluation: LinkEvaluation | None) -> str:
 
 
 def _licence_of(model: str) -> str | None:
-    """What the base model's own card says, if it has one that can be reached."""
+    """Return the licence in the base model's card, if it has a card that can be read."""
     from huggingface_hub.repocard import metadata_load
 
     card = model_file(model, "README.md")

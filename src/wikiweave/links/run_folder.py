@@ -27,7 +27,7 @@ class LinkRun:
     inputs: str
     """A fingerprint of the base model and the corpus."""
     base_checksum: int | None = None
-    """Of the base model's weights, wherever it is moved to."""
+    """A checksum of the base model's weights, which stays the same if the model is moved."""
     concepts: int = 0
     examples: dict[str, int] = field(default_factory=dict)
     """Training windows, by language."""
@@ -40,17 +40,17 @@ class LinkRun:
     section_pairs: int = 0
     """The matched sections that are trained on."""
     unused_section_pairs: dict[str, int] = field(default_factory=dict)
-    """The file's others, by reason."""
+    """The pairs that were left out, by reason."""
     losses: list[float] = field(default_factory=list)
-    """One for each step."""
+    """The loss at each step."""
     checks: list[Check] = field(default_factory=list)
-    """From before the first step to after the last."""
+    """Accuracy checks, from before the first step to after the last."""
     seconds: float = 0.0
     finished: bool = False
 
     @property
     def held_out(self) -> dict[str, LinkScores]:
-        """The links' figures in the first and last check, as `before` and `after`."""
+        """The link scores of the first and last check, as `before` and `after`."""
         scores = [check.links for check in self.checks if check.links]
         return {"before": scores[0], "after": scores[-1]} if scores else {}
 
@@ -81,28 +81,26 @@ class LinkRun:
         return self.folder / "examples" / f"{lang}.arrow"
 
     def vocabulary(self) -> pa.Table:
-        """`concept`, `title` and `links`, in the order of the head's rows."""
+        """Return `concept`, `title` and `links`, in the order of the head's rows."""
         try:
             with pq.ParquetFile(self.vocabulary_file, page_checksum_verification=True) as file:
                 vocabulary = file.read()
             # Page checksums cover neither the pages' headers nor the footer.
             found = fingerprint(vocabulary.to_pydict()).encode()
-        except PARQUET_ERRORS as error:
+        except (*PARQUET_ERRORS, TypeError) as error:
             raise damaged(self.vocabulary_file) from error
-        has_changed = (vocabulary.schema.metadata or {}).get(b"checksum", found) != found
-        if has_changed or (vocabulary.column_names, len(vocabulary)) != (
-            VOCABULARY_COLUMNS,
-            self.concepts,
-        ):
+        stored = (vocabulary.schema.metadata or {}).get(b"checksum", found)
+        shape = vocabulary.column_names, len(vocabulary)
+        if stored != found or shape != (VOCABULARY_COLUMNS, self.concepts):
             raise damaged(self.vocabulary_file)
         return vocabulary
 
     def save_vocabulary(self, vocabulary: pa.Table) -> None:
-        metadata = {"checksum": fingerprint(vocabulary.to_pydict())}
+        stamped = vocabulary.replace_schema_metadata(
+            {"checksum": fingerprint(vocabulary.to_pydict())}
+        )
         with replacing(self.vocabulary_file) as scratch:
-            pq.write_table(
-                vocabulary.replace_schema_metadata(metadata), scratch, write_page_checksum=True
-            )
+            pq.write_table(stamped, scratch, write_page_checksum=True)
 
     def labels(self) -> dict[str, int]:
         return rows_by_concept(self.vocabulary())
@@ -125,7 +123,7 @@ def find_run(folder: Path) -> LinkRun | None:
 
 
 def find_same_run(wanted: LinkRun) -> LinkRun | None:
-    """The run that is in the folder already. Any other than the one wanted is refused."""
+    """Return the run in the folder, if any. One with other settings or inputs is refused."""
     if (earlier := find_run(wanted.folder)) is None:
         return None
     before, now = asdict(earlier.config), asdict(wanted.config)

@@ -1,4 +1,4 @@
-"""The model's guesses for links, with their anchors visible and masked."""
+"""The model's predictions for links, with their anchors visible and masked."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ PARAGRAPHS_PER_STEP = 128
 
 @dataclass(frozen=True)
 class LinkPrediction:
-    """Concepts are rows of the vocabulary."""
+    """One link and its best concepts. A concept is given as its row in the vocabulary."""
 
     article: str | None
     kind: Kind
@@ -36,8 +36,8 @@ def predict_links(model: "LinkModel", paragraphs: Iterable[Paragraph]) -> Iterat
     remaining = iter(paragraphs)
     while batch := list(islice(remaining, PARAGRAPHS_PER_STEP)):
         links = [(paragraph, anchor) for paragraph in batch for anchor in paragraph.anchors]
-        guesses = best(batch, masked=False), best(batch, masked=True)
-        for (paragraph, anchor), visible, masked in zip(links, *guesses, strict=True):
+        predictions = best(batch, masked=False), best(batch, masked=True)
+        for (paragraph, anchor), visible, masked in zip(links, *predictions, strict=True):
             words = paragraph.text[anchor.start : anchor.end]
             yield LinkPrediction(
                 paragraph.article, paragraph.kind, words, anchor.label, visible, masked

@@ -23,9 +23,9 @@ class LanguageLinks:
     articles: int
     text_bytes: int
     links: int
-    """Those that lead to a concept of the vocabulary."""
+    """Links to a concept of the vocabulary."""
     concepts: int
-    """Of the vocabulary, those linked at all."""
+    """The vocabulary's concepts that are linked at least once."""
     covered_concepts: int
     """Those linked at least ten times, which is the paper's measure."""
     coverage: float
@@ -43,7 +43,7 @@ def link_statistics(
     concepts: int = PAPER_CONCEPTS,
     languages: str | Sequence[str] | None = None,
 ) -> LinkStatistics:
-    """Counted over the training articles, for a vocabulary of at most `concepts`."""
+    """Return counts over the training articles, for a vocabulary of at most `concepts`."""
     require_at_least(2, concepts=concepts)
     ws, split, engine = open_workspace(workspace), Split.training(validation=False), Engine()
     chosen = ws.chosen_languages(languages)

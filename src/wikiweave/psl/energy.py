@@ -27,7 +27,7 @@ class Energy:
         return int(self.matrix.shape[1])
 
     def distances(self, values: Values) -> Values:
-        """Negative for a ground rule that holds with room to spare."""
+        """Return each ground rule's distance to satisfaction, negative if it holds with slack."""
         return np.asarray(self.matrix @ values + self.offsets)
 
     def of_rows(self, kept: NDArray[np.bool_]) -> "Energy":
@@ -37,7 +37,7 @@ class Energy:
         )
 
     def penalties(self, values: Values) -> Values:
-        """Each rule's total, before its weight."""
+        """Return each rule's total penalty, before its weight."""
         distances = np.maximum(self.distances(values), 0)
         hinges = np.where(self.rule_is_squared[self.rule], distances**2, distances)
         return np.asarray(np.bincount(self.rule, hinges, len(self.rule_weights)), np.float64)
@@ -49,7 +49,7 @@ class Energy:
         return replace(self, rule_weights=np.array(weights, np.float64))
 
     def with_squared_hinges(self, matrix: sparse.csr_array, offsets: Values) -> "Energy":
-        """With one more rule, of weight 1."""
+        """Return the energy with one more rule, of weight 1."""
         added = np.full(len(offsets), len(self.rule_weights), np.int32)
         return Energy(
             sparse.vstack([self.matrix, matrix], format="csr"),

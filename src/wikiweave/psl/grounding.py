@@ -89,13 +89,13 @@ def ground(rules: Sequence[Rule], atoms: Mapping[str, Atoms]) -> Grounding:
 
 
 def _join_sql(rule: Rule, atoms: Mapping[str, Atoms], tables: Mapping[str, str]) -> str:
-    """A query with a row per grounding and a column per literal. Only made-up names enter it."""
+    """Return a query with a row per grounding and a column per literal. It has no user's names."""
     terms = rule.terms
     for literal, _ in terms:
         listed = atoms.get(literal.predicate)
         if listed is None or listed.arguments.shape[1] != len(literal.variables):
             raise InputError(f"`{rule}`: no atoms like {literal} were given. Check its spelling.")
-    # A closed atom that is missing is false, which can break a rule only where its sign is -1.
+    # A closed atom that is missing is false, which can violate a rule only where its sign is -1.
     is_optional = [sign < 0 and not atoms[literal.predicate].is_open for literal, sign in terms]
     bound: dict[str, str] = {}
     joins = []
@@ -128,7 +128,7 @@ def _hinges(
     columns: Mapping[str, NDArray[np.int32]],
     variables: int,
 ) -> tuple[sparse.csr_array, Values]:
-    """Łukasiewicz's distance to satisfaction, for the groundings that a variable can break."""
+    """Return the Łukasiewicz hinges of the groundings that some value of a variable violates."""
     signs = np.array([sign for _, sign in rule.terms], np.float64)
     offsets = np.full(len(rows[0]), 1.0 - (signs > 0).sum())
     used = np.empty((len(offsets), len(rows)), np.int32)

@@ -28,9 +28,12 @@ class Solution:
 def infer(
     energy: Energy, start: Values | None = None, *, tolerance: float = 1e-4, max_steps: int = 10_000
 ) -> Solution:
-    """`tolerance` is the gap to reach, as a share of the energy."""
+    """Return the values of least energy.
+
+    `tolerance` is the gap to reach, as a share of the energy.
+    """
     values = np.zeros(energy.variables) if start is None else start
-    # Most ground rules hold with room to spare. They join the work only once they come close.
+    # Most ground rules hold with slack. They are included only once they are nearly violated.
     is_used, steps = energy.distances(values) > NEARLY_VIOLATED, 0
     while True:
         solution = _solve(energy.of_rows(is_used), values, tolerance, max_steps - steps)

@@ -10,14 +10,14 @@ from wikiweave.psl.inference import infer
 
 FIRST_STEP = 0.7
 """In natural logarithms of a weight."""
-# A lighter rule changes nothing, and slows inference.
-LIGHTEST_SHARE = 1e-3
+# A rule with a smaller weight changes nothing, and slows inference.
+MIN_WEIGHT_SHARE = 1e-3
 
 
 def learn_weights(
     energy: Energy, variables: NDArray[np.integer], truth: Values, *, rounds: int = 25
 ) -> Values:
-    """Minimise the squared error of `variables`. The others stay latent.
+    """Return the weights that minimise the squared error of `variables`. The others stay latent.
 
     Only the weights' ratios matter, so their sum is kept.
     """
@@ -35,7 +35,7 @@ def learn_weights(
         previous, directions = directions, -np.sign(gradient_of(weighted, values, variables, truth))
         steps = np.minimum(steps * np.where(previous * directions < 0, 0.5, 1.1), FIRST_STEP)
         weights = weights * np.exp(steps * directions)
-        weights = np.maximum(weights, LIGHTEST_SHARE * weights.max())
+        weights = np.maximum(weights, MIN_WEIGHT_SHARE * weights.max())
         weights *= total / weights.sum()
     return best
 
@@ -43,15 +43,15 @@ def learn_weights(
 def error_gradient(
     energy: Energy, values: Values, variables: NDArray[np.integer], truth: Values
 ) -> Values:
-    """Of the squared error at the minimum `values`, by each rule's weight. For squared hinges.
+    """Return the error's gradient by rule weight, at the minimum `values`. For squared hinges.
 
-    At a minimum the broken rules' forces cancel, and differentiating that gives a linear system.
+    At a minimum the energy's gradient is zero, and differentiating that gives a linear system.
     """
     violated = energy.of_rows(energy.distances(values) > 0)
     movable = (values > 0) & (values < 1)
     matrix, weights = violated.matrix[:, movable], violated.rule_weights[violated.rule]
     diagonal = weights @ matrix.power(2)
-    # A variable that no broken rule holds would make the system singular.
+    # A variable that is in no violated rule would make the system singular.
     ridge = 1e-4 * energy.rule_weights.mean()
     hessian = LinearOperator(
         (len(diagonal),) * 2, lambda x: (weights * (matrix @ x)) @ matrix + ridge * x, dtype=float
@@ -66,9 +66,12 @@ def error_gradient(
 def _perceptron_gradient(
     energy: Energy, values: Values, variables: NDArray[np.integer], truth: Values
 ) -> Values:
-    """Linear hinges move the minimum in jumps, so ask which rules the truth breaks more."""
+    """Return how much more the true values violate each rule than the inferred ones do.
+
+    Linear hinges need this, since their minimum moves in jumps.
+    """
     places = np.arange(len(variables)), variables
     picked = sparse.csr_array((np.ones(len(truth)), places), shape=(len(truth), energy.variables))
-    held = energy.with_squared_hinges(sparse.vstack([picked, -picked]), np.append(-truth, truth))
-    held = held.with_weights([*energy.rule_weights, energy.rule_weights.sum()])
-    return energy.penalties(infer(held, values).values) - energy.penalties(values)
+    clamped = energy.with_squared_hinges(sparse.vstack([picked, -picked]), np.append(-truth, truth))
+    clamped = clamped.with_weights([*energy.rule_weights, energy.rule_weights.sum()])
+    return energy.penalties(infer(clamped, values).values) - energy.penalties(values)

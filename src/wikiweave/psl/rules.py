@@ -38,7 +38,7 @@ class Rule:
 
     @property
     def terms(self) -> list[tuple[Literal, int]]:
-        """Each literal, with 1 if its atom being true can break the rule and -1 if being false."""
+        """Each literal, with 1 if a true atom can violate the rule, and -1 if a false one can."""
         body = [(literal, -1 if literal.negated else 1) for literal in self.body]
         return body + [(literal, 1 if literal.negated else -1) for literal in self.head]
 
@@ -49,7 +49,7 @@ class Rule:
 
 
 def parse_rules(text: str) -> list[Rule]:
-    """One rule a line. `#` starts a comment."""
+    """Return the rules of a text, which has one on each line. `#` starts a comment."""
     rules = []
     for number, line in enumerate(text.splitlines(), 1):
         if rule := line.partition("#")[0].strip():
@@ -81,7 +81,7 @@ def _parse_rule(text: str) -> Rule:
     )
     named = {variable for literal, _ in rule.terms for variable in literal.variables}
     if loose := {variable for pair in rule.distinct for variable in pair} - named:
-        raise ValueError(f"{min(loose)} is in no atom")
+        raise ValueError(f"{min(loose)} does not occur in any atom")
     return rule
 
 
@@ -89,5 +89,5 @@ def _literal(text: str) -> Literal:
     parts = _LITERAL.fullmatch(text.strip())
     variables = tuple(name.strip() for name in parts["variables"].split(",")) if parts else ()
     if parts is None or not all(name.isidentifier() for name in variables):
-        raise ValueError(f"{text.strip()!r} is no atom")
+        raise ValueError(f"{text.strip()!r} is not an atom")
     return Literal(parts["predicate"], variables, bool(parts["negation"]))

@@ -17,7 +17,7 @@ def unit_length(vectors: Vectors) -> Vectors:
 
 
 def to_column(vectors: Vectors) -> pa.Array:
-    """Half precision is plenty for cosines."""
+    """Return the vectors as a binary column, in half precision, which is enough for cosines."""
     return pa.array([row.tobytes() for row in vectors.astype("<f2")], pa.binary())
 
 
@@ -27,19 +27,19 @@ def from_column(column: pa.ChunkedArray) -> Vectors:
 
 
 def largest(matrix: Vectors, count: int) -> Indices:
-    """The columns of each row's largest values, in no order."""
+    """Return the columns of each row's largest values, in any order."""
     count = min(count, matrix.shape[1])
     return np.argpartition(matrix, -count, axis=1)[:, -count:]
 
 
 def chunks(rows: Indices, columns: int) -> Iterator[Indices]:
-    """As many rows at a time as keep a matrix of that many columns small."""
+    """Yield the rows in chunks, so that a matrix with this many columns stays small."""
     size = max(CELLS_PER_CHUNK // max(columns, 1), 1)
     return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
 def nearest_cosines(vectors: Vectors, others: Vectors, count: int) -> Vectors:
-    """Each vector's cosines with its nearest few others, in no order."""
+    """Return each vector's cosines with its `count` nearest others, in any order."""
     nearest = np.zeros((len(vectors), min(count, len(others))), np.float32)
     for rows in chunks(np.arange(len(vectors)), len(others)):
         cosines = vectors[rows] @ others.T
@@ -55,6 +55,6 @@ def paired_cosines(first: Vectors, rows: Indices, second: Vectors, other_rows: I
 
 
 def procrustes(cross_products: Vectors) -> Vectors:
-    """The rotation of X that comes closest to Y, given `X.T @ Y`."""
+    """Return the rotation of X that comes closest to Y, given `X.T @ Y`."""
     left, _, right = np.linalg.svd(cross_products, full_matrices=False)
     return np.asarray(left @ right, np.float32)

@@ -15,12 +15,12 @@ T5_MODELS = ("t5", "mt5", "umt5")
 
 
 def model_location(model: str | Path) -> str:
-    """A name that finds the model from any working directory."""
+    """Return a name that finds the model from any working directory."""
     return str(Path(model).resolve()) if Path(model).is_dir() else str(model)
 
 
 def model_identity(model: str) -> str:
-    """A hub model is known by its name. A folder becomes another model when its files change."""
+    """Return a hub model's name, or a folder's path with a fingerprint of its files."""
     folder = Path(model)
     if not folder.is_dir():
         return model
@@ -35,7 +35,7 @@ def loading(model: str) -> Iterator[None]:
     require_neural_extra(f"The model {model}")
     if (Path(model) / "run.json").is_file():
         raise InputError(
-            f"{model}: is a training run. Give what `wikiweave links export` makes of it."
+            f"{model}: is a training run. Run `wikiweave links export` on it, and give that folder."
         )
     import transformers
     from safetensors import SafetensorError
@@ -55,24 +55,24 @@ def loading(model: str) -> Iterator[None]:
 
 
 def load_pretrained(model: str) -> tuple[Any, Any]:
-    """The tokenizer and the encoder."""
+    """Return the tokenizer and the encoder."""
     with loading(model):
         import torch
         from transformers import AutoConfig, AutoModel, AutoModelForTextEncoding, AutoTokenizer
 
-        is_half = AutoConfig.from_pretrained(model).model_type in T5_MODELS
-        loader = AutoModelForTextEncoding if is_half else AutoModel
+        is_t5 = AutoConfig.from_pretrained(model).model_type in T5_MODELS
+        loader = AutoModelForTextEncoding if is_t5 else AutoModel
         tokenizer = AutoTokenizer.from_pretrained(model)
         encoder = loader.from_pretrained(model, use_safetensors=True, dtype=torch.float32)
     if hasattr(encoder, "decoder"):
         raise InputError(f"{model}: has a decoder, and only T5's can be left out. Give an encoder.")
     if not len(tokenizer.all_special_ids) < len(tokenizer) <= encoder.config.vocab_size:
-        raise InputError(f"{model}: its tokenizer is missing, or is another model's. Add its own.")
+        raise InputError(f"{model}: its tokenizer is missing or does not match. Add the right one.")
     return tokenizer, encoder
 
 
 def model_file(model: str, name: str) -> Path | None:
-    """One of a model's files, if it has one that can be reached."""
+    """Return the path of one of a model's files, or None if it is missing or cannot be fetched."""
     from huggingface_hub import hf_hub_download
 
     try:
@@ -83,7 +83,7 @@ def model_file(model: str, name: str) -> Path | None:
 
 
 def max_tokens(config: Any) -> int:
-    """RoBERTa's kind keeps two positions for itself."""
+    """Return the longest input, in tokens. Models like RoBERTa reserve two positions."""
     reserved = 2 if config.model_type.endswith(("roberta", "camembert", "mpnet")) else 0
     return int(getattr(config, "max_position_embeddings", 1 << 30)) - reserved
 

@@ -18,6 +18,9 @@ def has_int8(device: torch.device) -> bool:
 
 
 def fast_precision(device: torch.device, wanted: bool = True) -> torch.autocast:
-    """bfloat16 doubles an encoder's speed where it is native, and slows it elsewhere."""
+    """Return an autocast to bfloat16, enabled only where the hardware has it.
+
+    Elsewhere it is slower.
+    """
     kind = "cuda" if device.type == "cuda" else "cpu"
     return torch.autocast(kind, torch.bfloat16, enabled=wanted and has_bfloat16(device))

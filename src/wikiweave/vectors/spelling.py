@@ -12,12 +12,12 @@ DIMENSIONS = 512
 
 
 def romanise(text: str) -> str:
-    """Latin letters let `Биография` resemble `Biography`."""
+    """Return the text in lower-case Latin letters, so that `Биография` resembles `Biography`."""
     return anyascii(text).lower()
 
 
 def spelling_vectors(texts: Sequence[str]) -> Vectors:
-    """Hashed letter pairs and triples of each romanised text."""
+    """Return unit vectors of the hashed letter pairs and triples of each romanised text."""
     vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
     for vector, text in zip(vectors, texts, strict=True):
         letters = f" {romanise(text)} ".encode()

@@ -24,7 +24,7 @@ MAX_SHARE_SPENT_SAVING = 0.03
 def save_weights(
     path: Path, weights: Mapping[str, Tensor], optimizer: Optimizer | None, record: Any
 ) -> float:
-    """Returns the seconds of training after which it is worth saving again."""
+    """Save the file, and return the seconds of training after which to save again."""
     started, tensors = time.monotonic(), {name: w.detach() for name, w in weights.items()}
     for index, state in optimizer.state_dict()["state"].items() if optimizer else ():
         tensors |= {f"{_OPTIMIZER}{index}/{name}": value for name, value in state.items()}

@@ -41,7 +41,7 @@ class AlignedVectors:
     source_lang: str
     target_lang: str
     anchors: dict[str, int]
-    """How many each rotation was fitted on: `wikidata` titles, and `identical` words."""
+    """How many word pairs each rotation was fitted on: `wikidata` titles, and `identical` words."""
 
 
 class WordVectorPair(NamedTuple):
@@ -64,7 +64,7 @@ class WordVectorPair(NamedTuple):
         ]
 
     def held_out_words(self) -> list[tuple[str, str]]:
-        """The held-out titles that are one word in both languages."""
+        """Return the held-out titles that are one word in both languages."""
         divided = ((words_of(a), words_of(b)) for a, b in self.titles(held_out=True))
         return [(a[0], b[0]) for a, b in divided if len(a) == len(b) == 1]
 
@@ -112,7 +112,7 @@ def _warn_of_few_anchors(tables: Sequence[Table]) -> None:
 
 
 def read_rotations(table: Table, source: str) -> dict[str, Vectors]:
-    """From the vectors of `source`, which is either of the table's languages, to the other's."""
+    """Return the rotations from `source`, either of the table's languages, to the other one."""
     is_forward = table.shard.startswith(f"{source}.")
     matrices = {r["kind"]: np.array(r["rotation"], np.float32) for r in table.read().to_pylist()}
     return {

@@ -34,7 +34,7 @@ class WordVectors:
         return {word: row for row, word in enumerate(self.words)}
 
     def count_words(self, texts: Iterable[str]) -> sparse.csr_array:
-        """A row per text and a column per known word."""
+        """Return word counts, with a row per text and a column per known word."""
         columns: list[int] = []
         starts, index = [0], self.index
         for text in texts:
@@ -46,5 +46,5 @@ class WordVectors:
         return counts
 
     def mean_of_words(self, texts: Sequence[str]) -> Vectors:
-        """Unit vectors, or zeros for a text with no known word."""
+        """Return each text's mean word vector at unit length, or zeros if it has no known word."""
         return unit_length(self.count_words(texts) @ self.vectors)

@@ -53,7 +53,7 @@ def test_interlanguage_links_join_articles_through_redirects_but_not_sections(wi
     assert concepts_of(wikis) == ["de:See", None, "de:See", "de:See", None]
 
 
-def test_a_users_table_outranks_page_props(wikis):
+def test_a_users_table_overrides_page_props(wikis):
     write(wikis / "enwiki-page_props.sql", page_props("Q7", "Q8"))
     write_concepts(wikis, "bn:1n en Lake")
     assert concepts_of(wikis) == ["bn:1n", "Q8", None, "bn:1n", None]

@@ -18,7 +18,7 @@ TITLES_PER_REQUEST = 50
 TITLE_BYTES_PER_REQUEST = 2400
 MAX_CONTINUATIONS = 100
 MAX_ANSWER_BYTES = 32 << 20
-# Someone is waiting for the answer.
+# These are short, because a user is waiting for the answer.
 RETRY_LIMITS = {"timeout_seconds": 10, "attempts": 3, "max_wait_seconds": 30}
 _QUERY = {
     "action": "query",
@@ -54,7 +54,7 @@ class ActionApi:
         self._lock = threading.Lock()
 
     def pages(self, lang: str, titles: Sequence[str]) -> Iterator[tuple[str, LivePage]]:
-        """Each title with the page that it leads to."""
+        """Yield each title with its page, after redirects."""
         url = httpx.URL(self.url.replace("{lang}", lang))
         for batch in _batches(titles):
             try:
@@ -65,16 +65,16 @@ class ActionApi:
             yield from found.items()
 
     def _answers(self, url: httpx.URL, titles: Sequence[str]) -> Iterator[dict[str, Any]]:
-        query, further = _QUERY | {"titles": "|".join(titles)}, dict[str, str]()
+        query, continuation = _QUERY | {"titles": "|".join(titles)}, dict[str, str]()
         for _ in range(MAX_CONTINUATIONS):
-            address = str(url.copy_merge_params(query | further))
+            address = str(url.copy_merge_params(query | continuation))
             answer = self._client.request(address, _read_answer, name=str(url))
             if "error" in answer:
                 raise NetworkError(f"{url}: refuses the query ({answer['error']['code']}).")
             yield answer["query"]
-            if not (further := answer.get("continue", {})):
+            if not (continuation := answer.get("continue", {})):
                 return
-        raise NetworkError(f"{url}: its answer goes on past {MAX_CONTINUATIONS} requests.")
+        raise NetworkError(f"{url}: its answer is not complete after {MAX_CONTINUATIONS} requests.")
 
 
 def _batches(titles: Sequence[str]) -> Iterator[list[str]]:
@@ -100,10 +100,10 @@ def _read_answer(response: httpx.Response) -> dict[str, Any]:
 
 def _merged(titles: Sequence[str], answers: Iterator[dict[str, Any]]) -> dict[str, LivePage]:
     pages: dict[str, LivePage] = {}
-    moves: dict[str, str] = {}
+    redirects: dict[str, str] = {}
     for answer in answers:
-        for move in (*answer.get("normalized", ()), *answer.get("redirects", ())):
-            moves[move["from"]] = move["to"]
+        for redirect in (*answer.get("normalized", ()), *answer.get("redirects", ())):
+            redirects[redirect["from"]] = redirect["to"]
         for row in answer.get("pages", ()):
             page = pages.setdefault(row["title"], LivePage(row["title"]))
             if row.get("revisions") and not row.get("ns"):
@@ -112,7 +112,7 @@ def _merged(titles: Sequence[str], answers: Iterator[dict[str, Any]]) -> dict[st
                 page.others[wiki_code(link["lang"])] = link["title"].partition("#")[0]
     found = {}
     for asked in titles:
-        title, unused = asked, dict(moves)
+        title, unused = asked, dict(redirects)
         while title in unused:
             title = unused.pop(title)
         found[asked] = pages.get(title, LivePage(title))

@@ -1,4 +1,4 @@
-"""Today's articles, kept on disk for a few minutes."""
+"""Current articles from the live wikis, cached on disk for a few minutes."""
 
 import time
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ class LiveArticles:
 
 
 def live_articles(live: bool, api_url: str | None, contact: str | None) -> LiveArticles | None:
-    """Naming an API is asking for it."""
+    """Return a source of live articles if `live` or `api_url` is given."""
     return LiveArticles(api_url, contact) if live or api_url else None
 
 
@@ -66,5 +66,5 @@ def _is_fresh(file: Path) -> bool:
 
 
 def _is_valid_title(title: str) -> bool:
-    """The API would read a bar or a unit separator as the end of one title."""
+    """Whether the API can be asked for this title. It reads `|` and U+001F as separators."""
     return 0 < len(title.strip().encode()) <= MAX_TITLE_BYTES and not set(title) & {"|", "\x1f"}

@@ -11,7 +11,7 @@ class TitleSearch:
         self._titles, self._plain = titles, _plain(titles)
 
     def holding(self, text: str) -> pa.ChunkedArray:
-        """In the titles' own order."""
+        """Return the titles that contain the text, in their original order."""
         return self._titles.filter(pc.match_substring(self._plain, _plain(text).as_py()))
 
 

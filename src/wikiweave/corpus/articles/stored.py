@@ -36,13 +36,13 @@ class StoredArticles:
         return {title: self._version(lang, **row) for title, row in rows.items() if row}
 
     def titles_about(self, concept: str) -> dict[str, str]:
-        """The concept's article in each language that has one."""
+        """Return the title of the concept's article in each language that has one."""
         about = pc.field("concept") == concept
         found = ((lang, self._listed(lang).filter(about)) for lang in self._ws.languages)
         return {lang: rows["title"][0].as_py() for lang, rows in found if len(rows)}
 
     def search(self, lang: str, text: str, top: int) -> list[str]:
-        """The shortest titles that hold the text, after any article that it redirects to."""
+        """Return the article that the text names, if any, then the shortest titles containing it."""
         if lang not in self._ws.languages:
             return []
         found = self._search(lang).holding(text)

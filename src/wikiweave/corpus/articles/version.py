@@ -26,4 +26,4 @@ class ArticleVersion:
 
 class ArticleSource(Protocol):
     def find(self, lang: str, titles: Sequence[str]) -> dict[str, ArticleVersion]:
-        """Those that exist, by their titles as asked. Redirects are followed."""
+        """Return the articles that exist, by their titles as given. Redirects are followed."""

@@ -16,7 +16,7 @@ from wikiweave.workspace.table import Table
 class WikiTitles:
     lang: str
     concepts: Sequence[Table] = ()
-    """Its own table, or without a dump the concept tables that list it. There may be none."""
+    """The wiki's `concepts` table or, without a dump, any concept tables that list the wiki."""
     targets: Sequence[Table] = ()
     catalogue: Sequence[Table] = ()
 
@@ -31,12 +31,15 @@ class WikiTitles:
         return bool(self.concepts)
 
     def concepts_of(self, titles: Collection[str]) -> dict[str, str]:
-        """Of normalised titles, whether or not the dump held them. Redirects are followed."""
+        """Return the concept of each normalised title, in the dump or not.
+
+        Redirects are followed.
+        """
         rows = self._rows(self.targets or self.concepts, "title", titles)
         return {row["title"]: row["concept"] for row in rows if row["concept"]}
 
     def titles_of(self, concepts: Collection[str]) -> dict[str, str]:
-        """Only of articles: nobody wants a link to a disambiguation page."""
+        """Return the article title of each concept. Disambiguation pages are left out."""
         titles = {
             row["title"]: row["concept"] for row in self._rows(self.concepts, "concept", concepts)
         }
@@ -53,5 +56,7 @@ class WikiTitles:
     ) -> Iterator[dict[str, Any]]:
         wanted = pc.field(column).isin(pa.array(list(values), pa.string()))
         for table in tables if values else ():
-            own = wanted & (pc.field("lang") == self.lang) if table.name == "sitelinks" else wanted
-            yield from table.read(where=own).to_pylist()
+            condition = (
+                wanted & (pc.field("lang") == self.lang) if table.name == "sitelinks" else wanted
+            )
+            yield from table.read(where=condition).to_pylist()

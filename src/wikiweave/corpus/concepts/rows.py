@@ -1,4 +1,4 @@
-"""What each kind of source's records mean, as rows of the workspace's tables."""
+"""Converting the records of each kind of concept source into table rows."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -67,7 +67,7 @@ def dump_rows(source: Source, line_blocks: Iterable[bytes], tally: Tally) -> Ite
 
 
 def _kept(row: Row | str, tally: Tally) -> list[Row]:
-    """A reason stands for a row that is left out."""
+    """Count the row and return it in a list. A string is the reason why a row was dropped."""
     if isinstance(row, str):
         tally["dropped"][row] += 1
         return []

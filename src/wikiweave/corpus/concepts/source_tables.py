@@ -26,7 +26,10 @@ _Shard = tuple[Source, Bundle | None]
 
 
 def read_source(ws: WorkspaceUpdate, engine: Engine, source: Source, allow_partial: bool) -> Table:
-    """A wiki's own table replaces its earlier one. Tables of many wikis are kept by file."""
+    """Return the source as a table.
+
+    It replaces the earlier one of the same wiki or, for a source of many wikis, of the same file.
+    """
     file, name = source.file, TABLE_OF_KIND[source.kind]
     recipe = TableRecipe.of(name, params={"file": file.stamp})
     table = ws.plan(name, source.lang or fingerprint(file.location), recipe)
@@ -44,7 +47,7 @@ def read_source(ws: WorkspaceUpdate, engine: Engine, source: Source, allow_parti
 
 
 def empty_table(ws: WorkspaceUpdate, name: str) -> Table:
-    """So that the same queries serve a language without this source."""
+    """Return an empty table, so that the same queries work for a language without this source."""
     recipe = TableRecipe.of(name)
     table = ws.plan(name, "none", recipe)
     if not table.is_complete():

@@ -1,4 +1,4 @@
-"""The inputs that are not pages: what says which concept a title has, and which titles exist."""
+"""Inputs other than pages: those that give each title's concept, or list the titles."""
 
 import re
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class Source:
 
 
 def sql_source(file: InputFile, head: FileHead, lang: str | None) -> Source:
-    """For a file in which `CREATE_TABLE` finds one of the tables that are read."""
+    """Describe an SQL dump in which `CREATE_TABLE` has found one of `COLUMNS_READ`'s tables."""
     _, table, rest = CREATE_TABLE.split(head.text, maxsplit=1)
     columns = tuple(a or b for a, b in _COLUMN.findall(rest.partition(";")[0]))
     if missing := sorted(set(COLUMNS_READ[table]) - _ADDED_LATER - set(columns)):

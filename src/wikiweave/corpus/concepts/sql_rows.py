@@ -23,9 +23,12 @@ _ESCAPED = {
 def sql_rows(
     line_blocks: Iterable[bytes], columns: Sequence[str], wanted: Sequence[str], tally: Tally
 ) -> Iterator[list[bytes]]:
-    """The `wanted` values of each row, still as SQL. A column that the table lacks is empty."""
+    """Yield the `wanted` values of each row, still as SQL.
+
+    A column that the table lacks is empty.
+    """
     values = (b"(%b)" % _VALUE if name in wanted else b"(?:%b)" % _VALUE for name in columns)
-    # The last group takes whatever is no row, so that nothing is passed over unseen.
+    # The last group matches anything that is not a row, so that it can be counted.
     row = re.compile(
         rb"\(%b\)(?:,\s*+|;|$)|(.+?(?:\),(?=\()|$))()" % b", ?".join(values), re.DOTALL
     )
@@ -45,7 +48,7 @@ def sql_rows(
 
 
 def sql_text(value: bytes) -> str:
-    """NULL reads as empty. Raises UnicodeError for bytes that are no text."""
+    """Return an SQL value as text, and NULL as empty. Raises UnicodeError if it is not UTF-8."""
     if not value.endswith(b"'"):
         if value.startswith(b"0x"):
             return bytes.fromhex(value[2:].decode()).decode()

@@ -27,7 +27,7 @@ class Block(NamedTuple):
     end_bit: int
 
     def decompress(self) -> bytes | None:
-        """None if the block is damaged or cut short."""
+        """Return the block's bytes, or None if it is damaged or cut short."""
         end = self.end_bit
         # The last block of a stream is followed by that stream's end and the next one's start.
         tail = max(0, len(self.compressed) - 64)
@@ -50,7 +50,7 @@ class Block(NamedTuple):
 
 
 def blocks_from(file: IO[bytes], offset: int) -> Iterator[Block]:
-    """Every block that starts at or after a byte of the file."""
+    """Yield every block that starts at or after a byte offset."""
     file.seek(offset)
     buffer = b""
     searched = 0
@@ -84,7 +84,7 @@ def _looks_like_a_block(buffer: bytes, bit: int) -> bool:
 
 
 def _find(data: bytes, marker: int, start: int) -> list[int]:
-    """The bit offsets of a marker, from a byte on."""
+    """Return the bit offsets of a marker, searching from the byte `start`."""
     found = []
     for shift in range(8):
         # However the marker is shifted, five whole bytes follow its first.

@@ -1,4 +1,4 @@
-"""Wikimedia publishes a wiki's pages several times over. Only one copy is read."""
+"""Choosing one copy of a wiki's pages, which Wikimedia publishes in several forms."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ _YEAR_ONWARDS = re.compile(r"(?<=wiki-)(?:\d{4,8}|latest)")
 
 
 class _Edition(NamedTuple):
-    """Of several, the greatest is read."""
+    """One form of a dump. Of several, the one that sorts last is read."""
 
     date: str
     is_one_file: bool
@@ -29,7 +29,7 @@ class _Edition(NamedTuple):
 
 
 def newest_edition(dumps: Sequence[Dump]) -> list[Dump]:
-    """Of one wiki's dumps: the newest run, and of that the combined file rather than its parts.
+    """Return the dumps to read for one wiki: the newest run, as one file if possible.
 
     Files that are not named as Wikimedia names them are all read.
     """
@@ -54,7 +54,7 @@ def newest_edition(dumps: Sequence[Dump]) -> list[Dump]:
     kept.sort(key=lambda dump: (_date_in_name(dump), natural_order(dump.file.name)))
     if len(set(map(_date_in_name, kept)) - {""}) > 1:
         names = ", ".join(dump.file.name for dump in kept[-5:])
-        log.warning("Reading dumps of several dates. The newest text of a title counts: %s", names)
+        log.warning("Reading dumps of several dates. Each title's newest text is used: %s", names)
     return kept
 
 

@@ -20,7 +20,7 @@ class Dump:
     templates: TemplateRules = field(default_factory=dict)
     """The user's own rules."""
     siteinfo: InputFile | None = None
-    """The file that `site` was corrected by."""
+    """The siteinfo file that was applied to `site`."""
 
 
 def read_html_header(file: InputFile, head: FileHead, lang: str | None) -> Dump:

@@ -54,7 +54,7 @@ def html_pages(record: bytes, parser: WikitextParser) -> list[Page]:
 
 
 def read_html(html: str, title: str, site: Site) -> ParsedPage:
-    """Parsoid's HTML is marked up as the wikitext parser would, and shares its last layer."""
+    """Return the sections of Parsoid's HTML, using the wikitext parser's marks and last layer."""
     reader = etree.HTMLParser(remove_comments=True, remove_pis=True, encoding="utf-8")
     root = etree.fromstring(html.encode(), reader)
     if root is None or any(error.level_name == "FATAL" for error in reader.error_log):

@@ -12,13 +12,13 @@ class Page:
     sections: list[Section] = field(default_factory=list)
     is_disambiguation: bool = False
     redirect: str | None = None
-    """None for an article. Empty for a redirect that leads to no article."""
+    """The redirect's target. None for an article, and empty if the target is not an article."""
     concept: str | None = None
     wikitext: str = ""
 
 
 class DroppedError(Exception):
-    """Why a page is not part of the corpus."""
+    """A page is left out of the corpus. The message is the reason."""
 
 
 def page_number(written: str) -> int | None:

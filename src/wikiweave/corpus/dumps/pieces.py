@@ -16,7 +16,7 @@ from wikiweave.corpus.dumps.splitting import Chunk, split_pages
 from wikiweave.corpus.files import ARCHIVE_ERRORS, InputFile
 from wikiweave.workspace.table import Tally
 
-# Few spans are best, as each also decompresses the block that its last page runs into.
+# Few ranges are best, as each also decompresses the block in which its last page ends.
 MIN_RANGE_BYTES = 3 << 18
 MAX_RANGE_BYTES = 12 << 20
 BUNDLE_BYTES = 8 << 20
@@ -76,7 +76,10 @@ def pieces_of(dump: Dump, workers: int) -> Iterator[Piece]:
 
 
 def _range_edges(size: int, workers: int) -> Iterator[int]:
-    """Spans shrink towards the end, so that the workers finish together."""
+    """Yield the ranges' edges.
+
+    Ranges shrink towards the end, so that the workers finish together.
+    """
     edge = 0
     yield edge
     while size - edge >= 2 * MIN_RANGE_BYTES:

@@ -13,29 +13,29 @@ _OPEN, _CLOSE, _FOOTER = b"<page>", b"</page>", b"</mediawiki>"
 
 class Chunk(NamedTuple):
     data: bytes | None
-    """None stands for a damaged stretch."""
+    """None where the file is damaged."""
     is_own: bool = True
-    """A reader goes past its own share of a file only to finish a page."""
+    """Whether it is in the reader's own range. A reader goes past that only to finish a page."""
 
 
 def split_pages(chunks: Iterable[Chunk], tally: Tally) -> Iterator[bytes]:
-    """Each page that starts in the reader's own chunks. Counts the footer, if it is theirs."""
+    """Yield each page that starts in the reader's own chunks, and count a footer that does."""
     buffer = bytearray()
-    own = 0
+    own_bytes = 0
     unclosed_until = 0
     for data, is_own in chunks:
         if data is None:
             if buffer.startswith(_OPEN):
                 tally["dropped"]["page cut by damage"] += 1
             buffer.clear()
-            own = unclosed_until = 0
+            own_bytes = unclosed_until = 0
             if is_own:
                 continue
             return
         buffer += data
-        own += len(data) if is_own else 0
+        own_bytes += len(data) if is_own else 0
         position = 0
-        while 0 <= (start := buffer.find(_OPEN, position)) < own:
+        while 0 <= (start := buffer.find(_OPEN, position)) < own_bytes:
             search_from = max(start, unclosed_until - len(_CLOSE))
             end = buffer.find(_CLOSE, search_from)
             if (following := buffer.find(_OPEN, search_from + 1, end if end >= 0 else None)) >= 0:
@@ -52,16 +52,16 @@ def split_pages(chunks: Iterable[Chunk], tally: Tally) -> Iterator[bytes]:
                 break
             unclosed_until = 0
         else:
-            if 0 <= (footer := buffer.find(_FOOTER, position)) < own:
+            if 0 <= (footer := buffer.find(_FOOTER, position)) < own_bytes:
                 tally["read"]["footers"] += 1
                 position = footer + 1
             position = _start_of_cut_tag(buffer, position)
         del buffer[:position]
-        own, unclosed_until = own - position, max(unclosed_until - position, 0)
-        if own <= 0 and not is_own:
+        own_bytes, unclosed_until = own_bytes - position, max(unclosed_until - position, 0)
+        if own_bytes <= 0 and not is_own:
             return
     if buffer.startswith(_OPEN):
-        tally["read"]["footers"] += buffer.count(_FOOTER, 0, own + len(_FOOTER) - 1)
+        tally["read"]["footers"] += buffer.count(_FOOTER, 0, own_bytes + len(_FOOTER) - 1)
         tally["dropped"]["page without an end"] += 1
 
 

@@ -1,4 +1,4 @@
-"""The facts about a wiki that change how its wikitext reads."""
+"""The settings of a wiki that change how its wikitext is parsed."""
 
 import json
 import re
@@ -54,24 +54,24 @@ def is_known_wiki(code: str) -> bool:
 
 
 def known_wiki(name: str) -> str:
-    """The code of a Wikipedia that a user named."""
+    """Return the code of the Wikipedia that a user named, or raise `InputError`."""
     if not is_known_wiki(wiki_code(name)):
-        raise InputError(f"{name!r} is no Wikipedia language. Give a wiki's code, such as en.")
+        raise InputError(f"Unknown Wikipedia language {name!r}. Give a wiki's code, such as en.")
     return wiki_code(name)
 
 
 @cache
 def site_for(lang: str) -> Site:
-    """A wiki that is newer than the shipped facts reads as English does."""
-    default, own = _facts()["*"], _facts().get(lang, {})
-    facts = default | own
+    """Return a wiki's settings. One that is newer than the bundled facts gets the defaults."""
+    default, specific = _facts()["*"], _facts().get(lang, {})
+    facts = default | specific
 
     def words(name: str) -> frozenset[str]:
-        return frozenset([*default[name], *own.get(name, [])])
+        return frozenset([*default[name], *specific.get(name, [])])
 
     return Site(
         lang=lang,
-        namespaces=default["namespaces"] | own.get("namespaces", {}),
+        namespaces=default["namespaces"] | specific.get("namespaces", {}),
         languages=words("languages"),
         interwikis=words("interwikis"),
         trail=facts["trail"],
@@ -90,5 +90,5 @@ def python_pattern(php_pattern: str) -> str:
 
 
 def trail_pattern(php_pattern: str) -> str:
-    """`[a-z]+` from MediaWiki's `/^([a-z]+)(.*)$/sD`."""
+    """Return `[a-z]+` for MediaWiki's link trail `/^([a-z]+)(.*)$/sD`."""
     return python_pattern(php_pattern.partition("^(")[2].rpartition(")(.*)$")[0])

@@ -1,4 +1,4 @@
-"""A wiki's own account of itself, from the API or a dump run. It outranks the shipped facts."""
+"""A wiki's siteinfo, from the API or a dump run. It overrides the bundled facts."""
 
 import json
 import re

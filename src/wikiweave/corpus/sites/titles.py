@@ -26,12 +26,12 @@ _DOTTED_I_WIKIS = {"tr", "az", "kaa"}
 
 
 class NoArticle(Enum):
-    """What a link that leads to no article shows."""
+    """What a link shows when its target is not an article."""
 
-    BRACKETS = "it is no link, so its brackets stay"
+    BRACKETS = "it is not a valid link, so its brackets stay"
     LABEL = "its label"
     NOTHING = "a category or an interlanguage link"
-    FILE = "a picture, which is no prose"
+    FILE = "a picture, which is not prose"
 
 
 def decode_entities(text: str) -> str:
@@ -59,7 +59,7 @@ def _tidy(title: str) -> str:
 
 
 def normalise_title(title: str, site: Site) -> str:
-    """An article's title as its wiki stores it, from any spelling in a table."""
+    """Return an article's title as its wiki stores it, from any spelling in a table."""
     return capitalise(_tidy(title), site)
 
 
@@ -69,7 +69,7 @@ def is_article_title(title: str, site: Site) -> bool:
 
 
 def link_target(written: str, site: Site) -> str | NoArticle:
-    """The article that `[[written]]` leads to."""
+    """Return the article that `[[written]]` points to, or what the link shows if there is none."""
     title = _tidy(decode_entities(unquote(written)))
     if _URL.match(title):
         return NoArticle.BRACKETS

@@ -31,7 +31,7 @@ properties AS (
 ),
 -- A concept table can know articles that the dumps do not hold.
 given AS (
-    -- The least id wins, so that the choice is the same on every run.
+    -- The smallest id wins, so that the choice is the same on every run.
     SELECT title, MIN(concept) AS concept, COUNT(DISTINCT concept) AS concepts_given
     FROM sitelinks
     WHERE lang = :lang

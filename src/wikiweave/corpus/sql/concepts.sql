@@ -9,7 +9,7 @@ WITH chosen AS (
     LEFT JOIN interlanguage
         ON interlanguage.lang = catalogue.lang AND interlanguage.title = catalogue.title
 )
--- A fold depends on the concept alone, so a split never parts an article's translations.
+-- A fold depends on the concept alone, so a split never separates an article's translations.
 SELECT lang, title, concept, CAST(CRC32(concept) % 10 AS INT) AS fold, concepts_given
 FROM chosen
 WHERE concept IS NOT NULL

@@ -4,7 +4,7 @@ WITH known AS (
     FROM catalogue
     LEFT JOIN concepts ON concepts.title = catalogue.title
 ),
--- MediaWiki follows one redirect, and bots mend longer chains. Three hops cover those.
+-- MediaWiki follows one redirect, and bots fix longer chains. Three hops cover those.
 followed AS (
     SELECT
         hop0.title,

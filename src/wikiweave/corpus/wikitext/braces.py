@@ -8,7 +8,7 @@ _ARGUMENT_SYNTAX = re.compile(r"[|=]|\[\[|\]\]|\{\{|\}\}")
 
 
 def outermost_calls(text: str) -> list[tuple[int, int, int]]:
-    """The start, end and depth of nesting of each `{{…}}` or `{{{…}}}` that no other holds.
+    """Return the start, end and nesting depth of each outermost `{{…}}` or `{{{…}}}`.
 
     Braces without a partner are text.
     """
@@ -43,7 +43,10 @@ class Argument(NamedTuple):
 
 
 def split_arguments(text: str) -> list[Argument]:
-    """Pipes and equals signs inside links and other calls do not count."""
+    """Return a call's arguments.
+
+    Pipes and equals signs inside links and other calls do not count.
+    """
     if "[[" not in text and "{{" not in text:
         return [Argument(part, part.find("=")) for part in text.split("|")]
     arguments = []

@@ -1,4 +1,4 @@
-"""HTML in wikitext. Known tags go and their content stays; unknown tags are text."""
+"""HTML in wikitext. Known tags are removed and their content is kept. Unknown tags are text."""
 
 import re
 

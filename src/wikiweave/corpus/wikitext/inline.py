@@ -49,12 +49,12 @@ def _without_quotes(line: str) -> str:
     if italics % 2 and bolds % 2 and 3 in runs:
         # One bold marker is really an apostrophe before italics, as in French l'''amour''.
         candidates = [index for index, run in enumerate(runs) if run == 3]
-        texts[min(candidates, key=lambda index: _unlikeliness(texts[index]))] += "'"
+        texts[min(candidates, key=lambda index: _apostrophe_rank(texts[index]))] += "'"
     return "".join(texts)
 
 
-def _unlikeliness(before: str) -> int:
-    """An apostrophe most likely follows a word of one letter, and least likely a space."""
+def _apostrophe_rank(before: str) -> int:
+    """Rank a position for an apostrophe: best after a word of one letter, worst after a space."""
     if before[-1:] == " ":
         return 2
     return 0 if before[-2:-1] == " " else 1

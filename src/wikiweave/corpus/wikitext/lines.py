@@ -1,4 +1,4 @@
-"""What a line's start decides: tables, headings, lists and paragraphs."""
+"""Markup at the start of a line: tables, headings, lists and paragraphs."""
 
 import re
 
@@ -13,7 +13,7 @@ _BLOCK_STARTS = frozenset("=*#:;-|!")
 
 
 def remove_tables(text: str) -> str:
-    """Headings survive, since tables are also used to lay sections out in columns."""
+    """Return the text without tables. Their headings are kept, as tables also lay out sections."""
     kept: list[str] = []
     copied = depth = 0
     for edge in _TABLE_EDGE.finditer(text):
@@ -45,9 +45,12 @@ def _heading(line: str) -> str | None:
 
 
 def mark_lines(text: str) -> str:
-    """Put each paragraph, heading and list item on one line, the last two behind their marks."""
+    """Put each paragraph, heading and list item on one line.
+
+    Headings and items start with a mark.
+    """
     marked: list[str] = []
-    joint = "\n"
+    separator = "\n"
     for line in text.split("\n"):
         first = line[:1]
         if first in _BLOCK_STARTS:
@@ -59,16 +62,16 @@ def mark_lines(text: str) -> str:
                 block = line.lstrip("-") if line.startswith("----") else None
             elif first in "|!":
                 # A row of a table that a template opened.
-                block = "" if first == "|" or joint == "\n" else None
+                block = "" if first == "|" or separator == "\n" else None
             else:
                 block = None
             if block is not None:
                 marked += "\n", block
-                joint = "\n"
+                separator = "\n"
                 continue
         if first not in _BLANK or line.strip(_BLANK):
-            marked += joint, line
-            joint = WRAP
+            marked += separator, line
+            separator = WRAP
         else:
-            joint = "\n"
+            separator = "\n"
     return "".join(marked)

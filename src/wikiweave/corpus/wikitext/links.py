@@ -39,7 +39,7 @@ class LinkReader:
         self._prefix = re.compile(f"[{site.prefix}]+") if site.prefix else None
 
     def remove_files(self, text: str) -> str:
-        """Pictures go first, because their captions hold links."""
+        """Return the text without pictures. This runs first, because captions contain links."""
         kept: list[str] = []
         copied = 0
         namespaces = self._site.namespaces
@@ -54,7 +54,7 @@ class LinkReader:
         return "".join(kept)
 
     def mark_anchors(self, text: str, page_title: str) -> tuple[str, list[str]]:
-        """The text with each article link's anchor between marks, and their targets in order."""
+        """Return the text with marks around each article link's anchor, and the targets."""
         site = self._site
         pieces = iter(self._link.split(text))
         kept = [next(pieces)]

@@ -1,4 +1,4 @@
-"""Control characters with which one layer leaves notes for the next. No page can hold them."""
+"""Control characters that one parser layer leaves as marks for the next. Pages cannot have them."""
 
 import re
 

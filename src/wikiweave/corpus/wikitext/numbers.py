@@ -48,7 +48,7 @@ def format_numbers(text: str, separators: tuple[str, str]) -> str:
 
 
 def measurement(values: Sequence[str], separators: tuple[str, str]) -> str:
-    """`400 to 670 mm`, or `5 ft 6 in`. The converted figure would only repeat it."""
+    """Return text such as `400 to 670 mm` or `5 ft 6 in`, without the converted value."""
     shown = ""
     for amount, word in zip(values[::2], [*values[1::2], ""], strict=False):
         # After the last unit come the units to convert to, or a precision on its own.
@@ -60,6 +60,6 @@ def measurement(values: Sequence[str], separators: tuple[str, str]) -> str:
 
 
 def _unit(code: str) -> str:
-    """`e6km2` is a million km²."""
+    """Return a unit's text: `million km²` for `e6km2`."""
     unit = code[2:] if code[:2] in _SCALES else code
     return _SCALES.get(code[:2], "") + _UNITS.get(unit, unit)

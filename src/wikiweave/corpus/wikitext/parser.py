@@ -34,12 +34,12 @@ class WikitextParser:
         )
 
     def redirect_in(self, wikitext: str) -> str | None:
-        """The target, as written, if the page is a redirect."""
+        """Return the target as written if the page is a redirect, or else None."""
         found = self._redirect.match(wikitext)
         return found[1] if found else None
 
     def parse(self, wikitext: str, title: str = "") -> ParsedPage:
-        """`wikitext` must hold no control characters, as text from XML cannot."""
+        """Return the page's sections. `wikitext` must have no control characters, as in XML."""
         text = self.templates.expand_page(resolve_tags("\n" + wikitext), title)
         is_disambiguation = self.templates.saw_disambiguation or "__DISAMBIG__" in text
         if self.site.has_variants:

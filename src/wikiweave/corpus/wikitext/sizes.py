@@ -1,4 +1,4 @@
-"""How much wikitext each section takes, which translation tools grade their work by."""
+"""The size of each section's wikitext, which translation tools use to estimate the work."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wikiweave.corpus.wikitext.sections import Section
 
-# Comments are matched so that the headings inside them are passed over.
+# Comments are matched so that the headings inside them are skipped.
 _HEADING = re.compile(
     r"<!--.*?(?:-->|\Z)|\n(=[^\n]*=)[ \t]*+(?:<!--[^\n]*-->)?[ \t]*+(?=\n|\Z)", re.DOTALL
 )
@@ -21,7 +21,10 @@ class Size(NamedTuple):
 
 
 def section_sizes(wikitext: str, sections: Sequence[Section]) -> list[Size]:
-    """Those of the plain text, if the wikitext is unknown or markup hides or adds a heading."""
+    """Return each section's size.
+
+    It is that of the plain text if the wikitext is unknown, or if markup hides or adds a heading.
+    """
     starts = [found.start() for found in _HEADING.finditer("\n" + wikitext) if found[1]]
     if not wikitext or len(starts) != len(sections) - 1:
         return [Size(len(section.text.encode()), len(section.text)) for section in sections]

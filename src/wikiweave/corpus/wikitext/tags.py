@@ -1,4 +1,4 @@
-"""Comments and extension tags, whose contents the rest of the syntax cannot see into."""
+"""Comments and extension tags, whose content is hidden from the rest of the syntax."""
 
 import re
 

@@ -29,13 +29,15 @@ def read_template_rules(path: str | Path) -> TemplateRules:
     rules: dict[str, dict[str, Rule]] = {}
     for wiki, table in tables.items():
         if not isinstance(table, dict) or not is_wiki_code(wiki_code(wiki)):
-            raise InputError(f"{path}: {wiki!r} is no wiki's table. Put rules under [all] or [en].")
+            raise InputError(
+                f"{path}: {wiki!r} is not a wiki's table. Put rules under [all] or [en]."
+            )
         for names, value in table.items():
             rule = tuple(value) if isinstance(value, list) else (value,)
             if not _is_valid(rule):
                 raise InputError(
                     f'{path}: the rule for {names!r} is not text such as "{{1}}", a list of such '
-                    'texts, "@convert" or "@disambiguation". Mend it.'
+                    'texts, "@convert" or "@disambiguation". Write it in one of these forms.'
                 )
             keys = map(template_key, names.split("|"))
             rules.setdefault(wiki_code(wiki), {}).update(dict.fromkeys(keys, rule))
@@ -57,7 +59,10 @@ def _bundled_rules() -> TemplateRules:
 
 
 def rules_for(lang: str, added: TemplateRules) -> dict[str, Rule]:
-    """A user's rules outrank the shipped ones, and a wiki's own outrank those for all."""
+    """Return a wiki's rules.
+
+    A user's rules override the bundled ones, and rules for one wiki override those for all.
+    """
     wikis = (EVERY_WIKI, "en", lang) if lang == "simple" else (EVERY_WIKI, lang)
     tables = (rules.get(wiki, {}) for rules in (_bundled_rules(), added) for wiki in wikis)
     return {name: rule for table in tables for name, rule in table.items()}

@@ -72,7 +72,7 @@ class TemplateExpander:
         return "".join(kept)
 
     def _call(self, text: str, start: int, end: int) -> tuple[str, str | None]:
-        """The template's name, and what it shows if there is a rule for it."""
+        """Return the template's name, and its text if there is a rule for it."""
         rule: Rule | None = _PREFIX
         while rule is _PREFIX:
             written = _NAME.match(text, start, end)[0]  # type: ignore[index]
@@ -110,7 +110,7 @@ class TemplateExpander:
         return name, None
 
     def _parameter_default(self, parameter: str) -> str:
-        """`{{{name|default}}}` has no caller on an article, so it shows its default."""
+        """Return the default of `{{{name|default}}}`, since an article is given no parameters."""
         return "".join(self._expand(default.text) for default in split_arguments(parameter)[1:2])
 
     def _apply(self, rule: Rule, arguments: str) -> str:

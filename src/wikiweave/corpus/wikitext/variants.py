@@ -29,7 +29,7 @@ def resolve_variants(text: str) -> str:
 
 
 def _shown(passage: str) -> str:
-    """Of several variants, the first."""
+    """Return the text that a passage shows. Of several variants, that is the first."""
     if found := _FLAGS.match(passage):
         flags, passage = set(found[1].replace(" ", "").split(";")), passage[found.end() :]
         if flags & _HIDING_FLAGS:

@@ -14,7 +14,7 @@ from wikiweave.links.data.windows import Window
 
 class Batch(NamedTuple):
     task: str
-    """One of `TrainConfig.tasks`. A batch of `sections` has each window beside its counterpart."""
+    """One of `TrainConfig.tasks`. In a batch of `sections`, matched windows are neighbours."""
     windows: list[Window]
 
 
@@ -31,7 +31,7 @@ class Batches:
         self._orders = [(task, Order(sizes, config, task)) for task in config.tasks]
 
     def batch_at(self, index: int) -> Batch:
-        """The tasks take turns."""
+        """Return the batch with this number. The objectives alternate."""
         number, turn = divmod(index, len(self._orders))
         task, order = self._orders[turn]
         if task == "sections" and self._sections:
@@ -50,6 +50,6 @@ class Batches:
     def _counterparts(self, shard: Shard, number: int) -> list[Window]:
         size, key = self._config.batch_size, (self._config.seed, "sections")
         draws = range(number * size, (number + 1) * size)
-        # A pair that came twice would be its own rival.
+        # A pair that occurred twice would be a negative example for itself.
         pairs = dict.fromkeys(shuffled(draw, len(shard) // 2, key) for draw in draws)
         return [shard[2 * pair + side] for pair in pairs for side in (0, 1)]

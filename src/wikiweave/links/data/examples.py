@@ -42,7 +42,7 @@ class Shard:
         return Window(stored["tokens"], [Anchor(*anchor) for anchor in stored["anchors"]])
 
     def label_counts(self, concepts: int) -> NDArray[np.int64]:
-        """How many links lead to each row of the vocabulary."""
+        """Return how many links point to each concept of the vocabulary."""
         counts = np.zeros(concepts, np.int64)
         for index in range(self._file.num_record_batches):
             anchors = self._file.get_batch(index)["anchors"].flatten().flatten().to_numpy()

@@ -1,4 +1,4 @@
-"""Hiding anchors, or words, from the encoder."""
+"""Masking the anchors of links, or random words for MLM."""
 
 from dataclasses import dataclass
 
@@ -22,18 +22,21 @@ class Masker:
         draws = random.random(len(window.anchors))
         if config.mask_by == "window":
             draws[:] = draws[0]
-        return self._hidden(window, draws, config.mask_share, config.random_share, random)
+        return self._masked(window, draws, config.mask_share, config.random_share, random)
 
     def for_words(self, window: Window, random: np.random.Generator) -> Window:
-        """Some tokens become the anchors, each labelled with itself."""
+        """Return the window masked for MLM.
+
+        The chosen tokens are its anchors, labelled with their ids.
+        """
         inner = len(window.tokens) - 2
         count = max(round(inner * PREDICTED_WORD_SHARE), 1)
         chosen = np.sort(1 + random.choice(inner, count, replace=False)).tolist()
         words = Window(window.tokens, [Anchor(at, at + 1, window.tokens[at]) for at in chosen])
         draws = random.random(count)
-        return self._hidden(words, draws, MASKED_WORD_SHARE, RANDOM_WORD_SHARE, random)
+        return self._masked(words, draws, MASKED_WORD_SHARE, RANDOM_WORD_SHARE, random)
 
-    def _hidden(
+    def _masked(
         self,
         window: Window,
         draws: NDArray[np.float64],

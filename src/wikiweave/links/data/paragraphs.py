@@ -19,7 +19,7 @@ Kind = Literal["prose", "dates", "list_items"]
 
 
 class Split(NamedTuple):
-    """The articles in the folds from `first` to `last`, or else all the others."""
+    """The articles in the folds `first` to `last` if `inside`, and otherwise all other articles."""
 
     first: int
     last: int
@@ -63,7 +63,7 @@ class ParagraphReader:
     engine: Engine = field(default_factory=Engine)
 
     def by_kind(self, lang: str, skipped: Counter[str]) -> Iterator[Paragraph]:
-        """A paragraph comes once for each kind of link in it."""
+        """Yield each paragraph once for each kind of link in it."""
         for paragraph, in_list in self._lines(lang, skipped):
             text, kinds = paragraph.text, dict[Kind, list[Anchor]]()
             for anchor in paragraph.anchors:
@@ -85,7 +85,7 @@ class ParagraphReader:
         return (paragraph for paragraph, _ in self._lines(lang, skipped))
 
     def _lines(self, lang: str, skipped: Counter[str]) -> Iterator[tuple[Paragraph, bool]]:
-        """Each line with a link to the vocabulary, and whether it is a list item."""
+        """Yield each line with a link to the vocabulary, and whether it is a list item."""
         views = {name: self.ws.table(name, lang) for name in ("links", "sections")}
         query = Query("links/sql/linked_sections.sql", views, self.split.params)
         for batch in self.engine.stream(query):

@@ -20,13 +20,13 @@ if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase
 
 COLUMNS = "concept", "source_lang", "source_text", "target_lang", "target_text"
-# No more than this is tokenised for each token that fits a window.
+# A section is cut to this many characters for each token of a window, before tokenising.
 CHARACTERS_PER_TOKEN = 10
 ROWS_PER_READ = 1024
 
 
 def pairs_digest(path: str) -> str:
-    """Refuses a wrong file too, before any model is loaded."""
+    """Return the file's SHA-256. A wrong kind of file is refused here, before a model is loaded."""
     _open_pairs(path).close()
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -49,7 +49,7 @@ def _open_pairs(path: str) -> pq.ParquetFile:
 def pair_windows(
     path: str, config: TrainConfig, tokenizer: "PreTrainedTokenizerBase", unused: Counter[str]
 ) -> Iterator[Window]:
-    """The opening of each section, which is where two versions agree most."""
+    """Yield the start of each section, which is where two languages agree most."""
     for _, (window,) in tokenise(_openings(path, config, unused), tokenizer, config.max_length):
         yield Window(window.tokens, [])
 

@@ -12,7 +12,7 @@ from wikiweave.workspace.folder import Workspace
 def choose_vocabulary(
     ws: Workspace, split: Split, size: int, engine: Engine | None = None
 ) -> pa.Table:
-    """`concept`, `title` and `links`, most linked first, over every language."""
+    """Return `concept`, `title` and `links` for the most linked concepts over all languages."""
     views = {name: ws.tables(name) for name in ("links", "concepts")}
     query = Query("links/sql/vocabulary.sql", views, {**split.params, "size": size})
     vocabulary = (engine or Engine()).collect(query)

@@ -17,9 +17,9 @@ PARAGRAPHS_PER_CALL = 512
 @dataclass(frozen=True)
 class Window:
     tokens: list[int]
-    """With the encoder's first and last token."""
+    """Token ids, including the special tokens at both ends."""
     anchors: list[Anchor]
-    """In tokens."""
+    """With offsets in tokens."""
 
 
 def tokenise(
@@ -29,7 +29,7 @@ def tokenise(
     *,
     masked: bool = False,
 ) -> Iterator[tuple[Paragraph, list[Window]]]:
-    """Every anchor lands in exactly one window, in order. None is lost to truncation."""
+    """Yield each paragraph with its windows. Every anchor is in exactly one window, in order."""
     remaining = iter(paragraphs)
     first, last, mask = tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.mask_token_id
     while batch := list(islice(remaining, PARAGRAPHS_PER_CALL)):
@@ -44,7 +44,7 @@ def tokenise(
         ):
             if not tokens:
                 tokens, offsets = [tokenizer.unk_token_id], [(0, len(paragraph.text))]
-            # An article that mentions <mask> is only mentioning it.
+            # The text "<mask>" in an article must not become a mask token.
             if mask in tokens:
                 tokens = [tokenizer.unk_token_id if token == mask else token for token in tokens]
             anchors = _in_tokens(paragraph.anchors, offsets)

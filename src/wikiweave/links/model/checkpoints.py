@@ -23,7 +23,7 @@ class History:
 def save_checkpoint(
     path: Path, model: LinkModel, optimizer: torch.optim.Optimizer | None, history: History
 ) -> float:
-    """Returns the seconds until the next is due."""
+    """Save a checkpoint, and return the seconds until the next one is due."""
     record = {**vars(history), "checks": list(map(asdict, history.checks))}
     return save_weights(path, model.trained_state(), optimizer, record)
 
@@ -36,19 +36,19 @@ def restore_checkpoint(
 
 
 def load_model(run: LinkRun, *, untrained: bool = False) -> LinkModel:
-    """In full precision, as it is exported."""
+    """Return the run's model in full precision, as it is exported."""
     weights = run.untrained_file if untrained else run.checkpoint_file
     if not run.finished and not untrained:
         if not weights.exists():
             raise InputError(
                 f"{run.folder}: its training stopped before the first checkpoint. "
-                "Resume it, or mend what stopped it."
+                "Fix the cause, and repeat the `links train` command."
             )
         log.warning("%s: training has not finished. Using its last checkpoint.", run.folder)
     model = LinkModel(run.model, run.concepts, replace(run.config, precision="full", cache_gb=0))
     if run.base_checksum not in (None, model.base_checksum):
         raise InputError(
-            f"{run.model}: has other weights than when {run.folder} was trained from it. "
+            f"{run.model}: its weights have changed since {run.folder} was trained from it. "
             "Restore it, or train again."
         )
     restore_checkpoint(weights, model)

@@ -23,7 +23,7 @@ from wikiweave.links.model.packed import (
 from wikiweave.links.model.reduced import reduced
 
 Tokens = Sequence[int]
-# Enough to pay for reading the weights, and few enough for a core's cache.
+# Large enough to be worth reading the weights, and small enough for a core's cache.
 TOKENS_PER_GROUP = 256
 
 
@@ -45,15 +45,17 @@ class FrozenLayers:
         attend = attention_for(list(map(len, windows)), self._encoder.device)
         # A GPU recomputes a window about as fast as it could fetch one.
         if self._encoder.device.type != "cpu":
-            return [states.float() for states in self._together(attend, windows)]
-        keys, kept = [tuple(window) for window in windows], attend is attend_each
-        known = self._cache if kept else {}
+            return [states.float() for states in self._run_group(attend, windows)]
+        keys, is_cached = [tuple(window) for window in windows], attend is attend_each
+        known = self._cache if is_cached else {}
         missing = sorted({key for key in keys if key not in known}, key=len, reverse=True)
-        groups = _groups(missing, TOKENS_PER_GROUP if self._is_batch_invariant or not kept else 1)
-        computed = _workers().map(partial(self._together, attend), groups)
+        groups = _groups(
+            missing, TOKENS_PER_GROUP if self._is_batch_invariant or not is_cached else 1
+        )
+        computed = _workers().map(partial(self._run_group, attend), groups)
         fresh = dict(zip(chain(*groups), chain(*computed), strict=True))
-        for key, states in fresh.items() if kept else ():
-            # Examples return in laps, so evicting the oldest would evict the next one needed.
+        for key, states in fresh.items() if is_cached else ():
+            # Examples repeat each epoch, so evicting the oldest would evict the next one needed.
             if states.nbytes <= self._free_bytes:
                 self._cache[key] = states.clone()
                 self._free_bytes -= states.nbytes
@@ -63,16 +65,16 @@ class FrozenLayers:
     def _is_batch_invariant(self) -> bool:
         """Whether this machine gives a window the same bits alone as in a group.
 
-        If not, windows run alone. Or a resumed run, whose cache starts empty, would drift.
+        If not, each window runs alone. Otherwise a resumed run, whose cache is empty, would differ.
         """
         longest = min(TOKENS_PER_GROUP // 2, self._encoder.config.max_position_embeddings - 2)
         windows = [[4 + n % 7 for n in range(length)] for length in (longest, longest // 3, 6)]
-        run = partial(self._together, attend_each)
+        run = partial(self._run_group, attend_each)
         together, *alone = _workers().map(run, [windows, *([window] for window in windows)])
         return all(map(torch.equal, together, chain(*alone)))
 
     @torch.no_grad()
-    def _together(self, attend: Attend, windows: Sequence[Tokens]) -> Sequence[Tensor]:
+    def _run_group(self, attend: Attend, windows: Sequence[Tokens]) -> Sequence[Tensor]:
         lengths = list(map(len, windows))
         embedded = self._encoder.embeddings(input_ids=padded_tokens(windows, self._encoder))
         states: Tensor = embedded.flatten(0, 1)[
@@ -85,7 +87,7 @@ class FrozenLayers:
 
 
 def _groups(windows: Sequence[Tokens], most_tokens: int) -> list[list[Tokens]]:
-    """Of even size, and as many for each core. `windows` come longest first."""
+    """Return groups of similar size, equally many for each core. `windows` come longest first."""
     cores = torch.get_num_threads()
     count = min(cores * math.ceil(sum(map(len, windows)) / most_tokens / cores), len(windows))
     groups: list[list[Tokens]] = [[] for _ in range(count)]
@@ -99,7 +101,10 @@ def _groups(windows: Sequence[Tokens], most_tokens: int) -> list[list[Tokens]]:
 
 @cache
 def _workers() -> ThreadPoolExecutor:
-    """A group on each core, since cores that share so small a job mostly wait for each other."""
+    """Return a pool with one thread for each core.
+
+    Sharing one small group among cores is slower.
+    """
     cores = torch.get_num_threads()
     workers, all_started = ThreadPoolExecutor(cores), Barrier(cores)
 

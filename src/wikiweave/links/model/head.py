@@ -1,4 +1,4 @@
-"""The paper's three heads, which differ in what they make of the first token, CLS."""
+"""The paper's three heads, which differ in how they use the first token, CLS."""
 
 import torch
 from torch import Tensor, nn
@@ -13,16 +13,16 @@ class LinkHead(nn.Module):
     def __init__(self, width: int, concepts: int, config: TrainConfig) -> None:
         super().__init__()
         self._config, self._concepts = config, concepts
-        read = 2 * width if config.head == "concat-cls" else width
-        self.projection = nn.Linear(read, width) if config.projection else nn.Identity()
+        input_width = 2 * width if config.head == "concat-cls" else width
+        self.projection = nn.Linear(input_width, width) if config.projection else nn.Identity()
         rows = config.concepts if config.pad_head else concepts
         edges = bin_edges(rows) if config.softmax == "adaptive" else [0, rows]
-        projected = width if config.projection else read
+        projected = width if config.projection else input_width
         self.softmax = AdaptiveSoftmax(projected, edges, config.tail_divisor)
         self.register_buffer("scale", torch.ones(()))
 
     def forward(self, states: Tensor, cls: Tensor) -> Tensor:
-        """What the softmax reads: equations 1 to 3."""
+        """Return the input of the softmax, by the paper's equations 1 to 3."""
         config = self._config
         if config.head == "concat-cls":
             states = torch.cat([states, cls], dim=1)

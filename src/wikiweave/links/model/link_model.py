@@ -1,4 +1,4 @@
-"""A pretrained encoder with its heads, of which only the top is trained."""
+"""A pretrained encoder with its heads. Of the encoder, only the top layers are trained."""
 
 from collections.abc import Iterator, Sequence
 
@@ -65,19 +65,22 @@ class LinkModel(nn.Module):
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
     def trained_state(self) -> dict[str, Tensor]:
-        """All that differs from the base model."""
+        """Return the tensors that differ from the base model."""
         scale = {"head.scale": self.head.scale} if self.config.has_link_head else {}
         return {name: weight.detach() for name, weight in self.trained_weights().items()} | scale
 
     def labelled_rows(self, batch: Batch) -> int:
-        """How many terms the batch's loss has."""
+        """Return how many terms the batch's loss has."""
         if batch.task == "sections":
             return len(batch.windows)
         each = self.config.predict_from == "each-token"
         return sum(end - start if each else 1 for w in batch.windows for start, end, _ in w.anchors)
 
     def forward(self, batch: Batch) -> Tensor:
-        """The loss, summed. Heads stay outside autocast, since a softmax needs full precision."""
+        """Return the summed loss.
+
+        Heads stay outside autocast, since a softmax needs full precision.
+        """
         if batch.task == "sections":
             return self._counterpart_loss(batch.windows)
         each = self.config.predict_from == "each-token"
@@ -89,7 +92,7 @@ class LinkModel(nn.Module):
     def anchor_states(
         self, windows: Sequence[Window], *, each_token: bool = False
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """A row for each anchor, or each of its tokens: its state, its window's CLS, its label."""
+        """Return the state, the window's CLS state and the label of each anchor or token."""
         requests, members, owners, cls_rows, labels = [], [], list[int](), [], list[int]()
         offset, most = 0, 1 if self.config.predict_from == "first-token" else None
         for window in windows:
@@ -110,7 +113,7 @@ class LinkModel(nn.Module):
 
     @torch.no_grad()
     def read_anchors(self, windows: Sequence[Window]) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
-        """`anchor_states` for any number of windows, a part at a time."""
+        """Yield `anchor_states` for any number of windows, a part at a time."""
         longest = max((len(window.tokens) for window in windows), default=1)
         size = max(TOKENS_PER_PREDICTION[self.device.type] // longest, 1)
         for first in range(0, len(windows), size):
@@ -119,7 +122,7 @@ class LinkModel(nn.Module):
 
     @torch.no_grad()
     def log_probabilities(self, windows: Sequence[Window]) -> Iterator[Tensor]:
-        """Of every concept, for each anchor in turn."""
+        """Yield each anchor's log-probabilities over all concepts."""
         for states, cls, _ in self.read_anchors(windows):
             yield from self.head.log_probabilities(states, cls).cpu()
 
@@ -129,12 +132,12 @@ class LinkModel(nn.Module):
         return float(torch.cat(right).float().mean())
 
     def _counterpart_loss(self, windows: Sequence[Window]) -> Tensor:
-        """Each window's mean state must pick out its counterpart's among all the others'."""
+        """Return the contrastive loss of matched windows, with in-batch negatives."""
         requests = [
             StatesRequest(window.tokens, list(range(len(window.tokens)))) for window in windows
         ]
         states = self._last_layer(requests).split([len(window.tokens) for window in windows])
-        means = nn.functional.normalize(torch.stack([own.mean(0) for own in states]))
+        means = nn.functional.normalize(torch.stack([rows.mean(0) for rows in states]))
         scores = (COSINE_SCALE * means @ means.T).fill_diagonal_(-torch.inf)
         counterparts = torch.arange(len(windows), device=self.device) ^ 1
         return nn.functional.cross_entropy(scores, counterparts, reduction="sum")

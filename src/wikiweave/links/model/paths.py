@@ -21,12 +21,14 @@ class StatesRequest(NamedTuple):
 
 
 def plain_states(encoder: Any, requests: Sequence[StatesRequest]) -> Tensor:
-    """The library's own forward pass, which suits any encoder."""
+    """Return the states from the `transformers` forward pass, which works for any encoder."""
     windows = [request.tokens for request in requests]
-    real = token_mask(list(map(len, windows))).to(encoder.device)
-    output = encoder(input_ids=padded_tokens(windows, encoder), attention_mask=real)
+    is_token = token_mask(list(map(len, windows))).to(encoder.device)
+    output = encoder(input_ids=padded_tokens(windows, encoder), attention_mask=is_token)
     rows = [
-        row * real.shape[1] + at for row, (_, positions) in enumerate(requests) for at in positions
+        row * is_token.shape[1] + at
+        for row, (_, positions) in enumerate(requests)
+        for at in positions
     ]
     states: Tensor = output.last_hidden_state.flatten(0, 1)[rows]
     return states
@@ -35,9 +37,12 @@ def plain_states(encoder: Any, requests: Sequence[StatesRequest]) -> Tensor:
 def tuned_states(
     trained: Sequence[Any], inputs: list[Tensor], requests: Sequence[StatesRequest]
 ) -> Tensor:
-    """From the frozen layers' output, with no padding, and the last layer only where wanted."""
-    fitting = max(TOKENS_PER_CPU_PASS * len(inputs) // sum(map(len, inputs)), 1)
-    size = fitting if inputs[0].is_cpu else len(requests)
+    """Return the states from the frozen layers' output.
+
+    There is no padding, and the last layer is computed only at the requested positions.
+    """
+    per_pass = max(TOKENS_PER_CPU_PASS * len(inputs) // sum(map(len, inputs)), 1)
+    size = per_pass if inputs[0].is_cpu else len(requests)
     outputs = []
     for first in range(0, len(requests), size):
         group, states = requests[first : first + size], torch.cat(inputs[first : first + size])

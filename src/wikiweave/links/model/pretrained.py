@@ -15,14 +15,16 @@ CHECKED_VALUES = 4096
 
 
 def load_encoder(base: str, config: TrainConfig) -> tuple[Any, Any]:
-    """The tokenizer and the encoder."""
+    """Return the tokenizer and the encoder."""
     tokenizer, encoder = load_pretrained(base)
-    remedy = f"Choose a model of BERT's kind, such as {MINILM}."
+    remedy = f"Choose a BERT-like model, such as {MINILM}."
     for name in ("mask", "cls", "sep", "pad"):
         if getattr(tokenizer, f"{name}_token_id") is None:
             raise InputError(f"{base}: its tokenizer has no {name} token. {remedy}")
     if not (depth := len(layers_of(encoder))):
-        raise InputError(f"{base}: has no stack of separate layers to train the top of. {remedy}")
+        raise InputError(
+            f"{base}: has no separate layers, so its top layers cannot be trained. {remedy}"
+        )
     if config.trained_layers > depth:
         raise InputError(
             f"{base}: has {depth} layers, so {config.trained_layers} cannot be trained. "
@@ -36,7 +38,7 @@ def load_encoder(base: str, config: TrainConfig) -> tuple[Any, Any]:
 
 
 def layers_of(encoder: Any) -> list[nn.Module]:
-    """XLM keeps each kind of part in a list of its own, so a layer may be spread over several."""
+    """Return the encoder's layers. XLM spreads each layer over several module lists."""
     depth = getattr(encoder.config, "num_hidden_layers", 0)
     for module in encoder.modules():
         lists = [p for p in module.children() if isinstance(p, nn.ModuleList) and len(p) == depth]
@@ -48,27 +50,27 @@ def layers_of(encoder: Any) -> list[nn.Module]:
 
 
 def weights_checksum(encoder: Any) -> int:
-    """Of a sample of the pretrained weights. Many models get a new pooler when they are loaded."""
+    """Return the CRC-32 of a sample of the weights, without the pooler, which is often random."""
     weights = (weight for name, weight in encoder.named_parameters() if "pooler" not in name)
     sample = torch.cat([weight.detach().flatten()[:CHECKED_VALUES].cpu() for weight in weights])
     return zlib.crc32(sample.numpy().tobytes())
 
 
 def load_word_head(base: str, encoder: Any) -> tuple[nn.Module, bool]:
-    """The MLM head, and whether it is new. Its output matrix, the word embeddings, stays frozen."""
+    """Return the MLM head, and whether it is untrained. Its output matrix stays frozen."""
     with loading(base):
-        whole, report = AutoModelForMaskedLM.from_pretrained(
+        mlm_model, report = AutoModelForMaskedLM.from_pretrained(
             base, use_safetensors=True, dtype=torch.float32, output_loading_info=True
         )
     head: nn.Module
-    head, *others = (part for part in whole.children() if part is not whole.base_model)
+    head, *others = (part for part in mlm_model.children() if part is not mlm_model.base_model)
     if others:
         raise InputError(
             f"{base}: its MLM head is not one module, as BERT's and XLM-R's are. "
             "Choose such a model, or --objective links."
         )
-    output = whole.get_output_embeddings()
-    if output.weight is whole.get_input_embeddings().weight:
+    output = mlm_model.get_output_embeddings()
+    if output.weight is mlm_model.get_input_embeddings().weight:
         output.weight = encoder.get_input_embeddings().weight
     output.weight.requires_grad_(False)
     return head, bool(report["missing_keys"])

@@ -1,4 +1,4 @@
-"""Copies of frozen layers in a narrower number type, where the hardware gains from one."""
+"""Copies of frozen layers in bfloat16 or int8, where the hardware makes that faster."""
 
 import copy
 
@@ -35,7 +35,7 @@ def reduced_type(device: torch.device) -> torch.dtype:
 
 
 def reduced(layer: nn.Module, dtype: torch.dtype) -> nn.Module:
-    """The layer itself is kept for scoring and export."""
+    """Return a copy in `dtype`. The original layer is kept for scoring and export."""
     if dtype == torch.float32:
         return layer
     narrow = copy.deepcopy(layer)

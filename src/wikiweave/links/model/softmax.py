@@ -11,7 +11,7 @@ PAPER_BIN_ENDS = (10_000, 40_000, 50_000, 70_000)
 
 
 def bin_edges(concepts: int) -> list[int]:
-    """The paper's five bins by frequency rank, scaled down for a smaller vocabulary."""
+    """Return the edges of the paper's five frequency bins, scaled down for a smaller vocabulary."""
     size = min(concepts, PAPER_CONCEPTS)
     return sorted({0, *(end * size // PAPER_CONCEPTS for end in PAPER_BIN_ENDS), concepts})
 
@@ -37,7 +37,7 @@ class AdaptiveSoftmax(nn.Module):
         )
 
     def loss(self, states: Tensor, labels: Tensor) -> Tensor:
-        """Summed over the rows."""
+        """Return the cross-entropy, summed over the rows."""
         bins = torch.bucketize(labels, labels.new_tensor(self.edges[1:]), right=True)
         first_labels = torch.where(bins == 0, labels, self.edges[1] + bins - 1)
         loss = nn.functional.cross_entropy(self.first(states), first_labels, reduction="sum")

@@ -1,4 +1,4 @@
-"""A head that ranks concepts by their titles before it has seen a link."""
+"""Initialising the link head from the vectors of the concepts' titles."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -18,19 +18,25 @@ TITLES_PER_STEP = 1024
 
 
 def title_rows(model: LinkModel, titles: Sequence[dict[int, str]]) -> Tensor:
-    """Unit vectors for the concepts, from some wikis' titles by row. The first has every row."""
+    """Return a unit vector for each concept, from its titles in some wikis.
+
+    The first wiki has a title for every row.
+    """
     distinct = list(dict.fromkeys(title for wiki in titles for title in wiki.values()))
     vectors, position = _encoded(model, distinct), {title: at for at, title in enumerate(distinct)}
     rows = vectors.new_zeros(len(titles[0]), vectors.shape[1])
     for wiki in filter(None, titles):
-        own = vectors[[position[title] for title in wiki.values()]]
-        # What a wiki's titles share is their language, which says nothing of any one concept.
-        rows[list(wiki)] += nn.functional.normalize(own - own.mean(0), dim=1)
+        wiki_vectors = vectors[[position[title] for title in wiki.values()]]
+        # Subtract the wiki's mean, which encodes the language and not the concept.
+        rows[list(wiki)] += nn.functional.normalize(wiki_vectors - wiki_vectors.mean(0), dim=1)
     return nn.functional.normalize(rows, dim=1)
 
 
 def _encoded(model: LinkModel, titles: list[str]) -> Tensor:
-    """Each is read as an anchor. A qualifier, as in `Mercury (planet)`, is its context."""
+    """Return each title's vector as an anchor.
+
+    A qualifier, as in `Mercury (planet)`, is context.
+    """
     paragraphs = (Paragraph(t, [Anchor(0, len(t.partition(" (")[0]), 0)]) for t in titles)
     windows = [window for _, (window,) in tokenise(paragraphs, model.tokenizer, MAX_TITLE_TOKENS)]
     order = sorted(range(len(windows)), key=lambda index: len(windows[index].tokens))
@@ -49,7 +55,7 @@ def _encoded(model: LinkModel, titles: list[str]) -> Tensor:
 def start_from_titles(
     model: LinkModel, rows: Tensor, counts: Tensor, sample: Sequence[Window]
 ) -> None:
-    """Make a concept's score its row's likeness to the anchor, plus its log frequency.
+    """Set the head so that a concept scores its similarity to the anchor plus its log frequency.
 
     A `sample` of training windows sets the centre and the temperature, which differ by encoder.
     """

@@ -1,4 +1,4 @@
--- One row per anchor and concept: in how many articles of a split the one leads to the other.
+-- One row per anchor and concept: how many articles of a split link that anchor to that concept.
 SELECT anchor AS phrase, target_concept AS concept, COUNT(DISTINCT article) AS articles
 FROM links
 WHERE target_concept IS NOT NULL

@@ -24,11 +24,14 @@ SAMPLE_SQL = "links/sql/sampled_articles.sql"
 USAGE = pa.schema(
     {"phrase": pa.string(), "share": pa.float64(), "seen": pa.int64(), "linked": pa.int64()}
 )
-"""The share of articles that have a phrase. Of those with links: how many have it, and link it."""
+"""`share` is the share of all articles that contain the phrase.
+
+Of the articles that have any links, `seen` contain it and `linked` link it.
+"""
 
 
 def anchor_tables(ws: Workspace, lang: str, split: Split) -> tuple[Table, Table]:
-    """Where each anchor leads, and how each word and anchor is used."""
+    """Return two tables: the concepts that each anchor links to, and the counts of each phrase."""
     views = {name: ws.table(name, lang) for name in ("articles", "sections", "links")}
     counting = Query("links/sql/anchor_concepts.sql", views, split.params)
     articles = views["articles"].manifest.rows
@@ -36,26 +39,26 @@ def anchor_tables(ws: Workspace, lang: str, split: Split) -> tuple[Table, Table]
     sampling = Query(SAMPLE_SQL, views, {**split.params, "one_in": one_in})
     recipe = TableRecipe.of("anchor_usage", list(views.values()), sampling.params)
     folder = cache_folder() / "anchors-1"
-    leads = Table(folder / "leads" / lang / counting.recipe.fingerprint)
+    targets = Table(folder / "leads" / lang / counting.recipe.fingerprint)
     usage = Table(folder / "usage" / lang / recipe.fingerprint)
     usage.folder.mkdir(parents=True, exist_ok=True)
     with FileLock(usage.folder / "lock"):
-        Engine().run_queries("", [SqlStage(leads, counting)])
+        Engine().run_queries("", [SqlStage(targets, counting)])
         if not usage.is_complete():
             rows = _usage(sampling, f"Counting the anchors of {lang}", articles // one_in)
             usage.write_part(0, USAGE, rows.to_batches(), new_tally())
             usage.finish(recipe)
-    return leads, usage
+    return targets, usage
 
 
 def phrases_from(words: list[tuple[int, int]], first: int, text: str) -> Iterator[str]:
-    """Ever longer, from one word."""
+    """Yield the phrases that start at a word, shortest first."""
     return (text[words[first][0] : end] for _, end in words[first : first + MAX_WORDS])
 
 
 def _usage(sampling: Query, description: str, expected_articles: int) -> pa.Table:
     linked = Counter(a for article in _rows(sampling) for a in set(article["anchors"] or ()))
-    openings = {anchor[:end] for anchor in linked for _, end in word_spans(anchor)}
+    prefixes = {anchor[:end] for anchor in linked for _, end in word_spans(anchor)}
     anywhere, seen, articles = Counter[str](), Counter[str](), 0
     with progress(description, expected_articles) as advance:
         for article in _rows(sampling):
@@ -65,9 +68,9 @@ def _usage(sampling: Query, description: str, expected_articles: int) -> pa.Tabl
                 for first, (start, end) in enumerate(words):
                     present.add(text[start:end])
                     phrases = phrases_from(words, first, text)
-                    present.update(takewhile(openings.__contains__, phrases))
+                    present.update(takewhile(prefixes.__contains__, phrases))
             anywhere.update(present)
-            # An article with no links at all says nothing of which phrases deserve one.
+            # An article with no links is no evidence about which phrases editors link.
             seen.update(present if article["anchors"] else ())
             articles += 1
             advance(1)

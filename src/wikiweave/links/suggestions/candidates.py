@@ -56,7 +56,7 @@ class Vocabulary:
 class Span:
     first: int
     end: int
-    """In words."""
+    """Word offsets, end exclusive."""
     concept: str
     phrase: str
     title: str | None
@@ -64,13 +64,15 @@ class Span:
 
 
 def find_spans(text: Text, wiki: Wiki, vocabulary: Vocabulary) -> list[Span]:
-    """In the order of the text. Only a phrase's first few mentions are worth linking."""
-    listed = set(_listed(text, wiki))
+    """Return the candidates in text order. Only the first few mentions of a phrase are kept."""
+    listed = set(_known_phrases(text, wiki))
     best = text.reading.best_by_word()
     guessed = {vocabulary.concepts[row] for row, _ in best}
     titles = wiki.titles.titles_of(guessed | {concept for _, _, concept in listed})
     spans, mentions = [], Counter[tuple[str, str]]()
-    for first, end, concept in sorted({*listed, *_proposed(text, best, titles, vocabulary)}):
+    for first, end, concept in sorted(
+        {*listed, *_predicted_phrases(text, best, titles, vocabulary)}
+    ):
         phrase = text.between(first, end)
         mentions[phrase, concept] += 1
         exists = concept in titles or not wiki.titles.are_known
@@ -81,11 +83,11 @@ def find_spans(text: Text, wiki: Wiki, vocabulary: Vocabulary) -> list[Span]:
 
 @lru_cache(maxsize=1 << 16)
 def similarity(phrase: str, title: str) -> float:
-    """Of their spellings, in Latin letters and without the title's qualifier."""
+    """Return how similar the spellings are, from 0 to 1, romanised and without the qualifier."""
     return fuzz.ratio(anyascii(phrase).lower(), anyascii(title.partition(" (")[0]).lower()) / 100
 
 
-def _listed(text: Text, wiki: Wiki) -> Iterator[tuple[int, int, str]]:
+def _known_phrases(text: Text, wiki: Wiki) -> Iterator[tuple[int, int, str]]:
     site = site_for(wiki.lang)
     runs = [
         (first, end, phrase)
@@ -102,25 +104,25 @@ def _listed(text: Text, wiki: Wiki) -> Iterator[tuple[int, int, str]]:
                 yield first, end, concept
 
 
-def _proposed(
+def _predicted_phrases(
     text: Text, best: list[tuple[int, float]], titles: Mapping[str, str], vocabulary: Vocabulary
 ) -> Iterator[tuple[int, int, str]]:
-    """Neighbours that point to one concept. This finds inflected forms that no list has."""
+    """Yield runs of words for which the model predicts one concept. This finds inflected forms."""
     for row, group in groupby(range(len(best)), lambda word: best[word][0]):
         run = list(group)
-        surest = max(run, key=lambda word: best[word][1])
-        if best[surest][1] >= math.log(MIN_PROPOSAL_PROBABILITY):
+        most_probable = max(run, key=lambda word: best[word][1])
+        if best[most_probable][1] >= math.log(MIN_PROPOSAL_PROBABILITY):
             concept = vocabulary.concepts[row]
             title = titles.get(concept, vocabulary.titles[row])
-            around = range(max(surest - MAX_WORDS // 2, 0), surest + 1)
+            around = range(max(most_probable - MAX_WORDS // 2, 0), most_probable + 1)
             options = [
                 (similarity(text.between(first, end), title), first - end, first, end)
                 for first in around
-                for end in range(surest + 1, min(first + MAX_WORDS, len(best)) + 1)
+                for end in range(most_probable + 1, min(first + MAX_WORDS, len(best)) + 1)
             ]
-            alike, _, first, end = max(options)
-            if alike >= MIN_SIMILARITY:
+            score, _, first, end = max(options)
+            if score >= MIN_SIMILARITY:
                 yield first, end, concept
             else:
-                yield surest, surest + 1, concept
+                yield most_probable, most_probable + 1, concept
                 yield from [(run[0], run[-1] + 1, concept)] if len(run) <= MAX_WORDS else []

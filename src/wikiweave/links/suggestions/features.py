@@ -1,4 +1,4 @@
-"""What is known of each span. NaN means that the wiki, or the model, cannot tell."""
+"""The features of each link candidate. NaN means that the wiki or the model has no value."""
 
 import math
 import unicodedata
@@ -42,7 +42,7 @@ def measure(
     words = [text.text[start:end] for start, end in text.words]
     phrases = {span.phrase for span in spans}
     usage = wiki.usage_of({*phrases, *words})
-    leads = wiki.concepts_linked({*phrases, *map(_as_name, phrases)})
+    targets_by_phrase = wiki.concepts_linked({*phrases, *map(_as_name, phrases)})
     known = [span for span in spans if span.concept in vocabulary.rows]
     rows = [vocabulary.rows[span.concept] for span in known]
     ranges = [(span.first, span.end) for span in known]
@@ -52,12 +52,12 @@ def measure(
     measured = []
     for span in spans:
         _, seen, linked = usage.get(span.phrase, unseen)
-        targets, row = leads.get(span.phrase, {}), vocabulary.rows.get(span.concept)
+        targets, row = targets_by_phrase.get(span.phrase, {}), vocabulary.rows.get(span.concept)
         score, best = scored.get(span, (UNKNOWN, UNKNOWN))
         title = span.title or (span.phrase if row is None else vocabulary.titles[row])
-        as_name = leads.get(_as_name(span.phrase), {}).get(span.concept, 0)
+        as_name = targets_by_phrase.get(_as_name(span.phrase), {}).get(span.concept, 0)
         features = {
-            # As Turkey is, and so `turkey` is something else.
+            # Only `Turkey` links to the country, so `turkey` must mean something else.
             "linked_only_as_a_name": 0 if span.concept in targets else as_name,
             "cuts_a_compound": sum(
                 _is_inside_compound(text.text, at) for at in text.range_of(span)
@@ -93,7 +93,7 @@ def _as_name(phrase: str) -> str:
 
 
 def _is_inside_compound(text: str, place: int) -> bool:
-    """Between two letters of one script, as in 明治|大学. ICU finds words there."""
+    """Whether a position is between two letters of one script. ICU splits 明治|大学 there."""
     around = text[max(place - 1, 0) : place + 1]
     scripts = {
         unicodedata.name(letter, "").replace("-", " ").partition(" ")[0] for letter in around
@@ -106,7 +106,7 @@ def _capital(phrase: str) -> float:
 
 
 def _has_capital_neighbour(span: Span, text: Text) -> bool:
-    """As `York` has in `New York Times`."""
+    """Whether a capitalised word is next to the span, as for `York` in `New York Times`."""
     start, end = text.range_of(span)
     before_start, before_end = text.words[max(span.first - 1, 0)]
     joined_before = span.first > 0 and text.text[before_end:start] in (" ", "-")

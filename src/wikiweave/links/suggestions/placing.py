@@ -1,4 +1,4 @@
-"""From spans of an article's running text back to its wikitext."""
+"""Finding where a span of an article's plain text is in its wikitext."""
 
 import re
 import unicodedata
@@ -22,12 +22,12 @@ _PAIRED = re.compile(
     re.IGNORECASE,
 )
 _BOLD = "'{3}([^'\\n]++)'{3}"
-_UNBROKEN = re.compile(rf"://[^\s<>\[\]{{}}|]++|&(?!nbsp)\w++;|{_BOLD}")
+_UNLINKABLE = re.compile(rf"://[^\s<>\[\]{{}}|]++|&(?!nbsp)\w++;|{_BOLD}")
 
 
 @dataclass(frozen=True)
 class RunningText:
-    """The sections' texts, a line apart, with their links."""
+    """The plain text of all sections, joined by line breaks, with its links."""
 
     text: str
     links: list[Link]
@@ -43,15 +43,15 @@ class RunningText:
 
 
 def named_titles(wikitext: str) -> list[str]:
-    """The targets of its links, wherever they are, and its subject, which a lead puts in bold."""
+    """Return the targets of all links, and the article's subject, which the lead has in bold."""
     subject = re.search(_BOLD, wikitext.partition("\n==")[0])
     return re.findall(r"\[\[:?([^\[\]|#\n]++)", wikitext) + ([subject[1]] if subject else [])
 
 
 def place(spans: Collection[Range], text: str, wikitext: str, lang: str) -> dict[Range, Range]:
-    """Where each span of `text` is written, if a link there would show exactly that span.
+    """Return the wikitext range of each span of `text` that a link would show exactly.
 
-    Every spelling of the spans is linked at once, and the parser says which links are the ones.
+    Every occurrence of the phrases is linked, and parsing the result shows which are the spans.
     """
     if not spans:
         return {}
@@ -59,14 +59,16 @@ def place(spans: Collection[Range], text: str, wikitext: str, lang: str) -> dict
     spellings = (unicodedata.normalize(form, p) for p in phrases for form in ("NFC", "NFD"))
     spaced = (r"(?:[ \xa0]|&nbsp;)++".join(map(re.escape, s.split(" "))) for s in spellings)
     pattern = re.compile("|".join(dict.fromkeys(spaced)))
-    found = [m.span() for free in _open_ranges(wikitext) for m in pattern.finditer(wikitext, *free)]
+    found = [
+        m.span() for free in _linkable_ranges(wikitext) for m in pattern.finditer(wikitext, *free)
+    ]
     probes = {f"{PROBE}{index}": span for index, span in enumerate(found)}
 
     def probe() -> RunningText:
         return RunningText.of(with_links(wikitext, [(*at, t) for t, at in probes.items()]), lang)
 
     probed = probe()
-    # Where links are shown as written, as in <nowiki>, they push the rest of the text along.
+    # Where a link is shown as written, as in <nowiki>, it shifts the text after it.
     if shown := set(re.findall(rf"{PROBE}\d+", probed.text)):
         probes = {target: at for target, at in probes.items() if target not in shown}
         probed = probe()
@@ -79,7 +81,7 @@ def place(spans: Collection[Range], text: str, wikitext: str, lang: str) -> dict
 
 
 def with_links(wikitext: str, links: Sequence[tuple[int, int, str]]) -> str:
-    """`links` are in order, each with its start, end and target."""
+    """Return the wikitext with links added. `links` are in order, each a start, end and target."""
     pieces, copied = list[str](), 0
     for start, end, target in links:
         words = wikitext[start:end]
@@ -91,10 +93,10 @@ def with_links(wikitext: str, links: Sequence[tuple[int, int, str]]) -> str:
     return "".join([*pieces, wikitext[copied:]])
 
 
-def _open_ranges(wikitext: str) -> Iterator[Range]:
-    """What lies outside templates, brackets, code, bold text, addresses and entities."""
+def _linkable_ranges(wikitext: str) -> Iterator[Range]:
+    """Yield the ranges outside templates, brackets, code, bold text, URLs and entities."""
     opened: dict[str, list[int]] = {opener: [] for opener in _OPENERS.values()}
-    closed = [match.span() for match in _UNBROKEN.finditer(wikitext)]
+    closed = [match.span() for match in _UNLINKABLE.finditer(wikitext)]
     for mark in _PAIRED.finditer(wikitext):
         if (written := mark[0].lower()) in opened:
             opened[written].append(mark.start())

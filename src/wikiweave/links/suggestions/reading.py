@@ -1,4 +1,4 @@
-"""What the link model makes of each word of a text."""
+"""The link model's states for each word of a text, and their scores for concepts."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -35,14 +35,16 @@ class Reading:
         tokenised = tokenise(paragraphs, model.tokenizer, model.config.max_length)
         parts = []
         with progress("Reading" if len(words) > LONG_TEXT_WORDS else "", len(words)) as advance:
-            for states, first, _ in model.read_anchors([w for _, own in tokenised for w in own]):
+            for states, first, _ in model.read_anchors(
+                [w for _, windows in tokenised for w in windows]
+            ):
                 parts.append((states, first))
                 advance(len(states))
         return cls(model, *(torch.cat(part) for part in zip(*parts, strict=True)))
 
     @torch.no_grad()
     def best_by_word(self) -> list[tuple[int, float]]:
-        """Each word's likeliest row of the vocabulary, and its log-probability."""
+        """Return each word's most probable row of the vocabulary, and its log-probability."""
         best: list[tuple[int, float]] = []
         for scores in self._scores([(word, word + 1) for word in range(len(self.states))]):
             values, rows = scores.max(1)
@@ -53,12 +55,12 @@ class Reading:
     def score_ranges(
         self, ranges: Sequence[WordRange], rows: Sequence[int]
     ) -> list[tuple[float, float]]:
-        """For each run of words, the log-probability of the given row, and of the best one."""
+        """Return each word range's log-probability for the given row, and for the best row."""
         scored: list[tuple[float, float]] = []
         for scores in self._scores(ranges):
             asked = list(rows[len(scored) : len(scored) + len(scores)])
-            own = scores[range(len(scores)), asked]
-            scored += zip(own.tolist(), scores.amax(1).tolist(), strict=True)
+            given = scores[range(len(scores)), asked]
+            scored += zip(given.tolist(), scores.amax(1).tolist(), strict=True)
         return scored
 
     def _scores(self, ranges: Sequence[WordRange]) -> Iterator[Tensor]:

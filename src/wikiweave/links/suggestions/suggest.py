@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 500_000
 MIN_PROBABILITY = 0.4
-# With nothing but the model to go on, few spans are that likely.
+# With only the model as evidence, few spans reach the usual threshold.
 MIN_PROBABILITY_WITHOUT_TITLES = 0.15
 
 
@@ -47,7 +47,7 @@ class LinkSuggestions:
     wikitext: str
     """The text with those links added."""
     unplaced: int
-    """Concepts left out because markup is in the way of each mention."""
+    """How many concepts were left out because markup prevents a link at each mention."""
 
 
 class LinkSuggester:
@@ -68,7 +68,7 @@ class LinkSuggester:
         title: str | None = None,
         min_probability: float | None = None,
     ) -> LinkSuggestions:
-        """`title` names the article that the text is in, which must not link to itself."""
+        """Return links for the text. `title` names its article, which must not link to itself."""
         if len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"The text is over {MAX_CHARACTERS:,} characters. Give it a section at a time."
@@ -126,7 +126,7 @@ class LinkSuggester:
             self._wikis[lang] = Wiki.of(self._ws, lang, Split.training(self._run.config.validation))
             if not self._wikis[lang].titles.are_known:
                 log.warning(
-                    "%s: knows no titles in %s, so suggestions are rough, and cannot become "
+                    "%s: has no titles in %s, so suggestions are less accurate and cannot become "
                     "links. Add that wiki's dump, or a concept table that has it.",
                     self._ws.root,
                     lang,
@@ -137,16 +137,22 @@ class LinkSuggester:
 def _placed(
     scored: dict[Span, tuple[Range, float]], running: RunningText, wikitext: str, lang: str
 ) -> tuple[list[SuggestedLink], int]:
-    """If markup is in the way of a mention, the next is tried. Also counts the concepts lost."""
-    left, blocked = {span: probability for span, (_, probability) in scored.items()}, set[str]()
+    """Return the links, and how many concepts had no linkable mention.
+
+    If markup prevents a link at one mention, the next is tried.
+    """
+    remaining, blocked = (
+        {span: probability for span, (_, probability) in scored.items()},
+        set[str](),
+    )
     for _ in range(MAX_MENTIONS):
-        chosen = {scored[span][0]: span for span in choose(left)}
+        chosen = {scored[span][0]: span for span in choose(remaining)}
         placed = place(chosen, running.text, wikitext, lang)
         if len(placed) == len(chosen):
             break
         for at in chosen.keys() - placed.keys():
             blocked.add(chosen[at].concept)
-            del left[chosen[at]]
+            del remaining[chosen[at]]
     links = [
         SuggestedLink(
             start=start,
@@ -154,7 +160,7 @@ def _placed(
             anchor=wikitext[start:end],
             concept=chosen[at].concept,
             title=chosen[at].title,
-            probability=round(left[chosen[at]], 4),
+            probability=round(remaining[chosen[at]], 4),
         )
         for at, (start, end) in placed.items()
     ]
@@ -170,6 +176,9 @@ def suggest_links(
     title: str | None = None,
     min_probability: float | None = None,
 ) -> LinkSuggestions:
-    """Each concept is offered once, and none that the text already links to."""
+    """Return links for the text.
+
+    Each concept is suggested once, unless the text already links it.
+    """
     suggester = LinkSuggester(run, workspace)
     return suggester.suggest(text, lang, title=title, min_probability=min_probability)

@@ -1,4 +1,4 @@
-"""What a workspace knows of one wiki's titles and anchors. That may be nothing."""
+"""One wiki's titles and anchor statistics, as far as the workspace has them."""
 
 from collections import defaultdict
 from collections.abc import Collection

@@ -42,7 +42,7 @@ def train_run(ws: Workspace, wanted: LinkRun, engine: Engine) -> LinkRun:
         accelerator.wait_for_everyone()
         run = find_same_run(wanted)
         if run is None:
-            raise InputError(f"{wanted.folder}: is not shared by all the processes. Choose one.")
+            raise InputError(f"{wanted.folder}: some processes cannot see it. Give a shared --out.")
         if not run.finished:
             model = model or LinkModel(run.model, run.concepts, run.config, accelerator.device)
             _finish(ws, run, model, accelerator, engine)

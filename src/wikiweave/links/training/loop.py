@@ -28,7 +28,10 @@ def fit(
     monitor: Monitor | None,
     accelerator: Accelerator,
 ) -> None:
-    """Take the steps that `history` lacks. Only the first process has a monitor, and writes."""
+    """Run the steps that are not in `history` yet.
+
+    Only the first process has a monitor and saves.
+    """
     config = run.config
     steps = config.steps_for(sum(run.examples.values()))
     if monitor and not history.checks:
@@ -52,7 +55,7 @@ def fit(
             if monitor:
                 monitor.record(step, {**figures, "encoder rate": factor * config.encoder_rate})
                 if config.check_every and step % config.check_every == 0:
-                    history.checks.append(monitor.check(model, step, alone=False))
+                    history.checks.append(monitor.check(model, step, show_progress=False))
             # The processes share one clock, or they would stop at different steps.
             elapsed = torch.tensor(time.monotonic() - started, device=accelerator.device)
             history.seconds += float(accelerator.reduce(elapsed, "mean"))

@@ -1,4 +1,4 @@
-"""Running out of memory, foreseen or caught."""
+"""Checking that training fits in memory, and advice for when it does not."""
 
 import psutil
 
@@ -10,7 +10,7 @@ _SMALLER = "train fewer --concepts or a smaller model into another --out"
 
 
 def check_memory(run: LinkRun, model: LinkModel, processes: int) -> None:
-    """The system would kill the process without a word, so look before the first step."""
+    """Refuse a run that will not fit, since the system would kill it without a message."""
     # A gradient and Adam's two moments for each weight.
     needed = 3 * processes * sum(weight.nbytes for weight in model.trained_weights().values())
     if model.device.type == "cpu" and needed > (free := psutil.virtual_memory().available):

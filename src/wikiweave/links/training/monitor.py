@@ -1,4 +1,4 @@
-"""What is watched during training: the loss, and accuracy on articles that are kept out of it."""
+"""Logging during training: the loss, and accuracy on articles that are not trained on."""
 
 import heapq
 import zlib
@@ -23,7 +23,7 @@ WORD_SAMPLE_PARAGRAPHS = 100
 
 
 class Monitor:
-    """For the record only: nothing in training depends on it."""
+    """Only logs: nothing in training depends on it."""
 
     def __init__(
         self, ws: Workspace, run: LinkRun, masker: Masker, steps_done: int, engine: Engine
@@ -44,10 +44,14 @@ class Monitor:
         for name, value in figures.items():
             self._board.add_scalar(name, value, step)
 
-    def check(self, model: LinkModel, step: int, *, alone: bool = True) -> Check:
-        """A check that is not `alone` comes under the training's own progress bar."""
+    def check(self, model: LinkModel, step: int, *, show_progress: bool = True) -> Check:
+        """Return and log the accuracy on the sample."""
         model.eval()
-        links = self._links(model, alone) if self._sample and self._config.has_link_head else None
+        links = (
+            self._links(model, show_progress)
+            if self._sample and self._config.has_link_head
+            else None
+        )
         words = self._words(model) if self._sample and self._config.objective != "links" else None
         check = Check(step, links, words)
         if figures := check.figures():
@@ -59,12 +63,12 @@ class Monitor:
     def close(self) -> None:
         self._board.close()
 
-    def _links(self, model: LinkModel, alone: bool) -> LinkScores:
+    def _links(self, model: LinkModel, show_progress: bool) -> LinkScores:
         counter = HitCounter()
         links = sum(len(paragraph.anchors) for paragraph in self._sample)
-        with progress(f"Checking {self._name} links" * alone, links) as advance:
-            for guess in predict_links(model, self._sample):
-                counter.add(guess.label, guess.visible, guess.masked)
+        with progress(f"Checking {self._name} links" * show_progress, links) as advance:
+            for predicted in predict_links(model, self._sample):
+                counter.add(predicted.label, predicted.visible, predicted.masked)
                 advance(1)
         return counter.scores()
 

@@ -33,7 +33,10 @@ MIN_SECTION_PAIRS = 2
 
 
 def prepare_run(ws: Workspace, run: LinkRun, device: torch.device, engine: Engine) -> LinkModel:
-    """Fill the run's folder. Its record comes last, so that it never looks ready too soon."""
+    """Fill the run's folder and return the model.
+
+    `run.json` is written last, and marks it as ready.
+    """
     split = Split.training(run.config.validation)
     vocabulary = choose_vocabulary(ws, split, run.config.concepts, engine)
     run.concepts = len(vocabulary)
@@ -86,7 +89,7 @@ def _write_section_pairs(path: str, run: LinkRun, model: LinkModel) -> None:
 
 
 def _write_examples(reader: ParagraphReader, run: LinkRun, model: LinkModel) -> torch.Tensor:
-    """Returns how many of the examples' links lead to each concept."""
+    """Write the examples, and return how many of their links point to each concept."""
     ws, unused = reader.ws, Counter[str]()
     languages = ws.chosen_languages(run.config.languages)
     work = {lang: ws.table("links", lang).manifest.rows for lang in languages}
@@ -95,10 +98,10 @@ def _write_examples(reader: ParagraphReader, run: LinkRun, model: LinkModel) -> 
         for lang, amount in work.items():
             unused.update(_write_language(reader, run, model, lang))
             if shard := Shard(run.examples_file(lang)):
-                own = shard.label_counts(run.concepts)
-                run.examples[lang], run.links[lang] = len(shard), int(own.sum())
+                shard_counts = shard.label_counts(run.concepts)
+                run.examples[lang], run.links[lang] = len(shard), int(shard_counts.sum())
                 run.dumps[lang] = dump_names(ws, lang)
-                counts += own
+                counts += shard_counts
             advance(amount)
     run.unused_links = dict(unused)
     _check_languages(ws, run, work)
@@ -108,21 +111,23 @@ def _write_examples(reader: ParagraphReader, run: LinkRun, model: LinkModel) -> 
 def _write_language(
     reader: ParagraphReader, run: LinkRun, model: LinkModel, lang: str
 ) -> dict[str, int]:
-    """Unless an interrupted run already has. Returns the unused links, by reason."""
+    """Write a language's examples, unless they exist. Return its unused links, by reason."""
     config, shard = run.config, run.examples_file(lang)
     stamp = fingerprint(
         [run.inputs, run.concepts, config.validation, config.links, config.max_length]
     )
-    note = shard.with_suffix(".json")
-    earlier = read_versioned(note, RUN_FORMAT) if note.is_file() and shard.is_file() else {}
+    stamp_file = shard.with_suffix(".json")
+    earlier = (
+        read_versioned(stamp_file, RUN_FORMAT) if stamp_file.is_file() and shard.is_file() else {}
+    )
     if earlier.get("stamp") == stamp:
         return dict(earlier["unused"])
-    note.unlink(missing_ok=True)
+    stamp_file.unlink(missing_ok=True)
     read = reader.scored if config.links == "scored" else reader.with_all_links
     unused = Counter[str]()
     tokenised = tokenise(read(lang, unused), model.tokenizer, config.max_length)
     write_shard(shard, (window for _, windows in tokenised for window in windows))
-    write_versioned(note, RUN_FORMAT, {"stamp": stamp, "unused": unused})
+    write_versioned(stamp_file, RUN_FORMAT, {"stamp": stamp, "unused": unused})
     return unused
 
 
@@ -136,7 +141,7 @@ def _check_languages(ws: Workspace, run: LinkRun, asked: Mapping[str, int]) -> N
 
 
 def _titles(ws: Workspace, run: LinkRun, vocabulary: pa.Table) -> list[dict[int, str]]:
-    """The vocabulary's own titles, then those of the languages with most training links."""
+    """Return titles by row: the vocabulary's own, then those of the languages with most links."""
     titles, labels = [dict(enumerate(vocabulary["title"].to_pylist()))], rows_by_concept(vocabulary)
     others = sorted(run.links.keys() - {"en"}, key=lambda lang: (-run.links[lang], lang))
     for lang in others[:OTHER_TITLE_LANGUAGES]:

@@ -21,7 +21,7 @@ class Updates:
         def named(prefix: str, wanted: bool) -> list[torch.nn.Parameter]:
             return [weight for name, weight in weights.items() if name.startswith(prefix) == wanted]
 
-        # The projection acts on every concept at once, so it moves at the encoder's pace.
+        # The projection affects every concept at once, so it takes the encoder's learning rate.
         groups = [
             {"params": named("head.softmax.", False), "peak_lr": config.encoder_rate},
             {"params": named("head.softmax.", True), "peak_lr": config.head_rate},
@@ -31,7 +31,10 @@ class Updates:
         self._clipped = parts if config.clip_separately else [list(weights.values())]
 
     def find_gradients(self, step: int) -> dict[str, float]:
-        """Returns the mean loss of each task, and the gradient's norm before it was clipped."""
+        """Compute the gradients.
+
+        Return each objective's mean loss, and the norm before clipping.
+        """
         config = self._config
         # Dropout depends on the step alone, so a resume changes nothing.
         torch.manual_seed(hash((config.seed, step, self._accelerator.process_index)))
@@ -43,9 +46,9 @@ class Updates:
             losses[batch.task].append(self._add_batch(batch, turn == config.accumulation - 1))
         norms = [clip_grad_norm_(part, config.max_grad_norm) for part in self._clipped if part]
         figures = {"gradient norm": float(torch.stack([n.cpu() for n in norms]).norm())}
-        for task, own in losses.items():
+        for task, values in losses.items():
             figures[f"loss/{task}"] = float(
-                self._accelerator.reduce(torch.stack(own).mean(), "sum")
+                self._accelerator.reduce(torch.stack(values).mean(), "sum")
             )
         return figures
 
@@ -55,18 +58,21 @@ class Updates:
         self.optimizer.step()
 
     def _add_batch(self, batch: Batch, is_last: bool) -> torch.Tensor:
-        """Processes divide a batch among them, so their number does not change what is learnt."""
+        """Add a batch's gradients and return its loss.
+
+        Processes divide the batch, so their number does not change what is learnt.
+        """
         accelerator, rows = self._accelerator, self._model.labelled_rows(batch)
-        own = batch.windows[accelerator.process_index :: accelerator.num_processes]
-        pieces = min(self._config.batch_pieces, len(own))
+        windows = batch.windows[accelerator.process_index :: accelerator.num_processes]
+        pieces = min(self._config.batch_pieces, len(windows))
         if batch.task == "sections":
             # Each window is compared with all the others, so every process reads them all.
-            own, pieces, rows = batch.windows, 1, rows * accelerator.num_processes
+            windows, pieces, rows = batch.windows, 1, rows * accelerator.num_processes
         total = torch.zeros((), device=accelerator.device)
         for piece in range(pieces):
             ends_update = is_last and piece == pieces - 1
             with nullcontext() if ends_update else accelerator.no_sync(self._shared_model):
-                loss = self._shared_model(Batch(batch.task, own[piece::pieces])) / rows
+                loss = self._shared_model(Batch(batch.task, windows[piece::pieces])) / rows
                 # The processes' gradients are averaged, and these parts must add up.
                 accelerator.backward(loss * accelerator.num_processes / self._config.accumulation)
             total += loss.detach()

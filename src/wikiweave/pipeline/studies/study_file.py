@@ -75,7 +75,7 @@ def read_study(file: str | Path, overrides: dict[str, str | Path | None]) -> Stu
             raise InputError('has no models. Add [models.NAME], with model = "…".')
         if (baseline := str(written.get("baseline", next(iter(models))))) not in models:
             raise InputError(
-                f"the baseline {baseline!r} is not one of the models. Choose from {', '.join(models)}."
+                f"the baseline {baseline!r} is unknown. Choose from {', '.join(models)}."
             )
         seeds = [
             checked_value("seeds", n, NonNegativeInt) for n in _listed(written.get("seeds", 0))

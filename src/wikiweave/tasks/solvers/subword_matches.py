@@ -77,7 +77,7 @@ def _item(encoder: TaskEncoder, tokens: list[int]) -> EncoderInput:
 
 
 def _distances(first: Tensor, second: Tensor) -> Tensor:
-    """Return, by layer, quantiles of each subword's log distance to its nearest in the other text."""
+    """Return each layer's quantiles of a subword's log distance to the other text's nearest."""
     first, second = (nn.functional.normalize(states, dim=2) for states in (first, second))
     cosines = first @ second.transpose(1, 2)
     nearest = torch.cat([cosines.amax(1), cosines.amax(2)], 1).cpu()
