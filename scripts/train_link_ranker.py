@@ -16,9 +16,9 @@ from wikiweave.links.data.paragraphs import Split
 from wikiweave.links.model.checkpoints import load_model
 from wikiweave.links.run_folder import open_run
 from wikiweave.links.suggestions.candidates import Text, Vocabulary, find_spans
+from wikiweave.links.suggestions.encoded_text import EncodedText
 from wikiweave.links.suggestions.features import FEATURES, measure
 from wikiweave.links.suggestions.ranker import RANKER_FILE
-from wikiweave.links.suggestions.reading import Reading
 from wikiweave.links.suggestions.wiki import Wiki
 from wikiweave.trees.training import TrainingRows, train_trees
 from wikiweave.vectors.words import word_spans
@@ -44,10 +44,10 @@ def main() -> None:
         known = Wiki.of(ws, lang, Split.training(validation=True))
         for article in linked_articles(ws, lang, Split.scoring(validation=True), MAX_CHARACTERS):
             words = word_spans(article.text)
-            text = Text(article.text, words, Reading.of(model, article.text, words))
+            text = Text(article.text, words, EncodedText.of(model, article.text, words))
             # The vocabulary's own titles are English, so that wiki is never quite unknown.
             unknown = [] if lang == "en" else [Wiki(WikiTitles(lang))]
-            for wiki in known, replace(known, leads=None), *unknown:
+            for wiki in known, replace(known, anchor_concepts=None), *unknown:
                 spans = find_spans(text, wiki, vocabulary)
                 kept = [index for index, s in enumerate(spans) if s.concept != article.concept]
                 features.append(measure(spans, text, wiki, vocabulary)[kept])

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wikiweave
-from wikiweave.links.suggestions.candidates import Span
+from wikiweave.links.suggestions.candidates import LinkCandidate
 from wikiweave.links.suggestions.placing import RunningText, place, with_links
 from wikiweave.links.suggestions.ranker import choose
 from wikiweave.vectors.words import word_spans
@@ -45,7 +45,7 @@ def test_links_land_in_the_prose_and_change_no_text(pieces):
 
 def test_a_concept_is_linked_at_its_first_mention_that_is_free():
     def span(first, end, concept):
-        return Span(first, end, concept, "", None)
+        return LinkCandidate(first, end, concept, "", None)
 
     scored = {
         span(0, 2, "New York"): 0.9,

@@ -18,7 +18,7 @@ from wikiweave.links.suggestions.anchor_tables import MAX_WORDS, phrases_from
 from wikiweave.links.suggestions.wiki import Wiki
 
 if TYPE_CHECKING:
-    from wikiweave.links.suggestions.reading import Reading
+    from wikiweave.links.suggestions.encoded_text import EncodedText
 
 MAX_MENTIONS = 3
 MAX_CONCEPTS_PER_ANCHOR = 3
@@ -30,12 +30,12 @@ MIN_SIMILARITY = 0.6
 class Text:
     text: str
     words: list[tuple[int, int]]
-    reading: "Reading"
+    encoded: "EncodedText"
 
     def between(self, first: int, end: int) -> str:
         return self.text[self.words[first][0] : self.words[end - 1][1]]
 
-    def range_of(self, span: "Span") -> tuple[int, int]:
+    def range_of(self, span: "LinkCandidate") -> tuple[int, int]:
         return self.words[span.first][0], self.words[span.end - 1][1]
 
 
@@ -53,7 +53,7 @@ class Vocabulary:
 
 
 @dataclass(frozen=True, order=True)
-class Span:
+class LinkCandidate:
     first: int
     end: int
     """Word offsets, end exclusive."""
@@ -63,10 +63,10 @@ class Span:
     """None where the wiki's titles are not known."""
 
 
-def find_spans(text: Text, wiki: Wiki, vocabulary: Vocabulary) -> list[Span]:
+def find_spans(text: Text, wiki: Wiki, vocabulary: Vocabulary) -> list[LinkCandidate]:
     """Return the candidates in text order. Only the first few mentions of a phrase are kept."""
     listed = set(_known_phrases(text, wiki))
-    best = text.reading.best_by_word()
+    best = text.encoded.best_by_word()
     guessed = {vocabulary.concepts[row] for row, _ in best}
     titles = wiki.titles.titles_of(guessed | {concept for _, _, concept in listed})
     spans, mentions = [], Counter[tuple[str, str]]()
@@ -77,7 +77,7 @@ def find_spans(text: Text, wiki: Wiki, vocabulary: Vocabulary) -> list[Span]:
         mentions[phrase, concept] += 1
         exists = concept in titles or not wiki.titles.are_known
         if exists and "\n" not in phrase and mentions[phrase, concept] <= MAX_MENTIONS:
-            spans.append(Span(first, end, concept, phrase, titles.get(concept)))
+            spans.append(LinkCandidate(first, end, concept, phrase, titles.get(concept)))
     return spans
 
 

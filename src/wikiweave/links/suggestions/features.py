@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wikiweave.links.suggestions.candidates import Span, Text, Vocabulary, similarity
+from wikiweave.links.suggestions.candidates import LinkCandidate, Text, Vocabulary, similarity
 from wikiweave.links.suggestions.wiki import PhraseCounts, Wiki
 
 # 1 if a feature may only raise the probability, -1 only lower it, and 0 either.
@@ -37,7 +37,7 @@ UNKNOWN = math.nan
 
 
 def measure(
-    spans: Sequence[Span], text: Text, wiki: Wiki, vocabulary: Vocabulary
+    spans: Sequence[LinkCandidate], text: Text, wiki: Wiki, vocabulary: Vocabulary
 ) -> NDArray[np.float32]:
     words = [text.text[start:end] for start, end in text.words]
     phrases = {span.phrase for span in spans}
@@ -46,7 +46,7 @@ def measure(
     known = [span for span in spans if span.concept in vocabulary.rows]
     rows = [vocabulary.rows[span.concept] for span in known]
     ranges = [(span.first, span.end) for span in known]
-    scored = dict(zip(known, text.reading.score_ranges(ranges, rows), strict=True))
+    scored = dict(zip(known, text.encoded.score_ranges(ranges, rows), strict=True))
     inner, mentions = _inner_ranges(spans), Counter(span.concept for span in spans)
     all_links, unseen = sum(vocabulary.links), PhraseCounts(0 if wiki.usage else UNKNOWN, 0, 0)
     measured = []
@@ -62,8 +62,8 @@ def measure(
             "cuts_a_compound": sum(
                 _is_inside_compound(text.text, at) for at in text.range_of(span)
             ),
-            "link_rate": linked / seen if seen and wiki.leads else UNKNOWN,
-            "articles_seen": seen if wiki.leads else 0,
+            "link_rate": linked / seen if seen and wiki.anchor_concepts else UNKNOWN,
+            "articles_seen": seen if wiki.anchor_concepts else 0,
             "articles_linked": targets.get(span.concept, 0),
             "commonness": targets.get(span.concept, 0) / sum(targets.values())
             if targets
@@ -105,7 +105,7 @@ def _capital(phrase: str) -> float:
     return float(phrase[0].isupper()) if phrase[0].lower() != phrase[0].upper() else UNKNOWN
 
 
-def _has_capital_neighbour(span: Span, text: Text) -> bool:
+def _has_capital_neighbour(span: LinkCandidate, text: Text) -> bool:
     """Whether a capitalised word is next to the span, as for `York` in `New York Times`."""
     start, end = text.range_of(span)
     before_start, before_end = text.words[max(span.first - 1, 0)]
@@ -115,7 +115,7 @@ def _has_capital_neighbour(span: Span, text: Text) -> bool:
     return joined_after or (joined_before and text.text[before_start].isupper())
 
 
-def _inner_ranges(spans: Sequence[Span]) -> set[tuple[int, int]]:
+def _inner_ranges(spans: Sequence[LinkCandidate]) -> set[tuple[int, int]]:
     return {
         (first, end)
         for span in spans

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from wikiweave.links.suggestions.candidates import Span
+from wikiweave.links.suggestions.candidates import LinkCandidate
 from wikiweave.links.suggestions.features import FEATURES
 from wikiweave.trees.model import Trees
 
@@ -29,7 +29,7 @@ def probabilities(features: NDArray[np.float32]) -> list[float]:
     return list(map(float, np.where(is_other_word, 0, _ranker().probabilities(features))))
 
 
-def choose(scored: dict[Span, float]) -> dict[Span, float]:
+def choose(scored: dict[LinkCandidate, float]) -> dict[LinkCandidate, float]:
     """The spans to link. The likeliest concepts go first, each at its earliest free mention."""
     by_concept = defaultdict(list)
     for span in sorted(scored, key=lambda span: (span.first, -scored[span])):

@@ -10,7 +10,13 @@ from wikiweave.corpus.sites.titles import capitalise, normalise_title
 from wikiweave.errors import InputError, require_neural_extra
 from wikiweave.links.data.paragraphs import Split
 from wikiweave.links.run_folder import open_run
-from wikiweave.links.suggestions.candidates import MAX_MENTIONS, Span, Text, Vocabulary, find_spans
+from wikiweave.links.suggestions.candidates import (
+    MAX_MENTIONS,
+    LinkCandidate,
+    Text,
+    Vocabulary,
+    find_spans,
+)
 from wikiweave.links.suggestions.features import measure
 from wikiweave.links.suggestions.placing import Range, RunningText, named_titles, place, with_links
 from wikiweave.links.suggestions.ranker import choose, probabilities
@@ -94,7 +100,7 @@ class LinkSuggester:
 
     def _scored(
         self, running: RunningText, wiki: Wiki, linked_titles: set[str], min_probability: float
-    ) -> dict[Span, tuple[Range, float]]:
+    ) -> dict[LinkCandidate, tuple[Range, float]]:
         if (text := self._read(running.text)) is None:
             return {}
         linked = set(wiki.titles.concepts_of(linked_titles).values())
@@ -110,10 +116,10 @@ class LinkSuggester:
         }
 
     def _read(self, text: str) -> Text | None:
-        from wikiweave.links.suggestions.reading import Reading
+        from wikiweave.links.suggestions.encoded_text import EncodedText
 
         words = word_spans(text)
-        return Text(text, words, Reading.of(self._model, text, words)) if words else None
+        return Text(text, words, EncodedText.of(self._model, text, words)) if words else None
 
     @cached_property
     def _model(self) -> "LinkModel":
@@ -135,7 +141,7 @@ class LinkSuggester:
 
 
 def _placed(
-    scored: dict[Span, tuple[Range, float]], running: RunningText, wikitext: str, lang: str
+    scored: dict[LinkCandidate, tuple[Range, float]], running: RunningText, wikitext: str, lang: str
 ) -> tuple[list[SuggestedLink], int]:
     """Return the links, and how many concepts had no linkable mention.
 

@@ -24,7 +24,7 @@ class PhraseCounts(NamedTuple):
 @dataclass(frozen=True)
 class Wiki:
     titles: WikiTitles
-    leads: Table | None = None
+    anchor_concepts: Table | None = None
     usage: Table | None = None
 
     @classmethod
@@ -38,7 +38,7 @@ class Wiki:
 
     def concepts_linked(self, phrases: Collection[str]) -> dict[str, dict[str, int]]:
         found: dict[str, dict[str, int]] = defaultdict(dict)
-        for row in _rows(self.leads, phrases):
+        for row in _rows(self.anchor_concepts, phrases):
             found[row["phrase"]][row["concept"]] = row["articles"]
         return dict(found)
 

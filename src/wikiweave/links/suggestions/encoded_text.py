@@ -17,7 +17,7 @@ LONG_TEXT_WORDS = 2_000
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedText:
     """The text is encoded once, and any run of its words is scored from their mean state."""
 
     model: LinkModel
@@ -25,7 +25,7 @@ class Reading:
     cls: Tensor
 
     @classmethod
-    def of(cls, model: LinkModel, text: str, words: Sequence[tuple[int, int]]) -> "Reading":
+    def of(cls, model: LinkModel, text: str, words: Sequence[tuple[int, int]]) -> "EncodedText":
         paragraphs, offset, done = [], 0, 0
         for line in text.split("\n"):
             until = bisect_left(words, (offset + len(line), 0), done)
