@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 
 import wikiweave
 from tests.tasks.samples import write_all, write_wsd_en
@@ -41,10 +42,7 @@ def pinned():
 def current(folder, cases=CASES):
     """Return the versions and the outputs of each case, and those of the sense features."""
     shutil.unpack_archive(MODELS, folder, filter="data")
-    config = json.loads((folder / "base/config.json").read_bytes())
-    (folder / "base/config.json").write_text(
-        json.dumps(config | {"attention_probs_dropout_prob": 0})
-    )
+    _write_encoder(folder / "base", folder / "encoder")
     write_wsd_en(write_all(folder / "data"))
     outputs, numbers, features = {}, [], []
     with pytest.MonkeyPatch.context() as patch, _one_thread():
@@ -56,7 +54,7 @@ def current(folder, cases=CASES):
         _watch(patch, MentionLinker, "__call__", lambda _, best: numbers.extend(p for _, p in best))
         _watch(patch, SenseFeatures, "of", lambda _, rows: features.append(_summary(rows)))
         for name, recipe in cases:
-            model = "run" if name == "hipe2022" else "base"
+            model = "run" if name == "hipe2022" else "encoder"
             (result,) = wikiweave.run_tasks(name, model, "data", recipe=recipe, settings=SETTINGS)
             output = {f"number {index}": value for index, value in enumerate(numbers)}
             outputs[f"{name} {recipe}"] = {
@@ -88,6 +86,16 @@ def _are_close(new, old):
         new[name] == (pytest.approx(value, **TOLERANCE) if isinstance(value, float) else value)
         for name, value in old.items()
     )
+
+
+def _write_encoder(base, folder):
+    """Copy the encoder with larger weights, since new layers leave their input almost as it is."""
+    shutil.copytree(base, folder)
+    config = json.loads((base / "config.json").read_bytes())
+    (folder / "config.json").write_text(json.dumps(config | {"attention_probs_dropout_prob": 0}))
+    weights = load_file(base / "model.safetensors")
+    larger = {name: 8 * w for name, w in weights.items() if "layer" in name and w.dim() == 2}
+    save_file(weights | larger, folder / "model.safetensors", {"format": "pt"})
 
 
 def _compute_alike_everywhere(patch):
