@@ -138,7 +138,7 @@ def print_speeds(run: wikiweave.LinkRun, steps: int) -> None:
 
 @torch.no_grad()
 def print_drift(exact: LinkModel, reduced: LinkModel, plain: LinkModel, batch: Batch) -> None:
-    """Print how far reduced precision and dropout move anchor states, as a share of their spread."""
+    """Print how far reduced precision and dropout move the states, as a share of their spread."""
     truth = exact.anchor_states(batch.windows)[0]
     moved = [m.anchor_states(batch.windows)[0] - truth for m in (reduced, plain.train())]
     by_precision, by_dropout = (float(d.norm() / (truth - truth.mean(0)).norm()) for d in moved)

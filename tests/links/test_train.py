@@ -222,7 +222,7 @@ def test_bad_requests_are_refused(link_run, sample_workspace, tiny_model, cli, t
         return cli("links", "train", "-w", ws, "--model", model, "--out", out, *arguments)
 
     assert train("--languages", "fr").is_refusal("'fr'")
-    assert train("--concepts", 1).is_refusal("concepts is 1")
+    assert train("--concepts", 1).is_refusal("`concepts` is 1")
     assert train(model=tmp_path / "no" / "model").is_refusal("no/model", "Hugging Face name")
     assert train(out=link_run.folder).is_refusal("already holds a run with steps = 40")
     assert train("--languages", 15).is_refusal("lacks bg, da")
@@ -240,7 +240,7 @@ def test_a_base_model_may_move_but_not_change(sample_workspace, tmp_path):
     changed = AutoModel.from_pretrained(base)
     torch.nn.init.zeros_(changed.encoder.layer[0].output.dense.weight)
     changed.save_pretrained(base)
-    with pytest.raises(wikiweave.InputError, match="other weights"):
+    with pytest.raises(wikiweave.InputError, match="its weights have changed"):
         wikiweave.export_encoder(tmp_path / "run", tmp_path / "out")
 
 

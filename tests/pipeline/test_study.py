@@ -4,6 +4,7 @@ import pytest
 
 import wikiweave
 from tests.tasks.samples import write, write_all
+from wikiweave.workspace.builds import BACKUP, CURRENT
 
 STUDY = """
 tasks = ["pawsx", "XQuAD", "tatoeba", "hipe2022"]
@@ -108,7 +109,7 @@ def test_a_dry_run_finds_a_lost_model_and_a_task_that_no_model_can_do(tmp_path):
 
 def test_a_damaged_workspace_is_an_error_and_not_missing_data(own_workspace, tmp_path):
     study = write(tmp_path / "s.toml", 'tasks = "xnli"\nmodels.a = { model = "m", train = {} }')
-    for name in "current", "previous":
+    for name in CURRENT, BACKUP:
         (own_workspace / name).write_text("{")
     with pytest.raises(wikiweave.StorageError, match="damaged"):
         wikiweave.plan_study(study, workspace=own_workspace)

@@ -75,7 +75,7 @@ def test_a_release_is_found_packed_and_a_broken_one_is_named(samples, tmp_path):
     assert packed.examples(LanguageSplit("de")) == loose.required(LanguageSplit("de"))
     with pytest.raises(InputError, match=r"has no x-final/ko/test_2k\.tsv"):
         packed.required(LanguageSplit("ko"))
-    with pytest.raises(InputError, match=r"x-final\.tar\.gz: is not a whole"):
+    with pytest.raises(InputError, match=r"x-final\.tar\.gz: is not a complete"):
         TaskData(TASKS["pawsx"], write(tmp_path / "x-final.tar.gz", "<html>")).paths(
             LanguageSplit("de")
         )
@@ -101,7 +101,7 @@ def test_unknown_tags_are_counted_and_a_file_of_nothing_else_is_refused(cli, tmp
     printed = cli(*command, write(tmp_path / "p.txt", "B-PER\nO\nLABEL_5\n"))
     assert printed.json["recall"] == 50
     assert "line 3: 'LABEL_5'" in printed.err
-    assert cli(*command, write(tmp_path / "p.txt", "1\n0\n5\n")).is_refusal("line 1", "no tag")
+    assert cli(*command, write(tmp_path / "p.txt", "1\n0\n5\n")).is_refusal("line 1", "not a tag")
 
 
 def test_differing_copies_and_half_a_language_are_reported(cli, tmp_path):

@@ -54,13 +54,14 @@ def compare(tasks: Mapping[str, Runs], baseline: str, recipe: str) -> list[Study
             if lang in (*main, *first.absent)
         }
         columns |= {AVERAGE: main[AVERAGE]} if AVERAGE in main and len(task.languages) > 1 else {}
-        notes = list(dict.fromkeys(note for own in runs.values() for note in own[0][0].notes))
+        notes = list(dict.fromkeys(note for seeds in runs.values() for note in seeds[0][0].notes))
         title = f"{task.title}: {FIGURE_NAMES[task.scoring.main]}"
         tables.append(_table(name, title, columns, baseline, notes + caveats[name]))
         if AVERAGE in main:
             averages[name] = figures
     summary = {
-        TASKS[name].title: own[TASKS[name].scoring.main][AVERAGE] for name, own in averages.items()
+        TASKS[name].title: by_metric[TASKS[name].scoring.main][AVERAGE]
+        for name, by_metric in averages.items()
     }
     notes = list(_average_notes(averages, caveats))
     tables.insert(0, _table("summary", "Each task's average", summary, baseline, notes))
@@ -111,14 +112,14 @@ def _mean(columns: Sequence[Mapping[str, Samples]]) -> dict[str, Samples]:
 
 def _caveats(task: Task, runs: Runs, recipe: str) -> Iterator[str]:
     """Yield the notes that must be shown with the task's scores."""
-    results = {model: own[0][0] for model, own in runs.items()}
+    results = {model: seeds[0][0] for model, seeds in runs.items()}
     first, defaults = next(iter(results.values())), vars(getattr(task, recipe))
     if changes := [f"{k} = {v}" for k, v in vars(first.recipe).items() if v != defaults[k]]:
         yield f"{task.title} departs from the recipe with {', '.join(changes)}."
     if first.split == "dev":
         yield f"{task.title} is not scored on its test sets."
     for model, result in results.items() if task.kind == "linking" else ():
-        share = np.mean([own.scores["vocabulary_coverage"] for own in result.languages.values()])
+        share = np.mean([one.scores["vocabulary_coverage"] for one in result.languages.values()])
         yield f"The vocabulary of {model} covers {share:.1f}% of {task.title}'s gold concepts."
 
 

@@ -42,7 +42,7 @@ class StoredArticles:
         return {lang: rows["title"][0].as_py() for lang, rows in found if len(rows)}
 
     def search(self, lang: str, text: str, top: int) -> list[str]:
-        """Return the article that the text names, if any, then the shortest titles containing it."""
+        """Return any article that the text names, then the shortest titles that contain it."""
         if lang not in self._ws.languages:
             return []
         found = self._search(lang).holding(text)
