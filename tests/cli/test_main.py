@@ -44,7 +44,7 @@ def test_usage_errors_exit_2(cli, tmp_path):
     assert cli("info").is_refusal("--workspace")
     assert cli("run", "-w", tmp_path).is_refusal("No input")
     assert cli("build", "--jobs", 0, tmp_path, "-w", tmp_path).is_refusal("jobs is 0")
-    assert cli("parse", tmp_path, "--lang", "klingon").is_refusal("no Wikipedia language")
+    assert cli("parse", tmp_path, "--lang", "klingon").is_refusal("Unknown Wikipedia language")
     assert cli("info", "-w", tmp_path).is_refusal("not a workspace")
 
 

@@ -97,7 +97,10 @@ def export_section_corpus(
         table = Table(scratch / recipe.fingerprint)
         _match_all(ws, engine, export, table)
         table.finish(recipe)
-        with replacing(out) as file, pq.ParquetWriter(file, SCHEMA, compression="zstd") as writer:
+        with (
+            replacing(out) as file,
+            pq.ParquetWriter(file, SCHEMA, compression="zstd", write_page_checksum=True) as writer,
+        ):
             for batch in table.batches(SCHEMA.names):
                 writer.write_batch(batch)
         rows, dropped = table.manifest.counts.get("pairs", {}), table.manifest.dropped
