@@ -24,5 +24,5 @@ def show_progress() -> None:
 
 def _existing_folder(name: str) -> Path:
     if not Path(name).is_dir():
-        raise argparse.ArgumentTypeError(f"{name} is no folder. Set WIKIWEAVE_DATA.")
+        raise argparse.ArgumentTypeError(f"{name} is not a folder. Set WIKIWEAVE_DATA.")
     return Path(name)

@@ -1,4 +1,4 @@
-"""Train the trees that `links suggest` ships with.
+"""Train the trees that are bundled for `links suggest`.
 
 They learn from the validation articles, which the link model and the anchor statistics have not
 seen. Each article counts three times: with all that its wiki knows, as if the wiki had no links,

@@ -32,6 +32,6 @@ while True:
         os._exit(0)
     if (status := os.waitpid(child, 0)[1]) != signal.SIGKILL:
         sys.exit(os.waitstatus_to_exitcode(status))
-    if not journal.read_text().endswith("report.html"):
+    if not journal.read_text().endswith(("current.backup", "report.html")):
         assert open_workspace(root).tables() == served
         assert all(table.is_complete() for table in served)

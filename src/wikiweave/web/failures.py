@@ -52,7 +52,7 @@ def described(request: Request, error: Exception) -> tuple[int, str]:
         log.error("%s", error)
     if status == 500:
         return status, "The server cannot use its files. Its log says why."
-    # Where the server keeps its files is no client's business.
+    # Clients are not told where the server keeps its files.
     root = request.app.state.workspace
     message = str(error).replace(f"{root}:", "The workspace").replace(f"-w {root}", "-w WS")
     return status, re.sub(r"(?<![\w'])/(?:[^\s/:]+/)+([^\s/:]+:)", r"\1", message)

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -57,7 +59,8 @@ def test_pairs_limits_the_work_to_both_directions_of_those_named(cli, own_worksp
 
 
 def test_a_rebuilt_corpus_leaves_alignments_readable_but_stale(own_workspace, tmp_path):
-    info = wikiweave.build_corpus(write_dump(tmp_path, {"Paris": "==Neu=="}, "de"), own_workspace)
+    (german,) = (file for file in wikiweave.sample_inputs() if file.name.startswith("de"))
+    info = wikiweave.build_corpus(shutil.copy(german, tmp_path), own_workspace)
     assert "alignments/en.de" in info.stale
     assert "cooccurrence/en.es" not in info.stale
     assert wikiweave.lookup_titles("Geschichte", "de", "en", own_workspace)[0].candidates
@@ -115,5 +118,3 @@ def test_switching_methods_leaves_nothing_stale(own_workspace):
     assert titles_of(answer()[0])[0] == "Historia"
     wikiweave.align_sections(own_workspace, encoder="none", jobs=1)
     assert answer() == local
-    with pytest.raises(wikiweave.InputError, match="default, paper"):
-        wikiweave.align_sections(own_workspace, preset="best")

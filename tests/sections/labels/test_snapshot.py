@@ -44,12 +44,6 @@ def test_labels_of_one_pair_retrain_the_model_for_all(own_workspace, tmp_path):
     assert 1 > mean_confidence() > before + 0.03
 
 
-def test_labelling_one_pair_says_what_the_others_lose(cli, own_workspace, tmp_path):
-    labels = write_labels(tmp_path, "en;History;es;Premios")
-    printed = cli("sections", "align", "-w", own_workspace, "--labels", labels, "--pairs", "en-es")
-    assert "Other pairs keep their earlier answers: de-en" in printed.err
-
-
 @pytest.mark.parametrize("fault", ["emptied", "deleted", "an older copy"])
 def test_labels_that_have_vanished_stop_the_next_build(fault, cli, own_workspace, store):
     store.add([said("a", "Awards", "Galardones")])

@@ -33,7 +33,7 @@ def test_a_title_that_the_corpus_never_saw_gets_the_target_wikis_own_titles(look
 
 def test_explaining_adds_evidence_and_changes_no_answer(lookup):
     plain, explained = (lookup("History", "--json", *flag).json for flag in ((), ("--explain",)))
-    assert [list(c.values())[:2] for c in explained["candidates"]] == [
+    assert [list(c.values())[:3] for c in explained["candidates"]] == [
         list(c.values()) for c in plain["candidates"]
     ]
     best = explained["candidates"][0]

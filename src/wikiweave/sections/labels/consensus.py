@@ -15,7 +15,7 @@ NO_EQUIVALENT = ""
 
 @dataclass(frozen=True)
 class Opinions:
-    """Each labeller's latest answer to one question. A skip is no answer."""
+    """Each labeller's latest answer to one question. Skips do not count."""
 
     judgements: Sequence[Judgement]
 

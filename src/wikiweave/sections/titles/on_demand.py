@@ -87,7 +87,7 @@ class OnDemandRanker:
         found: dict[str, FeatureRows] = {}
         describe = self.setup.method.features.for_pair(pair).rows
         for rows in describe(wikis, pair, sources) if len(sources) else ():
-            # Among synonyms, one unseen title is no answer for another.
+            # Among synonyms, one unseen title is not offered for another.
             known = rows.where(target.articles[rows.target] > 0)
             found |= {source.keys[row]: known.of_source(row) for row in np.unique(known.source)}
         return wikis, found
