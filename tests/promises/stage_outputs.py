@@ -166,6 +166,9 @@ if __name__ == "__main__":
         os.environ["WIKIWEAVE_CACHE"] = f"{scratch}/cache"
         found = current(Path(scratch))
     if changed := unversioned_changes(pinned(), found):
-        sys.exit(f"Raise the version of the first stage that changed: {', '.join(changed)}")
+        sys.exit(
+            f"Changed: {', '.join(changed)}. Raise the version of the first of these stages. "
+            f"If it is their input that you changed, delete their lines in {PINNED.name}."
+        )
     lines = (f" {json.dumps(name)}: {json.dumps(found[name])}" for name in sorted(found))
     PINNED.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
