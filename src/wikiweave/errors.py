@@ -2,6 +2,7 @@
 
 import importlib.util
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -34,16 +35,36 @@ class MissingExtraError(InputError):
     """The job needs an optional part of wikiweave that is not installed."""
 
 
-INSTALL_NEURAL = "pip install '.[neural]' in a clone of wikiweave"
+EXTRAS = {
+    "neural": ("torch", "sentence_transformers"),
+    "fasttext": ("gensim",),
+    "faiss": ("faiss",),
+    "html": ("lxml",),
+    "http": ("aiohttp",),
+}
+"""The modules that show each extra to be installed."""
+NEWEST_PYTHON_FOR_GENSIM = (3, 13)
 
 
-def has_neural_extra() -> bool:
-    return all(importlib.util.find_spec(name) for name in ("torch", "sentence_transformers"))
+def has_extra(extra: str) -> bool:
+    return all(importlib.util.find_spec(name) for name in EXTRAS[extra])
+
+
+def install_command(extra: str) -> str:
+    return f"pip install '.[{extra}]' in a clone of wikiweave"
+
+
+def require_extra(extra: str, job: str) -> None:
+    if has_extra(extra):
+        return
+    remedy = f"Run {install_command(extra)}"
+    if extra == "fasttext" and sys.version_info[:2] > NEWEST_PYTHON_FOR_GENSIM:
+        remedy += ", with Python {}.{} or earlier".format(*NEWEST_PYTHON_FOR_GENSIM)
+    raise MissingExtraError(f"{job} needs the {extra} extra. {remedy}.")
 
 
 def require_neural_extra(job: str) -> None:
-    if not has_neural_extra():
-        raise MissingExtraError(f"{job} needs the neural extra. Run {INSTALL_NEURAL}.")
+    require_extra("neural", job)
 
 
 def require_at_least(minimum: float, **values: float | None) -> None:

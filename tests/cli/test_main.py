@@ -3,25 +3,10 @@ import sys
 import zipfile
 from pathlib import Path
 
+from tests.cli.processes import run_after
 from wikiweave.storage import PACKAGE
 
 ROOT = Path(__file__).parents[2]
-NO_EXTRA = """
-from importlib.machinery import PathFinder
-find, hidden = PathFinder.find_spec, ("torch", "transformers", "sentence_transformers")
-PathFinder.find_spec = lambda name, *where: None if name in hidden else find(name, *where)
-"""
-
-
-def run_after(setup, *arguments, then=""):
-    code = f"""import sys
-{setup}
-from wikiweave.cli.main import exit_status
-status = exit_status(sys.argv[1:])
-{then}
-sys.exit(status)"""
-    command = [sys.executable, "-c", code, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True)
 
 
 def test_help_imports_nothing_heavy():
@@ -29,15 +14,6 @@ def test_help_imports_nothing_heavy():
     printed = run_after("", "--help", then=f"print(sorted({heavy} & set(sys.modules)))")
     assert "sections" in printed.stdout
     assert printed.stdout.endswith("[]\n")
-
-
-def test_without_the_extra_the_default_encoder_is_none_and_one_line_says_so(tmp_path):
-    printed = run_after(NO_EXTRA, "run", "--sample", "-w", tmp_path, "--jobs", 1)
-    assert printed.returncode == 0, printed.stderr
-    assert printed.stderr.count("--encoder none") == 1
-    refused = run_after(NO_EXTRA, "run", "--sample", "-w", tmp_path, "--train-links", "a/b")
-    assert refused.returncode == 2
-    assert "pip install '.[neural]'" in refused.stderr
 
 
 def test_usage_errors_exit_2(cli, tmp_path):

@@ -6,6 +6,7 @@ from wikiweave.vectors.encoders import Encoder
 from wikiweave.vectors.models import LABSE, MINILM, model_identity
 
 
+@pytest.mark.slow
 def test_translations_are_nearest_and_cached_vectors_need_no_model(monkeypatch):
     titles = ["History", "Climate", "История", "Климат"]
     vectors = Encoder(MINILM).encode(titles)
@@ -30,6 +31,7 @@ def test_a_model_folder_is_another_model_once_it_changes(tmp_path):
     assert model_identity(str(tmp_path)) != before
 
 
+@pytest.mark.slow
 def test_a_folder_without_a_model_is_refused(tmp_path):
     with pytest.raises(InputError, match="cannot be loaded as a model"):
         Encoder(str(tmp_path)).encode(["History"])

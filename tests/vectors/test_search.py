@@ -1,3 +1,6 @@
+import sys
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -5,6 +8,7 @@ from wikiweave.vectors import search
 from wikiweave.vectors.arrays import unit_length
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="faiss is used only on Linux")
 def test_the_index_finds_nearly_all_that_exact_search_does():
     random = np.random.default_rng(0)
     centres = random.normal(size=(300, 128))
@@ -22,3 +26,18 @@ def test_the_index_finds_nearly_all_that_exact_search_does():
     assert spreads == pytest.approx((queries @ vectors.T).std(axis=1), abs=1e-4)
     found = zip(*(way.nearest(queries, spreads, 28) for way in (exact, indexed)), strict=True)
     assert np.mean([len(set(right) & set(near)) for right, near in found]) > 0.9 * 28
+
+
+@pytest.mark.parametrize("platform", ["darwin", "win32"])
+def test_faiss_is_neither_loaded_nor_advised_where_it_can_crash(platform, monkeypatch):
+    vectors = unit_length(np.random.default_rng(0).normal(size=(search.EXACT_UP_TO + 1, 16)))
+    warnings = []
+    monkeypatch.setattr(search.log, "warning", lambda *message: warnings.append(message))
+    monkeypatch.setattr(search, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setitem(sys.modules, "faiss", None)
+    for is_installed in (True, False):
+        monkeypatch.setattr(search, "has_extra", lambda _, answer=is_installed: answer)
+        search.note_exact_search(len(vectors))
+        large = search.Search(vectors, np.zeros(len(vectors), np.float32), 10**6)
+        assert large.nearest(vectors[:3], np.ones(3, np.float32), 1).tolist() == [[0], [1], [2]]
+    assert warnings == []

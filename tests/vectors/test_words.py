@@ -56,15 +56,15 @@ def test_both_kinds_of_anchor_recover_a_rotation(cli, rotated, tmp_path):
 
 
 def test_a_bin_file_gives_unlisted_title_words_a_vector(rotated, tmp_path):
-    from gensim.models.fasttext import FastText, save_facebook_model
-
-    model = FastText([["w1", "w2", "w30"]] * 9, vector_size=8, min_count=1, bucket=100)
-    save_facebook_model(model, str(tmp_path / "en.bin"))
+    fasttext = pytest.importorskip("gensim.models.fasttext")
+    model = fasttext.FastText([["w1", "w2", "w30"]] * 9, vector_size=8, min_count=1, bucket=100)
+    fasttext.save_facebook_model(model, str(tmp_path / "en.bin"))
     wikiweave.train_vectors(rotated, files={"en": tmp_path / "en.bin"})
     vectors = WordVectors.read(open_workspace(rotated).table("word_vectors", "en"))
     assert set(vectors.words) == {"w1", "w2", "w30", "w3"}
 
 
+@pytest.mark.slow
 def test_training_puts_words_of_one_topic_together(tmp_path):
     random = np.random.default_rng(0)
     topics = [

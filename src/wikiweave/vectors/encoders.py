@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wikiweave.errors import INSTALL_NEURAL, has_neural_extra
+from wikiweave.errors import has_extra, install_command
 from wikiweave.progress import log, progress
 from wikiweave.vectors.arrays import Vectors, unit_length
 from wikiweave.vectors.cache import VectorCache
@@ -31,11 +31,11 @@ class Encoder:
 
     def __init__(self, name: str | Path | None = None) -> None:
         if name is None:
-            name = LABSE if has_neural_extra() else NO_ENCODER
+            name = LABSE if has_extra("neural") else NO_ENCODER
             if name == NO_ENCODER:
                 log.warning(
                     "Using --encoder none, as the neural extra is missing. For LaBSE, run %s.",
-                    INSTALL_NEURAL,
+                    install_command("neural"),
                 )
         self.name = NO_ENCODER if str(name).lower() == NO_ENCODER else model_location(name)
         self.identity = NO_ENCODER if self.name == NO_ENCODER else model_identity(self.name)

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from wikiweave.engine.local import Engine
 from wikiweave.engine.parts import Stage, TableJob
-from wikiweave.errors import InputError, require_at_least
+from wikiweave.errors import InputError, require_at_least, require_extra
 from wikiweave.languages import title_key, wiki_codes
 from wikiweave.progress import progress
 from wikiweave.vectors.arrays import unit_length
@@ -56,6 +56,7 @@ def train_vectors(
     require_at_least(1, dimensions=dimensions, epochs=epochs)
     if dimensions > MAX_DIMENSIONS:
         raise InputError(f"dimensions is {dimensions}, but must be at most {MAX_DIMENSIONS}.")
+    require_extra("fasttext", "Making word vectors")
     with update_workspace(workspace) as ws:
         trained = [ws.language(code) for code in wiki_codes(languages)]
         training: dict[str, Any] = {"dimensions": dimensions, "epochs": epochs}
@@ -70,6 +71,7 @@ def train_vectors(
 
 def ensure_word_vectors(ws: WorkspaceUpdate, languages: Sequence[str], engine: Engine) -> None:
     """Bring each language's vectors up to date, in the way that they were last made."""
+    require_extra("fasttext", "Making word vectors")
     params = {}
     for lang in languages:
         table = ws.find("word_vectors", lang)
@@ -106,7 +108,7 @@ def _vectors(shard: tuple[Table, dict[str, Any], int], tally: Tally) -> Iterator
         model = _read_model(Path(settings["file"]))
         if not model.vectors.size or not np.isfinite(model.vectors).all():
             raise InputError(
-                f"{settings['file']}: has no vectors, or a value that is no number. "
+                f"{settings['file']}: has no vectors, or a value that is not a number. "
                 "Download or export it again."
             )
     else:
@@ -180,7 +182,7 @@ def _lines_of_words(sections: Table) -> Iterator[list[str]]:
 
 
 def _kept_vectors(model: Any, sections: Table) -> WordVectors:
-    """The commonest words, and those of the titles, which subwords can give a vector."""
+    """Vectors of the most frequent words, and of title words that subwords can give one."""
     spellings: dict[str, str] = {}
     for word in filter(None, model.index_to_key[:MAX_WORDS]):
         spellings.setdefault(title_key(word), word)
@@ -190,6 +192,6 @@ def _kept_vectors(model: Any, sections: Table) -> WordVectors:
                 spellings[word] = word
     vectors = np.array([model[word] for word in spellings.values()], np.float32)
     vectors = unit_length(vectors.reshape(len(spellings), model.vector_size))
-    # What all words share says nothing of any, and differs between languages.
+    # The mean vector carries no meaning and differs between languages, so it is subtracted.
     centred = vectors - vectors.sum(axis=0) / (len(vectors) + 1)
     return WordVectors(list(spellings), unit_length(centred))

@@ -1,11 +1,14 @@
-"""Each query's nearest vectors, exactly while that is cheap and from an index beyond."""
+"""Nearest-neighbour search: exact, or approximate with faiss when there are many vectors."""
 
+import sys
 from functools import cached_property
 from math import ceil, isqrt
 from typing import Any
 
 import numpy as np
 
+from wikiweave.errors import has_extra, install_command
+from wikiweave.progress import log
 from wikiweave.vectors.arrays import Indices, Vectors, largest, paired_cosines
 
 EXACT_UP_TO = 20_000
@@ -16,12 +19,27 @@ PROBED_SHARE = 0.4
 TRAINING_VECTORS_PER_CELL = 40
 
 
+def note_exact_search(titles: int) -> None:
+    """Say that faiss would search this many titles faster, if it could be installed."""
+    if titles > EXACT_UP_TO and _is_faiss_safe() and not has_extra("faiss"):
+        log.warning(
+            "Searching %s titles exactly. The faiss extra is faster: run %s.",
+            *(f"{titles:,}", install_command("faiss")),
+        )
+
+
+def _is_faiss_safe() -> bool:
+    """On macOS and Windows, its OpenMP runtime can crash a process that also has PyTorch's."""
+    return sys.platform == "linux"
+
+
 class Search:
-    """Nearness is the cosine, plus the vector's `bonus` times a weight that the query brings."""
+    """The score is the cosine, plus the vector's `bonus` times the query's weight."""
 
     def __init__(self, vectors: Vectors, bonus: Vectors, queries: int) -> None:
         self._vectors, self._bonus = vectors, bonus
-        self.is_exact = len(vectors) <= EXACT_UP_TO or queries < QUERIES_WORTH_AN_INDEX
+        is_large = len(vectors) > EXACT_UP_TO and queries >= QUERIES_WORTH_AN_INDEX
+        self.is_exact = not (is_large and _is_faiss_safe() and has_extra("faiss"))
         # An index ranks by cosine alone, so the vectors with the largest bonuses stay out of it.
         order = np.argsort(-bonus, kind="stable")
         self._head, self._tail = order[:EXACT_HEAD], order[EXACT_HEAD:]
@@ -39,7 +57,7 @@ class Search:
         """A row for each query, in no order."""
         if self.is_exact:
             return largest(queries @ self._vectors.T + weights[:, None] * self._bonus, count)
-        # The index's cosines are rough, so it proposes some spare.
+        # The index's cosines are approximate, so more neighbours are fetched and scored again.
         _, found = self._index.search(queries, count * 3 // 2)
         listed = np.c_[np.broadcast_to(self._head, (len(queries), EXACT_HEAD)), self._tail[found]]
         rows = np.repeat(np.arange(len(queries)), found.shape[1])
