@@ -3,9 +3,11 @@ DATA ?= $(or $(WIKIWEAVE_DATA),../shared/data)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
 APT := $(if $(filter 0,$(shell id -u)),,sudo -n) apt-get -qq -y
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
-.PHONY: install demo system test rankers section-rankers matchers link-ranker
+.PHONY: install dev demo system lint quick-tests check test
+.PHONY: rankers section-rankers matchers link-ranker
 
 install: .venv/installed
 
@@ -13,9 +15,19 @@ install: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) --quiet torch
-	$(PIP) --quiet --editable '.[neural,spark,dev]'
+	$(PIP) --quiet --editable '.[neural]'
 	$(BIN)/python -m compileall -q src
 	touch $@
+
+# Every extra and the development tools, added to what a user gets.
+dev: .venv/installed-dev
+
+.venv/installed-dev: .venv/installed
+	$(PIP) --quiet --editable '.[neural,fasttext,faiss,html,http,spark,dev]'
+	touch $@
+
+# Retraining the bundled models needs word vectors and the benchmarks' tools.
+section-rankers matchers link-ranker: dev
 
 demo: install
 	$(BIN)/wikiweave run --sample -w demo --encoder $(MINILM) --train-links $(MINILM)
@@ -31,14 +43,24 @@ system:
 	-test -e /usr/share/wordnet/index.sense -a -e /usr/bin/chromium \
 		|| { $(APT) update && $(APT) install $(SYSTEM); }
 
-# One waits on the network while the other works, so they run together.
-test:
-	$(MAKE) -j2 install system
+lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+
+quick-tests: dev
+	$(PYTEST) --quiet -m "not slow"
+
+# mypy keeps only one core busy, so the tests run beside it.
+check: dev
+	$(MAKE) -j2 lint quick-tests
+
+# One waits on the network while the other works, so they run together.
+test:
+	$(MAKE) -j2 dev system
+	$(MAKE) lint
+	$(PYTEST)
 
 rankers: section-rankers matchers link-ranker
 

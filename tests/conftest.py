@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,9 +14,54 @@ from tests.lakes import build_lakes
 from tests.models import write_model
 from tests.server import serving
 from wikiweave.cli.main import exit_status
+from wikiweave.errors import NEWEST_PYTHON_FOR_GENSIM, has_extra
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+TESTS = Path(__file__).parent
+# Real data, a model, a second workspace, or a copy to rebuild. Indirect use counts too.
+SLOW_FIXTURES = {"data", "tiny_model", "own_workspace", "own_lakes", "lake_workspace"}
+SLOW_PATHS = {
+    "links",
+    "engine/test_spark.py",
+    "pipeline/test_main_job.py",
+    "promises/test_stage_versions.py",
+    "promises/test_stored_work.py",
+    "tasks/test_run.py",
+    "web/test_browser.py",
+}
+
+
+def is_slow_path(path):
+    return any(path.is_relative_to(TESTS / name) for name in SLOW_PATHS)
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Merely importing the slow tests would load PyTorch."""
+    return True if config.option.markexpr == "not slow" and is_slow_path(collection_path) else None
+
+
+def pytest_itemcollected(item):
+    if is_slow_path(item.path) or SLOW_FIXTURES & set(item.fixturenames):
+        item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def skip_word_vectors_without_a_wheel():
+    """Where gensim cannot be installed, a test skips when it asks for the fasttext extra."""
+    if sys.version_info[:2] <= NEWEST_PYTHON_FOR_GENSIM or has_extra("fasttext"):
+        yield
+        return
+
+    def has_extra_or_skip(extra):
+        if extra == "fasttext":
+            pytest.skip("gensim has no wheel for this Python")
+        return has_extra(extra)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("wikiweave.errors.has_extra", has_extra_or_skip)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
