@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
-from wikiweave.cli import builds, corpus, labels, links, run, sections, serve, tasks, vectors
+from wikiweave.cli import builds, cache, corpus, labels, links, run, sections, serve, tasks, vectors
 from wikiweave.errors import InputError
 from wikiweave.progress import log
 
@@ -45,6 +45,7 @@ app.command(labels.app)
 app.command(links.app)
 app.command(tasks.app)
 app.command(vectors.app)
+app.command(cache.app)
 
 
 class _StandardError(logging.Handler):

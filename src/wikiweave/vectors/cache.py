@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -19,6 +20,11 @@ class VectorCache:
         self._database.execute(
             "CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB NOT NULL)"
         )
+        # `cache info` shows the model, and pruning goes by this file's time. A cache that cannot
+        # be written can still be read.
+        with suppress(OSError):
+            note = path.with_suffix(".model")
+            note.touch() if note.is_file() else note.write_text(model_identity, encoding="utf-8")
 
     def missing(self, texts: Sequence[str]) -> list[str]:
         query = "SELECT 1 FROM vectors WHERE text = ?"

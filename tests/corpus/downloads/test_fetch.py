@@ -103,7 +103,7 @@ def test_a_content_export_stands_in_for_missing_pages(server, tmp_path):
 def test_the_server_cannot_choose_where_files_go(server, fetch):
     status = "/lvwiki/20261101/dumpstatus.json"
     server.files[status] = server.files[status].replace(b'"lvwiki-', b'"../lvwiki-')
-    with pytest.raises(NetworkError, match="no dump's name"):
+    with pytest.raises(NetworkError, match="invalid file name"):
         fetch()
 
 
@@ -120,6 +120,7 @@ def test_a_real_status_file_gives_one_copy_of_the_pages(server, tmp_path, data):
     ]
 
 
+@pytest.mark.slow
 def test_one_command_goes_politely_from_wiki_codes_to_a_report(server, cli, tmp_path):
     for lang in ("lv", "ltg", "lt"):
         publish(server, lang)
@@ -133,7 +134,7 @@ def test_one_command_goes_politely_from_wiki_codes_to_a_report(server, cli, tmp_
 
 REFUSALS = {
     "no such wiki": (["xx"], "no complete run"),
-    "no code": (["../lv"], "no Wikipedia language"),
+    "no code": (["../lv"], "Unknown Wikipedia language"),
     "no such run": (["lv", "--date", "20250101"], "Its runs are 20261101"),
     "ambiguous date": (["lv", "--date", "01/11/2026"], "year first"),
 }

@@ -12,12 +12,12 @@ from pathlib import Path
 from rich.filesize import decimal
 
 from wikiweave.corpus.downloads.mirror import WIKIMEDIA, Mirror, RemoteFile
+from wikiweave.corpus.downloads.stored import download_lock
 from wikiweave.corpus.downloads.transfer import Transfer
 from wikiweave.errors import InputError
 from wikiweave.http_client import MAX_CONNECTIONS, PoliteClient, checked_url
 from wikiweave.languages import is_wiki_code, wiki_codes
 from wikiweave.progress import log, progress
-from wikiweave.storage import writer_lock
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,7 @@ def fetch_dumps(
                 files += [(code, file) for file in server.files_of(code, day)]
                 advance(1)
         if not dry_run:
-            with writer_lock(folder, "download folder", ".lock"):
+            with download_lock(folder):
                 _download(client, [file for _, file in files], folder)
     return [Download(lang=code, url=f.url, path=folder / f.name, size=f.size) for code, f in files]
 
@@ -63,7 +63,7 @@ def _checked_codes(wikis: str | Sequence[str]) -> list[str]:
         raise InputError(f"No wiki was named. {remedy}")
     for code in codes:
         if not is_wiki_code(code):
-            raise InputError(f"{code!r} is no Wikipedia language. {remedy}")
+            raise InputError(f"Unknown Wikipedia language {code!r}. {remedy}")
     return codes
 
 
@@ -75,7 +75,7 @@ def _checked_date(date: str | None) -> str | None:
         return f"{Date(*(int(n) for n in found.groups() if n)):%Y%m%d}"  # type: ignore[union-attr]
     except (AttributeError, ValueError):
         raise InputError(
-            f"{date!r} is no date with its year first. Write it as 20261201 or 2026-12-01."
+            f"Invalid date {date!r}. Write it with its year first, as 20261201 or 2026-12-01."
         ) from None
 
 

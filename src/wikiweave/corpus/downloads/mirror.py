@@ -74,7 +74,7 @@ class Mirror:
             concepts = self._first_done(jobs, concept_job)
             site_facts = self._first_done(jobs, ["namespaces"])
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            log.warning("%s: is not a run's status (%r), so that run is passed over.", url, error)
+            log.warning("%s: is not a run's status (%r), so that run is skipped.", url, error)
             return [], None
         return pages, None if concept_job and not concepts else [*concepts, *site_facts]
 
@@ -130,5 +130,5 @@ class Mirror:
 def _plain(name: str) -> str:
     """A server must not choose where a file is written."""
     if not _PLAIN_NAME.fullmatch(name):
-        raise NetworkError(f"The mirror lists {name!r}, which is no dump's name. Try another.")
+        raise NetworkError(f"The mirror lists an invalid file name, {name!r}. Try another.")
     return name

@@ -7,6 +7,7 @@ from pathlib import Path
 import httpx
 
 from wikiweave.corpus.downloads.mirror import RemoteFile
+from wikiweave.corpus.downloads.stored import partial_of, receipt_of
 from wikiweave.errors import NetworkError
 from wikiweave.http_client import PoliteClient
 from wikiweave.progress import Advance, log
@@ -21,12 +22,11 @@ class Transfer:
 
     @property
     def _partial(self) -> Path:
-        return self.path.with_name(f"{self.path.name}.part")
+        return partial_of(self.path)
 
     @property
     def _receipt(self) -> Path:
-        """Saves hashing gigabytes again while the file is unchanged."""
-        return self.path.with_name(f".{self.path.name}.verified")
+        return receipt_of(self.path)
 
     def is_done(self) -> bool:
         if not self.path.is_file():

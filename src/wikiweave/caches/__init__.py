@@ -1,0 +1,1 @@
+"""Listing and deleting what can be made or downloaded again."""
