@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import wikiweave
+from tests.dumps import write_dump
 from wikiweave.corpus.articles.live import LiveArticles
 from wikiweave.links.data.paragraphs import Split
 from wikiweave.links.suggestions.anchor_tables import anchor_tables
@@ -18,7 +19,6 @@ HEX = "0123456789abcdef"
 OTHERS_FILES = [
     "notes.txt",
     "articles/mine.json",
-    f"articles/{HEX}.json",
     "vectors-1/mine.sqlite",
     "tasks-1/mine/a.txt",
     "senses-1/mine.npy",
@@ -57,9 +57,7 @@ def encode(model):
     vectors.close()
 
 
-def test_every_cache_is_listed_and_pruned_but_no_other_file(
-    cache, wikis, archive, sample_workspace, cli
-):
+def test_every_cache_is_listed_and_pruned_but_no_other_file(cache, wikis, archive, tmp_path, cli):
     for name in OTHERS_FILES:
         (cache / name).parent.mkdir(parents=True, exist_ok=True)
         (cache / name).write_text('{"mine": 1}')
@@ -67,7 +65,10 @@ def test_every_cache_is_listed_and_pruned_but_no_other_file(
     others = files_in(cache)
     encode("a/model")
     LiveArticles(wikis.url).find("en", ["Otter"])
-    anchor_tables(open_workspace(sample_workspace), "en", Split.training(False))
+    lookalike = cache / "articles" / f"{HEX}.json"
+    others[lookalike] = lookalike.write_text('{"mine": 1}')
+    wikiweave.build_corpus(write_dump(tmp_path, {"A": "[[B]]", "B": "b"}), tmp_path / "ws", jobs=1)
+    anchor_tables(open_workspace(tmp_path / "ws"), "en", Split.training(False))
     unpacked(archive)
     np.save(cache / "senses-1" / f"{HEX}.npy", np.ones(9))
     everything = files_in(cache)
