@@ -1,3 +1,8 @@
+from .caches.commands import CacheInfo as CacheInfo
+from .caches.commands import PruneResult as PruneResult
+from .caches.commands import cache_info as cache_info
+from .caches.commands import prune_cache as prune_cache
+from .caches.items import CacheEntry as CacheEntry
 from .corpus.build import build_corpus as build_corpus
 from .corpus.downloads.fetch import Download as Download
 from .corpus.downloads.fetch import fetch_dumps as fetch_dumps

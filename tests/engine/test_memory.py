@@ -40,6 +40,7 @@ def test_queries_get_a_share_of_the_limit(sample_workspace):
         assert 10**8 < database.sql(asked).fetchall()[0][0] < 10**9
 
 
+@pytest.mark.slow
 def test_a_query_that_runs_out_of_memory_goes_by_steps(sample_workspace, tmp_path, monkeypatch):
     def never_whole(file, stepwise):
         if not stepwise:

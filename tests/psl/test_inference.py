@@ -100,6 +100,7 @@ def test_inference_reaches_the_minimum_that_a_general_solver_finds(seed, squared
     assert ((solution.values >= 0) & (solution.values <= 1)).all()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("java"), reason="pslpython needs Java")
 @pytest.mark.parametrize("hinge", ["^2", ""], ids=["squared", "linear"])
 def test_the_objective_is_pslpythons(hinge):

@@ -17,7 +17,7 @@ from fsspec.compression import compr
 from fsspec.implementations.local import LocalFileSystem
 from fsspec.utils import infer_compression
 
-from wikiweave.errors import InputError
+from wikiweave.errors import InputError, require_extra
 from wikiweave.languages import is_wiki_code, wiki_code
 from wikiweave.storage import fingerprint
 
@@ -137,6 +137,7 @@ def _filesystem(location: str) -> tuple[fsspec.AbstractFileSystem, str]:
     if location.startswith(("http://", "https://")):
         from wikiweave.http_client import user_agent
 
+        require_extra("http", f"Reading {location}")
         # Without blocks a file is one request, which servers without ranges can answer too.
         headers = {"User-Agent": user_agent()}
         options = {"block_size": 0, "headers": headers, "timeout": _stall_timeout()}

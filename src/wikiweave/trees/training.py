@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wikiweave.engine.pool import call_in_own_process
+from wikiweave.errors import MissingExtraError
 from wikiweave.trees.choice import Array, choice_loss
 from wikiweave.trees.model import IS_CHOICE, Trees
 
@@ -47,7 +48,12 @@ def train_trees(
 def _train(
     data: TrainingRows, count: int, earlier: Mapping[str, Any] | None, parameters: dict[str, Any]
 ) -> dict[str, Any]:
-    import xgboost
+    try:
+        import xgboost
+    except ValueError as error:
+        # Its macOS wheel loads the system's OpenMP runtime.
+        message = "XGBoost cannot load, so no trees can be trained. On macOS, run `brew install libomp`."
+        raise MissingExtraError(message) from error
 
     matrix = xgboost.DMatrix(
         data.rows,

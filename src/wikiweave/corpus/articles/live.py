@@ -50,7 +50,7 @@ class LiveArticles:
         return None
 
     def _forget_old(self) -> None:
-        for file in self._folder.glob("*.json"):
+        for file in self._folder.glob("[0-9a-f]" * 16 + ".json"):
             with suppress(FileNotFoundError):
                 if not _is_fresh(file):
                     file.unlink()

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from wikiweave.corpus.files import FileHead, InputFile
 from wikiweave.corpus.sites.site import Site, site_for
 from wikiweave.corpus.wikitext.template_rules import TemplateRules
-from wikiweave.errors import InputError
+from wikiweave.errors import InputError, require_extra
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Dump:
 
 
 def read_html_header(file: InputFile, head: FileHead, lang: str | None) -> Dump:
+    require_extra("html", f"The HTML dump {file.location}")
     stated = re.search(r'"is_part_of": ?\{[^{}]*"identifier": ?"(\w+)"', head.text)
     site = site_for(file.language(stated[1] if stated else "", lang))
     return Dump(file, site, "utf-8", is_html=True)

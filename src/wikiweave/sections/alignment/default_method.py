@@ -18,6 +18,7 @@ from wikiweave.sections.ranking.wikis import PIVOTS, pivots_of
 from wikiweave.sections.settings import LOCAL, AlignSettings, model_file_name
 from wikiweave.vectors.arrays import to_column
 from wikiweave.vectors.encoders import Encoder
+from wikiweave.vectors.search import note_exact_search
 from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair, languages_of, pair_name
 from wikiweave.workspace.table import Table, Tally
@@ -31,7 +32,8 @@ NEAREST_SCHEMA = pa.schema(
 class DefaultMethod:
     features = Features(TRANSLATIONS, SYNONYMS)
     default_inference = LOCAL
-    own_tables = ("nearest",)
+    extras: Sequence[str] = ()
+    own_tables: Sequence[str] = ("nearest",)
 
     def encoder(self, settings: AlignSettings) -> Encoder:
         return Encoder(settings.encoder)
@@ -54,6 +56,7 @@ class DefaultMethod:
             encoder.prepare([text for job in unwritten for text in _texts(job.inputs[0])])
             encoder.release()
         engine.run_stage(ws, vectors)
+        note_exact_search(max(job.inputs[0].manifest.rows for job in vectors.jobs))
         engine.run_stage(ws, _nearest_titles(ws, needed))
         return hubs
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wikiweave.errors import InputError
+from wikiweave.errors import InputError, require_extra
 from wikiweave.progress import log
 from wikiweave.sections.alignment.setup import METHODS
 from wikiweave.sections.labels.files import Label, read_label_file
@@ -36,6 +36,8 @@ class AlignRequest:
             given |= {"encoder": str(encoder), "preset": given["preset"] or "default"}
         settings = earlier.updated(**given)
         method = METHODS[settings.preset]
+        for extra in method.extras:
+            require_extra(extra, settings.as_flags("preset"))
         if settings.preset != earlier.preset and not given["inference"]:
             settings = settings.updated(inference=method.default_inference)
         if chosen := method.encoder(settings):

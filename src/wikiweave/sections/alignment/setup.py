@@ -26,10 +26,9 @@ class Method(Protocol):
 
     features: Features
     default_inference: Inference
-
-    @property
-    def own_tables(self) -> Sequence[str]:
-        """The names of the tables that no other method writes."""
+    extras: Sequence[str]
+    own_tables: Sequence[str]
+    """The names of the tables that no other method writes."""
 
     def encoder(self, settings: AlignSettings) -> Encoder | None:
         """What gives any text a vector. Without one, only the corpus's titles can be ranked."""

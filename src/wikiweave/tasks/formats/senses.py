@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from lxml import etree
-
 from wikiweave.progress import log
 from wikiweave.tasks.examples import LanguageSplit, SenseInstance
 from wikiweave.tasks.formats.lines import check_ids, malformed, nonempty_lines
@@ -81,6 +79,8 @@ def read_senses(paths: Sequence[Path], part: LanguageSplit) -> list[SenseInstanc
 
 
 def _instances(corpus: Path, gold: Answers) -> Iterator[SenseInstance]:
+    from lxml import etree
+
     try:
         with corpus.open("rb") as file:
             for _, sentence in etree.iterparse(file, tag="sentence", resolve_entities=False):

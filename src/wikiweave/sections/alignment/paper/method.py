@@ -6,7 +6,7 @@ from pathlib import Path
 from wikiweave.engine.local import Engine
 from wikiweave.sections.alignment.counting import count_titles
 from wikiweave.sections.alignment.paper.features import TRANSLATIONS
-from wikiweave.sections.alignment.paper.stages import compare_sections, measure_sections
+from wikiweave.sections.alignment.paper.stages import TABLES, compare_sections, measure_sections
 from wikiweave.sections.alignment.stored import common_evidence
 from wikiweave.sections.ranking.feature_rows import Features
 from wikiweave.sections.ranking.synonyms import UNFILTERED_SYNONYMS
@@ -18,7 +18,8 @@ from wikiweave.workspace.pairs import Pair, languages_of
 class PaperMethod:
     features = Features(TRANSLATIONS, UNFILTERED_SYNONYMS)
     default_inference: Inference = "global"
-    own_tables = "section_measures", "title_statistics", "section_vectors", "similarities"
+    extras: Sequence[str] = ("fasttext",)
+    own_tables: Sequence[str] = TABLES
 
     def encoder(self, settings: AlignSettings) -> None:
         return None

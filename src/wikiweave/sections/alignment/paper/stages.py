@@ -23,6 +23,7 @@ from wikiweave.workspace.pairs import Pair, languages_of, pair_name, unordered
 from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, Tally
 
+TABLES = ("section_measures", "title_statistics", "section_vectors", "similarities")
 PAIRS_AT_A_TIME = 16
 BYTES_PER_MEASURED_ROW = 100
 _PAIR_COLUMNS = ("key_a", "key_b", "vector_a", "vector_b", "shared_links")
