@@ -15,7 +15,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) --quiet torch
-	$(PIP) --quiet --editable '.[neural]'
+	$(PIP) --quiet --editable '.[neural,fasttext,html,http]'
 	$(BIN)/python -m compileall -q src
 	touch $@
 
@@ -25,9 +25,6 @@ dev: .venv/installed-dev
 .venv/installed-dev: .venv/installed
 	$(PIP) --quiet --editable '.[neural,fasttext,faiss,html,http,spark,dev]'
 	touch $@
-
-# Retraining the bundled models needs word vectors and the benchmarks' tools.
-section-rankers matchers link-ranker: dev
 
 demo: install
 	$(BIN)/wikiweave run --sample -w demo --encoder $(MINILM) --train-links $(MINILM)
@@ -64,17 +61,17 @@ test:
 
 rankers: section-rankers matchers link-ranker
 
-section-rankers: install
+section-rankers: dev
 	$(BIN)/python scripts/train_rankers.py --corpus $(DATA)/slice --workspace build/rankers \
 		--labels $(DATA)/sections/editor_labels.tsv --lexicon $(DATA)/sections/lexicon.tsv.gz
 
-matchers: install
+matchers: dev
 	for encoder in sentence-transformers/LaBSE $(MINILM) none; do \
 		$(BIN)/wikiweave run $(DATA)/slice -w build/matchers --encoder $$encoder \
 		&& $(BIN)/python -m scripts.train_matchers build/matchers || exit; \
 	done
 
-link-ranker: install
+link-ranker: dev
 	$(BIN)/wikiweave build $(DATA)/slice -w build/link-ranker/ws
 	$(BIN)/wikiweave links train -w build/link-ranker/ws --model $(MINILM) \
 		--out build/link-ranker/run --config scripts/link_ranker.toml

@@ -1,9 +1,12 @@
 import shutil
 
+import pytest
+
 import wikiweave
 from wikiweave.workspace.folder import open_workspace
 
 
+@pytest.mark.slow
 def test_a_wiki_is_removed_without_the_dumps_and_can_be_brought_back(cli, tmp_path):
     ws, fresh, dumps = tmp_path / "ws", tmp_path / "fresh", tmp_path / "dumps"
     dumps.mkdir()

@@ -12,6 +12,7 @@ def aligned(root):
     return [table.shard for table in open_workspace(root).tables("alignments")]
 
 
+@pytest.mark.slow
 def test_settings_outlive_one_language_a_replacement_and_a_damaged_model(cli, tmp_path):
     ws, flags = tmp_path / "ws", ("--encoder", "none", "--max-titles", 30, "--pairs", "en")
     assert cli("run", *inputs("en", "concepts"), "-w", ws, *flags).status == 0

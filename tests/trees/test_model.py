@@ -36,6 +36,7 @@ def by_xgboost(document, rows):
     return booster.predict(matrix), effects, booster.get_score(importance_type="total_gain")
 
 
+@pytest.mark.slow
 def test_every_bundled_model_loads_and_scores_as_in_xgboost():
     random, models = np.random.default_rng(0), list(bundled())
     assert len({json.dumps(trees.document) for trees in models}) == 12

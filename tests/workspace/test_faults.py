@@ -150,6 +150,7 @@ def test_a_second_writer_is_refused_while_readers_go_on(cli, run, own_workspace)
         assert answers(own_workspace) == good
 
 
+@pytest.mark.slow
 def test_a_kill_at_every_stage_leaves_readers_their_tables(tmp_path):
     pages = {"A": "a\n== History ==\n[[B]]\n== Awards ==\nc", "B": "b\n== History ==\n[[A]]"}
     concepts = write_concepts(tmp_path, "Q1 en A", "Q1 es A", "Q2 en B", "Q2 es B")

@@ -85,6 +85,7 @@ def test_a_damaged_build_is_not_published(cli, held):
     assert Builds.of(held) == builds
 
 
+@pytest.mark.slow
 def test_a_first_build_can_be_held_and_a_new_language_added_around_a_hub(cli, tmp_path):
     ws = tmp_path / "ws"
     wikiweave.build_corpus(inputs("en", "es", "concepts"), ws, publish=False, jobs=1)

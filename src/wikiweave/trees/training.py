@@ -52,7 +52,9 @@ def _train(
         import xgboost
     except ValueError as error:
         # Its macOS wheel loads the system's OpenMP runtime.
-        message = "XGBoost cannot load, so no trees can be trained. On macOS, run `brew install libomp`."
+        message = (
+            "XGBoost cannot load, so no trees can be trained. On macOS, run `brew install libomp`."
+        )
         raise MissingExtraError(message) from error
 
     matrix = xgboost.DMatrix(

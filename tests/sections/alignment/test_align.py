@@ -44,6 +44,7 @@ def test_a_wiki_without_sections_aligns_to_nothing(tmp_path):
     assert titles_of(wikiweave.lookup_titles("Leben", "de", "en", root)[0]) == ["Life"]
 
 
+@pytest.mark.slow
 def test_only_aligning_refuses_a_single_language(cli, tmp_path):
     dump, root = write_dump(tmp_path, {"A": "==Life=="}), tmp_path / "ws"
     assert cli("run", dump, "-w", root).status == 0
@@ -70,6 +71,7 @@ def test_a_rebuilt_corpus_leaves_alignments_readable_but_stale(own_workspace, tm
 
 
 @pytest.mark.parametrize("options", [{"encoder": "none"}, {"preset": "paper"}], ids=str)
+@pytest.mark.slow
 def test_shared_links_decide_where_nothing_else_does(tmp_path, options):
     """The sections are of one size and swap places, and both pairs of titles always co-occur."""
     concepts = [f"{title} {lang} {title}" for title in "XY" for lang in ("en", "de")]
@@ -88,6 +90,7 @@ def test_shared_links_decide_where_nothing_else_does(tmp_path, options):
     assert chances[1]["Zz"] > chances[0]["Zz"]
 
 
+@pytest.mark.slow
 def test_a_pair_without_shared_articles_borrows_from_a_third_language(tmp_path):
     """English and German share no article, but each shares some with Spanish."""
     subjects = {"en": range(12), "de": range(12, 24), "es": range(24)}

@@ -1,8 +1,11 @@
+import pytest
+
 import wikiweave
 from tests.dumps import write_concepts, write_dump
 from wikiweave.workspace.folder import open_workspace
 
 
+@pytest.mark.slow
 def test_a_very_long_article_costs_nothing_and_stops_no_advice(cli, tmp_path):
     def pages(title, long):
         listed = "".join(f"== {title} {n} ==\n" for n in range(3000 if long else 0))

@@ -40,6 +40,7 @@ def test_a_title_below_the_floor_is_ranked_when_asked_for(own_workspace):
     assert found.candidates
 
 
+@pytest.mark.slow
 def test_planted_titles_are_recovered_and_a_new_wiki_costs_only_its_own_pairs(tmp_path):
     trial, codes = Trial(tmp_path, World(80), ()), ["de", "en", "es", "fr", "it", "nl"]
     trial.wikis = {code: Wiki(trial.world, code) for code in codes}
@@ -62,6 +63,7 @@ def test_planted_titles_are_recovered_and_a_new_wiki_costs_only_its_own_pairs(tm
     assert others == {"page_props/none"}
 
 
+@pytest.mark.slow
 def test_steady_cooccurrence_outranks_a_chance_likeness_of_spelling(tmp_path):
     world, workspace = World(250), tmp_path / "ws"
     source, target = Wiki(world, "en"), Wiki(world, "es")

@@ -37,6 +37,7 @@ def test_the_export_agrees_with_lookup_and_reads_back_as_labels(cli, sample_work
     assert ("en", "History", "es", "Historia") in read_label_file(out)
 
 
+@pytest.mark.slow
 def test_a_title_is_never_a_formula_in_the_export_nor_markup_in_the_report(tmp_path):
     article = {"A": "== =1+1 ==\n== &lt;script&gt;x ==\n"}
     dumps = [write_dump(tmp_path, article, lang) for lang in ("en", "de")]

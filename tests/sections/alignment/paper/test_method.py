@@ -9,6 +9,7 @@ from tests.sections.wikis import aligned, features_by_pair
 from wikiweave.sections.alignment.paper.stages import _whole_title_pairs
 
 
+@pytest.mark.slow
 def test_the_papers_features_follow_their_definitions(tmp_path):
     english = ["==Life==\n[[X]] [[Y]]\n==Work==\nabcd", "==Life==\n[[X]]", "==Life==\n[[X]]"]
     english += ["==Work=="] * 2 + ["==Rare=="]
@@ -28,6 +29,7 @@ def test_the_papers_features_follow_their_definitions(tmp_path):
     assert wikiweave.lookup_titles(["Rare", "Unseen"], "en", "de", root)[0].candidates == []
 
 
+@pytest.mark.slow
 def test_content_and_title_vectors_find_what_loaded_word_vectors_say(tmp_path):
     words = {"en": "life born work book A0 A1", "de": "leben geboren werk buch A0 A1"}
     english = ["==Life==\nborn\n==Work==\nbook [[life]] [[born]]"] * 2
