@@ -25,6 +25,10 @@ _SQLITE_HEADER = b"SQLite format 3\0"
 _SEPARATORS = "\t,;|"
 # Matches a formula, or quotes that a spreadsheet would read as its own quoting.
 _FORMULA = re.compile(r"""['"]*[=+@-]|'*"[^",]*(?:,|"")(?:[^"]|"")*"$""")
+# Groups of three digits, after a first group that does not start with 0.
+_GROUPED = re.compile(
+    r"[1-9]\d{0,2}(?P<mark>[,.\s'])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[,.]\d+)?"
+)
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -159,6 +163,18 @@ def _is_database(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+
+
+def decimal_marks(cells: Iterable[str]) -> set[str]:
+    """The marks that a column has where they cannot group thousands, as in 0.125 or 12,5."""
+    return {mark for cell in cells if not _GROUPED.fullmatch(cell) for mark in ",." if mark in cell}
+
+
+def read_count(cell: str, decimal_marks: set[str]) -> float:
+    """A number that is usually whole, or NaN. `1.200` is 1200, unless `.` is a decimal mark."""
+    if (grouped := _GROUPED.fullmatch(cell)) and grouped["mark"] not in decimal_marks:
+        cell = cell.replace(grouped["mark"], "")
+    return float(cell.replace(",", ".") or "nan")
 
 
 def spreadsheet_safe(cell: str) -> str:

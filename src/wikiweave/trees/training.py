@@ -52,10 +52,7 @@ def _train(
         import xgboost
     except ValueError as error:
         # Its macOS wheel loads the system's OpenMP runtime.
-        message = (
-            "XGBoost cannot load, so no trees can be trained. On macOS, run `brew install libomp`."
-        )
-        raise MissingExtraError(message) from error
+        raise MissingExtraError("XGBoost cannot load. Run `brew install libomp`.") from error
 
     matrix = xgboost.DMatrix(
         data.rows,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+from scipy import sparse
 
 Vectors = NDArray[np.float32]
 Indices = NDArray[np.int64]
@@ -45,6 +46,13 @@ def nearest_cosines(vectors: Vectors, others: Vectors, count: int) -> Vectors:
         cosines = vectors[rows] @ others.T
         nearest[rows] = np.take_along_axis(cosines, largest(cosines, count), axis=1)
     return nearest
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    """As `unit_length`, for a sparse matrix."""
+    matrix.eliminate_zeros()
+    lengths = np.sqrt(matrix.power(2).sum(axis=1))
+    return sparse.csr_array(sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ matrix)
 
 
 def paired_cosines(first: Vectors, rows: Indices, second: Vectors, other_rows: Indices) -> Vectors:

@@ -52,9 +52,8 @@ def counted_table(ws: Workspace, name: str, shard: str) -> Table:
 
 def _outline_queries(ws: WorkspaceUpdate, languages: Sequence[str]) -> Iterator[SqlStage]:
     for lang in languages:
-        yield plan_query(
-            ws, lang, Query(_sql("outlines"), {"sections": ws.table("sections", lang)})
-        )
+        views = {"sections": ws.table("sections", lang)}
+        yield plan_query(ws, lang, Query(_sql("outlines"), views))
         views, params = {"outlines": ws.table("outlines", lang)}, {"max_sections": MAX_SECTIONS}
         yield plan_query(ws, lang, Query(_sql("long_articles"), views, params))
 

@@ -66,12 +66,12 @@ def listed_wikis(
 
 
 def _banded_titles(path: str | Path) -> Iterator[tuple[str, str, int]]:
-    column, most = "frequency_band", MAX_BAND
+    columns = "lang", "title", "frequency_band"
     with one_file(path).open() as stream:
-        for line, (lang, title, cell) in read_rows(stream, str(path), ("lang", "title", column)):
-            if not (lang and title and cell.isdecimal() and len(cell) < 12 and int(cell) <= most):
+        for line, (lang, title, cell) in read_rows(stream, str(path), columns):
+            if not (lang and title and cell.isdecimal() and float(cell) <= MAX_BAND):
                 raise InputError(
-                    f"{path}, line {line}: needs a language, a title and a whole {column} "
-                    f"from 0 to {most:,}. Correct or remove the row."
+                    f"{path}, line {line}: needs a language, a title and a whole frequency_band "
+                    f"from 0 to {MAX_BAND}. Correct or remove the row."
                 )
             yield wiki_code(lang), title, int(cell)

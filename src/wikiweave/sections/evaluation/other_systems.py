@@ -1,8 +1,6 @@
 """Another system's answers, such as a machine translation's, read from a table."""
 
 import math
-import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,14 +8,11 @@ from wikiweave.errors import InputError
 from wikiweave.languages import title_key
 from wikiweave.sections.evaluation.held_out import Rankings
 from wikiweave.sections.labels.files import read_title_pairs
+from wikiweave.tabular import decimal_marks, read_count
 from wikiweave.workspace.pairs import Pair
 
 MAX_RANK = 1000
 ORDERING_COLUMNS = "rank", "probability", "frequency"
-# Groups of three digits, after a first group that does not start with 0.
-_GROUPED = re.compile(
-    r"[1-9]\d{0,2}(?P<mark>[,.\s'])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[,.]\d+)?"
-)
 
 
 class _Answer(NamedTuple):
@@ -37,11 +32,11 @@ def read_rankings(path: str | Path) -> Rankings:
     """A query's rows are ordered by `rank`, `probability`, `frequency`, and then as in the file."""
     rows: dict[Pair, dict[str, list[_Answer]]] = {}
     read = list(read_title_pairs(path, ORDERING_COLUMNS))
-    decimal_marks = _decimal_marks(cells[-1] for *_, cells in read)
+    marks = decimal_marks(cells[-1] for *_, cells in read)
     for line, label, (*cells, count) in read:
         try:
             rank, probability = (float(cell.replace(",", ".") or "nan") for cell in cells)
-            frequency = _frequency(count, decimal_marks)
+            frequency = read_count(count, marks)
         except ValueError:
             rank = probability = frequency = math.inf
         if probability < 0 or probability > 1 or abs(rank) > MAX_RANK:
@@ -57,18 +52,6 @@ def read_rankings(path: str | Path) -> Rankings:
         pair: {key: _ordered(listed) for key, listed in queries.items()}
         for pair, queries in rows.items()
     }
-
-
-def _decimal_marks(cells: Iterable[str]) -> set[str]:
-    """Those that the column has where they cannot group thousands, as in 0.125 or 12,5."""
-    return {mark for cell in cells if not _GROUPED.fullmatch(cell) for mark in ",." if mark in cell}
-
-
-def _frequency(cell: str, decimal_marks: set[str]) -> float:
-    """A frequency is usually a count. So `1.200` is 1200, unless other cells have fractions."""
-    if (grouped := _GROUPED.fullmatch(cell)) and grouped["mark"] not in decimal_marks:
-        cell = cell.replace(grouped["mark"], "")
-    return float(cell.replace(",", ".") or "nan")
 
 
 def _ordered(listed: list[_Answer]) -> list[tuple[str, float]]:

@@ -48,7 +48,8 @@ class TitleSimilarity:
             _index_probabilities(*o, index) for o in (outlines, outlines[::-1])
         )
         spelled = ([romanise(s.heading) for s in o.version.sections] for o in outlines)
-        ours, theirs = (_commonness_of(outline, index) for outline in outlines)
+        usages = ([index.usage(o.lang, s.heading) for s in o.version.sections] for o in outlines)
+        ours, theirs = (list(map(commonness, of_side)) for of_side in usages)
         # A rare title was aligned with whatever stood in this very article, so it counts less.
         aligned = np.fmax(forward * np.c_[ours], backward.T * theirs)
         return cls(
@@ -179,7 +180,3 @@ def _same_role(source: Outline, target: Outline) -> Vectors:
 def commonness(usage: TitleUsage | None) -> float:
     """From 0 for an unseen title to 1 for a common one."""
     return min(log1p(usage.articles) / log1p(COMMON_ARTICLES), 1) if usage else 0
-
-
-def _commonness_of(outline: Outline, index: TitleIndex) -> list[float]:
-    return [commonness(index.usage(outline.lang, s.heading)) for s in outline.version.sections]

@@ -28,9 +28,7 @@ FEATURES = {
     "weaker_rival": -1,
     "depth_gap": -1,
     "depth": 0,
-    **{
-        f"{side}_{name}": 0 for name in ("size", "share", "parts") for side in ("lesser", "greater")
-    },
+    **{f"{side}_{of}": 0 for of in ("size", "share", "parts") for side in ("lesser", "greater")},
     "sections": 0,
     "disorder": -1,
 }

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from wikiweave.sections.ranking.feature_rows import FeatureRows, FeatureSet, by_name
 from wikiweave.sections.ranking.wikis import Wikis, pivots_of
-from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
+from wikiweave.vectors.arrays import Indices, chunks, paired_cosines, unit_rows
 from wikiweave.vectors.groups import (
     Values,
     decoded_pairs,
@@ -41,7 +41,7 @@ class SynonymEvidence:
         self.lexicon, self.outlines = wikis.lexicon(lang), wikis.outlines(lang)
         translated = [wikis.affinity(lang, pivot) for pivot in pivots_of(wikis.hubs, lang, lang)]
         self.translations = (
-            _unit_rows(sparse.hstack(translated, "csr").sqrt()) if translated else None
+            unit_rows(sparse.hstack(translated, "csr").sqrt()) if translated else None
         )
         self.contexts = None
         if self.outlines is not None:
@@ -50,7 +50,7 @@ class SynonymEvidence:
             together = (self.outlines @ self.outlines[common].T).tocoo()
             # A title is not its own context.
             together.data *= idf[together.col] * (together.row != common[together.col])
-            self.contexts = _unit_rows(together.tocsr())
+            self.contexts = unit_rows(together.tocsr())
 
     def rows(self, source: Indices, target: Indices) -> FeatureRows:
         pairs = TitlePairs(self, source, target)
@@ -167,9 +167,3 @@ def filtered_synonym_rows(
 
 SYNONYMS = FeatureSet(by_name(FEATURES), filtered_synonym_rows)
 UNFILTERED_SYNONYMS = FeatureSet(by_name(FEATURES), synonym_rows)
-
-
-def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    matrix.eliminate_zeros()
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    return sparse.csr_array(sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ matrix)

@@ -80,10 +80,9 @@ def _affinities(
     articles: dict[Title, int] = {}
     columns = ["source_title", "source_articles", "target_title", "probability"]
     for source, target in sorted(pairs):
-        rows = index.table((source, target)).filter(pc.field("probability") >= MIN_READ)
-        for title, count, other, probability in zip(
-            *rows.select(columns).to_pydict().values(), strict=True
-        ):
+        rows = index.table((source, target)).select(columns)
+        likely = rows.filter(pc.field("probability") >= MIN_READ).to_pydict()
+        for title, count, other, probability in zip(*likely.values(), strict=True):
             first, second = (source, title), (target, other)
             link = min(first, second), max(first, second)
             affinities[link] = affinities.get(link, 0) + probability / 2
