@@ -29,8 +29,6 @@ PINNED = Path(__file__).with_suffix(".json")
 # by weighted sums alone, and the others by their exact rows too.
 APPROXIMATE = {"nearest", "local_scores", "global_scores", "alignments", "synonyms"}
 TOLERANCE = 3e-3
-# Its features include ranks of nearly equal values.
-PAPER_TOLERANCE = 2e-2
 
 
 def pinned():
@@ -40,7 +38,13 @@ def pinned():
 def current(folder):
     """By scenario and stage: the versions behind the output, and a summary of it."""
     outputs = {}
-    for scenario in (_default_method, _papers_method, _trained_words, _database_dumps):
+    for scenario in (
+        _default_method,
+        _with_labels,
+        _papers_method,
+        _trained_words,
+        _database_dumps,
+    ):
         root = folder / scenario.__name__
         scenario(root)
         name, ws = scenario.__name__.strip("_"), open_workspace(root / "ws")
@@ -52,8 +56,7 @@ def unversioned_changes(old, new):
     """The stages whose output has changed, though their versions and their inputs' have not."""
 
     def is_same(name):
-        tolerance = PAPER_TOLERANCE if name.startswith("papers_method") else TOLERANCE
-        sums = pytest.approx(new[name]["sums"], rel=tolerance)
+        sums = pytest.approx(new[name]["sums"], rel=TOLERANCE)
         return (old[name]["rows"], old[name]["sums"]) == (new[name]["rows"], sums)
 
     comparable = (name for name in new if name in old)
@@ -69,12 +72,21 @@ def _default_method(root):
     wikiweave.run(inputs, root / "ws", encoder="none", inference="global", jobs=1)
 
 
+def _with_labels(root):
+    """Each title is labelled with its first guess, which is enough to train on."""
+    wikiweave.run(_two_wikis(), root / "ws", encoder="none", jobs=1)
+    wikiweave.export_alignments(root / "ws", root / "labels.tsv", top=1)
+    wikiweave.align_sections(root / "ws", labels=root / "labels.tsv", jobs=1)
+    assert open_workspace(root / "ws").tables("training_labels")
+
+
 def _papers_method(root):
     """With random word vectors, since trained ones differ by processor."""
     wikiweave.build_corpus(_two_wikis(), root / "ws", jobs=1)
     files, random = {}, np.random.default_rng(0)
     for lang in ("en", "es"):
-        texts = wikiweave.read_table(root / "ws", "sections", lang)["text"].to_pylist()
+        sections = wikiweave.read_table(root / "ws", "sections", lang).to_pylist()
+        texts = [f"{section['heading']} {section['text']}" for section in sections]
         words = sorted({word for text in texts for word in words_of(text)})
         lines = (f"{word} {' '.join(map(str, random.normal(size=4).round(3)))}" for word in words)
         files[lang] = write(root / f"{lang}.vec", "\n".join([f"{len(words)} 4", *lines]))
@@ -120,7 +132,8 @@ def _outputs_of(ws):
     if "model" in tables:
         rankers = sorted(PACKAGE.glob("sections/**/rankers/*.json"), key=lambda file: file.name)
         tables["model"] = [pa.table({"json": [file.read_text() for file in rankers]})]
-    return {name: _summary(name, versions[name], tables[name]) for name in tables}
+    versioned = [name for name in tables if not name.endswith("labels")]
+    return {name: _summary(name, versions[name], tables[name]) for name in versioned}
 
 
 def _outside_workspace(root):
