@@ -22,6 +22,12 @@ def test_a_wiki_is_removed_without_the_dumps_and_can_be_brought_back(cli, tmp_pa
     assert wikiweave.lookup_titles("History", "en", "ru", ws)[0].confident
 
 
+def test_pairs_that_the_kept_setting_leaves_out_are_ranked_again_too(own_workspace):
+    wikiweave.align_sections(own_workspace, pairs="en-ru", jobs=1)
+    assert wikiweave.remove_wikis("ru", own_workspace, jobs=1).stale == {}
+    assert wikiweave.lookup_titles("Climates", "de", "es", own_workspace)[0].candidates
+
+
 def test_one_wiki_must_stay(cli, own_workspace):
     assert cli("remove", "fi", "-w", own_workspace).is_refusal("no language", "de, en")
     assert cli("remove", "-w", own_workspace).is_refusal("No wiki")

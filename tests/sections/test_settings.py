@@ -34,7 +34,9 @@ def test_pairs_that_are_left_out_are_exported_with_a_warning(cli, own_workspace,
         len(wikiweave.align_sections(own_workspace, inference="local", max_titles=30, jobs=1)) == 2
     )
     assert "out of date, and keep their earlier answers: de-en" in cli(*export).err
-    assert len(wikiweave.align_sections(own_workspace, pairs="all", jobs=1)) == 12
+    explain = "sections", "lookup", "Klima", "--from", "de", "--to", "es", "--explain"
+    remedy = cli(*explain, "-w", own_workspace).err.split("`wikiweave ")[1].partition("`")[0]
+    assert "12 language pairs" in cli(*remedy.split(), "--jobs", 1).out
     assert "out of date" not in cli(*export).err
 
 

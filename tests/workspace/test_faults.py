@@ -16,6 +16,7 @@ from fastapi.testclient import TestClient
 import wikiweave
 from benchmarks.agreement import differences
 from tests.dumps import write_concepts, write_dump
+from tests.sections.wikis import write_labels
 from wikiweave.engine.local import Engine
 from wikiweave.engine.pool import ordered_map
 from wikiweave.engine.sql import Query
@@ -114,8 +115,26 @@ def test_a_damaged_current_keeps_the_step_back(spoil, cli, own_workspace):
     assert Builds.of(own_workspace).current == builds.previous
 
 
+def test_a_damaged_copy_of_a_label_file_names_its_remedy(cli, own_workspace, tmp_path):
+    align = "sections", "align", "-w", own_workspace
+    labels = "--labels", write_labels(tmp_path, "en;History;es;Pasado")
+    assert cli(*align, *labels).status == 0
+    (part,) = open_workspace(own_workspace).table("labels", "all").parts()
+    part.write_bytes(flipped(part.read_bytes()))
+    assert cli(*align).is_refusal("--labels FILE")
+    assert cli(*align, *labels).status == 0
+    assert wikiweave.lookup_titles("History", "en", "es", own_workspace)[0].confident
+
+
+def test_without_a_good_backup_the_remedy_names_what_is_forgotten(cli, own_workspace):
+    for name in ("current", "current.backup"):
+        (own_workspace / name).write_text("")
+    assert cli("info", "-w", own_workspace).is_refusal("no good backup", "--labels")
+
+
 def test_a_damaged_unpublished_build_does_not_stop_readers(own_workspace):
     (own_workspace / "unpublished").write_text("{")
+    assert wikiweave.read_alignments(own_workspace, "en", "es")
     assert wikiweave.lookup_titles("History", "en", "es", own_workspace)[0].confident
 
 

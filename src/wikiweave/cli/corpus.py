@@ -167,7 +167,7 @@ def print_corpus(corpus: "wikiweave.CorpusInfo", *, reasons: bool = True) -> Non
             },
         )
     if corpus.stale:
-        print("\nStale, until the command that made them is repeated:")
+        print("\nStale, until their command is repeated, with --pairs all if it leaves them out:")
         stages: dict[tuple[str, str], list[str]] = {}
         for key, reason in corpus.stale.items():
             name, _, shard = key.partition("/")

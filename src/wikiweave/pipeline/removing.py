@@ -11,8 +11,10 @@ from wikiweave.errors import InputError
 from wikiweave.languages import wiki_codes
 from wikiweave.pipeline.main_job import REPORT, UNPUBLISHED_REPORT, report_on
 from wikiweave.sections.alignment.align import align_tables
-from wikiweave.sections.alignment.request import AlignRequest, pairs_to_align
+from wikiweave.sections.alignment.request import AlignRequest
+from wikiweave.sections.labels.store import LABEL_FILE
 from wikiweave.sections.settings import AlignSettings
+from wikiweave.workspace.pairs import pair_of
 
 
 def remove_wikis(
@@ -34,16 +36,20 @@ def remove_wikis(
         open_engine(engine, master, jobs, memory) as runner,
         runner.updating(workspace, publish=publish) as ws,
     ):
-        removed = [ws.language(code) for code in wiki_codes(wikis)]
+        removed, choices = wiki_codes(wikis), f"Choose from {', '.join(ws.languages)}."
         if not removed:
-            raise InputError(f"No wiki was named. Choose from {', '.join(ws.languages)}.")
+            raise InputError(f"No wiki was named. {choices}")
+        if unknown := [code for code in removed if code not in ws.languages]:
+            raise InputError(f"{ws.root}: has no language {unknown[0]!r}. {choices}")
         if set(removed) == set(ws.languages):
-            raise InputError(f"{ws.root}: would have no wiki left. Delete the folder instead.")
-        was_aligned = bool(ws.tables("alignments"))
+            raise InputError(
+                f"{ws.root}: would have no wiki left. Delete the folder instead, once you have a "
+                f"copy of any {LABEL_FILE} in it."
+            )
         build_tables(ws, runner, Inputs(), removed=removed)
-        settings = AlignSettings().updated(**ws.settings)
-        if was_aligned and pairs_to_align(settings, ws.languages):
-            align_tables(ws, runner, AlignRequest(settings, labels=None))
+        if pairs := [pair_of(table.shard) for table in ws.tables("alignments")]:
+            settings = AlignSettings().updated(**ws.settings)
+            align_tables(ws, runner, AlignRequest(settings, pairs, labels=None))
     if (ws.root / REPORT).exists():
         return report_on(ws, REPORT if publish else UNPUBLISHED_REPORT)
     return describe_corpus(ws)

@@ -7,11 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from wikiweave.errors import InputError
 from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import LABSE
+from wikiweave.workspace.folder import Workspace
 
 Preset = Literal["default", "paper"]
 Inference = Literal["local", "global", "global-no-synonyms"]
 LOCAL: Inference = "local"
-ALIGN_COMMAND = "wikiweave sections align"
 
 
 class AlignSettings(BaseModel):
@@ -41,6 +41,13 @@ class AlignSettings(BaseModel):
         """These settings, as they are typed."""
         values = self.model_dump() | {"pairs": ",".join(self.pairs)}
         return " ".join(f"--{name.replace('_', '-')} {values[name]}" for name in names)
+
+
+def align_command(ws: Workspace) -> str:
+    """The command that brings any of the workspace's pairs up to date."""
+    return f"wikiweave sections align -w {ws.root}" + " --pairs all" * bool(
+        ws.settings.get("pairs")
+    )
 
 
 def model_file_name(encoder: str) -> str:

@@ -102,14 +102,24 @@ def _build(root: Path, content: Mapping[str, Any], tables: str, settings: str) -
 
 def _read_published(root: Path) -> dict[str, Any]:
     """The backup stands in for a `current` that is lost, until the next publication repairs it."""
-    try:
-        return _read(root / CURRENT) or _read(root / BACKUP)
-    except StorageError:
-        if not (root / BACKUP).is_file():
-            raise
-    content = _read(root / BACKUP)
-    log.warning("%s: is damaged, so its backup is used. The next build repairs it.", root / CURRENT)
-    return content
+    damaged = []
+    for file in (root / CURRENT, root / BACKUP):
+        try:
+            content = _read(file)
+        except StorageError:
+            damaged.append(file)
+            continue
+        if content:
+            for lost in damaged:
+                log.warning("%s: is damaged, so its backup is used until the next build.", lost)
+            return content
+    if damaged:
+        raise StorageError(
+            f"{damaged[0]}: is damaged, and has no good backup. Restore it from a copy. Or delete "
+            f"it and {BACKUP}, and repeat `wikiweave run` with all its settings and any --labels "
+            "file, which the workspace then forgets. Finished tables are used again."
+        )
+    return {}
 
 
 def _holds(file: Path, content: Mapping[str, Any]) -> bool:

@@ -8,7 +8,7 @@ from wikiweave.errors import InputError, StaleError, first_few
 from wikiweave.languages import wiki_code, wiki_codes
 from wikiweave.progress import log
 from wikiweave.storage import remove_unfinished, writer_lock
-from wikiweave.workspace.builds import Build, Builds, current_build
+from wikiweave.workspace.builds import UNPUBLISHED, Build, Builds, current_build
 from wikiweave.workspace.recipe import TableRecipe, version_of
 from wikiweave.workspace.table import (
     Checksums,
@@ -102,10 +102,8 @@ class Workspace:
         for table in tables:
             if table.key in stale:
                 self.require_whole([table])
-                raise StaleError(
-                    f"{self.root}: {table.key} is out of date ({stale[table.key]}). "
-                    f"Repeat `wikiweave run`, or `{command}`."
-                )
+                cause = f"{table.key} is out of date ({stale[table.key]})"
+                raise StaleError(f"{self.root}: {cause}. Run `{command}`.")
 
     def require_whole(self, tables: Iterable[Table]) -> None:
         """Refuse if any of these is damaged, or any table that they were made from."""
@@ -164,13 +162,15 @@ def open_workspace(path: str | Path) -> Workspace:
 
 
 def open_for_review(path: str | Path, unpublished: bool) -> Workspace:
-    """For commands whose users may well mean the build that waits."""
-    builds = Builds.of(Path(path))
-    if unpublished and not builds.unpublished:
-        raise InputError(f"{builds.root}: has no unpublished build. Make one with --no-publish.")
-    if builds.unpublished and not unpublished:
-        log.warning("This reads the current build. For the one that waits, add --unpublished.")
-    return Workspace(builds.root, builds.unpublished) if unpublished else open_workspace(path)
+    """The unpublished build, or else the current one, with a hint if another is waiting."""
+    root = Path(path)
+    if not unpublished:
+        if (root / UNPUBLISHED).exists():
+            log.warning("This reads the current build. For the one that waits, add --unpublished.")
+        return open_workspace(root)
+    if not (build := Builds.of(root).unpublished):
+        raise InputError(f"{root}: has no unpublished build. Make one with --no-publish.")
+    return Workspace(root, build)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from wikiweave.engine.parts import Stage
 from wikiweave.errors import first_few
 from wikiweave.progress import log
 from wikiweave.sections.alignment.guesses import guess_stages, guess_tables, warn_of_stale_pairs
-from wikiweave.sections.alignment.request import AlignRequest, pairs_to_align
+from wikiweave.sections.alignment.request import AlignRequest
 from wikiweave.sections.alignment.scoring import global_stage, local_stage, model_stage
 from wikiweave.sections.alignment.setup import METHODS, RankingSetup
 from wikiweave.sections.labels.files import Label, report_unknown_titles
@@ -62,11 +62,11 @@ def align_sections(
 
 
 def align_tables(ws: WorkspaceUpdate, engine: Engine, request: AlignRequest) -> list[AlignedPair]:
-    """Store the request's settings and labels in the build, and align the pairs that it has."""
+    """Store the request's settings and labels in the build, and align its pairs."""
     ws.require_whole([*ws.tables("sections"), *ws.tables("links")])
     ws.settings = request.settings.model_dump(mode="json")
     snapshot_labels(ws, request.labels)
-    if not (pairs := pairs_to_align(request.settings, ws.languages)):
+    if not (pairs := request.pairs):
         log.warning("Not aligning, which needs two languages. Add another wiki's dump.")
         return []
     setup = gather_evidence(ws, engine, request.settings, pairs)

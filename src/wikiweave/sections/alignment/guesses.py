@@ -11,6 +11,7 @@ from wikiweave.engine.parts import ROWS_PER_BATCH, Stage, TableJob
 from wikiweave.errors import first_few
 from wikiweave.progress import log
 from wikiweave.sections.alignment.stored import read_scores
+from wikiweave.sections.settings import align_command
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.pairs import Pair, pair_name, pair_of
 from wikiweave.workspace.table import Table, Tally
@@ -52,10 +53,8 @@ def stale_pairs(ws: Workspace, pairs: Sequence[Pair]) -> list[str]:
 def warn_of_stale_pairs(ws: Workspace, pairs: Sequence[Pair]) -> None:
     if names := stale_pairs(ws, pairs):
         log.warning(
-            "These pairs are out of date, and keep their earlier answers: %s. They cannot explain, "
-            "rank unseen titles or export vectors until `wikiweave sections align` covers them, "
-            "as it does with --pairs all.",
-            first_few(names),
+            "These pairs are out of date, and keep their earlier answers: %s. Run `%s`.",
+            *(first_few(names), align_command(ws)),
         )
 
 

@@ -21,6 +21,7 @@ ALL_PAIRS = "all"
 @dataclass(frozen=True)
 class AlignRequest:
     settings: AlignSettings
+    pairs: Sequence[Pair]
     labels: Sequence[Label] | None
     """None keeps the workspace's own."""
 
@@ -45,20 +46,17 @@ class AlignRequest:
         elif given.pop("encoder"):
             log.warning("The paper's method uses word vectors, so the encoder is not used.")
         _report_kept(earlier, settings, [name for name in given if given[name] is None])
-        if len(languages) > 1 and not pairs_to_align(settings, languages):
+        # A kept name whose wiki has been removed names nothing.
+        named = {pair for name in settings.pairs for pair in pairs_named(name, languages)}
+        pairs = sorted(named) if settings.pairs else all_pairs(languages)
+        if len(languages) > 1 and not pairs:
             raise InputError(
                 f"{ws.root}: keeps {settings.as_flags('pairs')}, which names no pair of its "
                 "languages now. Give other --pairs, or --pairs all."
             )
-        if labels is None:
-            return cls(settings, None)
-        return cls(settings, [] if str(labels).lower() == NO_LABELS else read_label_file(labels))
-
-
-def pairs_to_align(settings: AlignSettings, languages: Sequence[str]) -> list[Pair]:
-    """Both directions of each. A kept name whose wiki has been removed is passed over."""
-    named = {pair for name in settings.pairs for pair in pairs_named(name, languages)}
-    return sorted(named) if settings.pairs else all_pairs(languages)
+        if labels is None or str(labels).lower() == NO_LABELS:
+            return cls(settings, pairs, None if labels is None else [])
+        return cls(settings, pairs, read_label_file(labels))
 
 
 def _pair_names(

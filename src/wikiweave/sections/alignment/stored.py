@@ -17,7 +17,7 @@ from wikiweave.sections.ranking.lexicon import Lexicon, covering_titles, frequen
 from wikiweave.sections.ranking.nearest import Nearest
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.ranking.wikis import Wikis
-from wikiweave.sections.settings import ALIGN_COMMAND
+from wikiweave.sections.settings import align_command
 from wikiweave.vectors.arrays import Indices, from_column
 from wikiweave.vectors.groups import Floats
 from wikiweave.workspace.folder import Workspace
@@ -143,8 +143,7 @@ def not_aligned(ws: Workspace, cause: str) -> InputError:
             f"{ws.root}: holds only {ws.languages[0]}. Add a larger wiki that covers its subjects, "
             f"as in `wikiweave run --wikis CODE -w {ws.root}`."
         )
-    flags = " --pairs all" if ws.settings.get("pairs") else ""
-    return InputError(f"{ws.root}: {cause}. Run `{ALIGN_COMMAND} -w {ws.root}{flags}`.")
+    return InputError(f"{ws.root}: {cause}. Run `{align_command(ws)}`.")
 
 
 def title_rows(titles: Table, keys: pa.ChunkedArray) -> Indices:

@@ -20,7 +20,7 @@ from wikiweave.sections.evaluation.metrics import Outcome, RankingScores, score
 from wikiweave.sections.evaluation.other_systems import read_rankings
 from wikiweave.sections.labels.files import Answers, answers_of, read_label_file
 from wikiweave.sections.ranking.training import CORPUS_WEIGHT, LabelledWikis
-from wikiweave.sections.settings import ALIGN_COMMAND, LOCAL
+from wikiweave.sections.settings import LOCAL, align_command
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.workspace.folder import open_for_review
 
@@ -96,7 +96,7 @@ def evaluate_sections(
 def labelled_workspace(index: TitleIndex, answers: Answers) -> LabelledWikis:
     ws, setup, aligned = index.ws, index.on_demand.setup, index.aligned_pairs()
     pairs = [pair for pair in aligned if pair in answers]
-    ws.require_current([index.tables[pair] for pair in pairs], ALIGN_COMMAND)
+    ws.require_current([index.tables[pair] for pair in pairs], align_command(ws))
     if setup.settings.inference != LOCAL:
         stale = set(stale_pairs(ws, aligned))
         pairs = [pair for pair in aligned if "-".join(pair) not in stale]

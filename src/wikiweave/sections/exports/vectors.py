@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from wikiweave.progress import progress
-from wikiweave.sections.settings import ALIGN_COMMAND
+from wikiweave.sections.settings import align_command
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.storage import replacing
 from wikiweave.tabular import write_tsv
@@ -48,7 +48,7 @@ def _shared_vectors(index: TitleIndex) -> Iterator[tuple[str, list[str], Vectors
     A title's own vector, less its language's mean, is drawn towards those of its counterparts.
     """
     pairs = index.aligned_pairs()
-    index.ws.require_current([index.tables[pair] for pair in pairs], ALIGN_COMMAND)
+    index.ws.require_current([index.tables[pair] for pair in pairs], align_command(index.ws))
     wikis = index.on_demand.setup.wikis(index.ws, pairs).load()
     for lang in languages_of(pairs):
         lexicon = wikis.lexicon(lang)

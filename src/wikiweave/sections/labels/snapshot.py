@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import pyarrow as pa
 
-from wikiweave.errors import InputError, first_few
+from wikiweave.errors import InputError, StorageError, first_few
 from wikiweave.languages import title_key
 from wikiweave.progress import log
 from wikiweave.sections.labels.consensus import agreed_labels, opinions_of
@@ -25,7 +25,11 @@ MIN_CHANGED_SHARE = 0.2
 
 
 def labels_in(tables: Iterable[Table]) -> list[Label]:
-    return distinct_labels(Label(**row) for table in tables for row in table.read().to_pylist())
+    try:
+        return distinct_labels(Label(**row) for table in tables for row in table.read().to_pylist())
+    except StorageError as error:
+        remedy = "Run `wikiweave sections align`, with your --labels FILE again or --labels none"
+        raise StorageError(f"The build's copy of its labels is damaged. {remedy}.") from error
 
 
 def snapshot_labels(ws: WorkspaceUpdate, from_file: Sequence[Label] | None) -> None:
@@ -80,11 +84,9 @@ def _check_nothing_lost(ws: WorkspaceUpdate, store: LabelStore) -> None:
         for j in store.history(undone=True)
         for title in (j.source_title, *(j.target_titles if j.is_about_synonyms else ()))
     }
-    if lost := sum((*label.pair, title_key(label.source_title)) not in known for label in served):
-        ws.refuse_loss(
-            f"{store.path} lacks {lost:,} of the {len(served):,} editors' labels that are served.",
-            "Restore the file from a copy.",
-        )
+    if lost := [f"{a}:{t} in {b}" for a, t, b, _ in served if (a, b, title_key(t)) not in known]:
+        loss = f"{store.path} lacks {len(lost):,} of the labels that are served: {first_few(lost)}."
+        ws.refuse_loss(loss, "Restore the file from a copy.")
 
 
 def _replace(ws: WorkspaceUpdate, name: str, shard: str, labels: Sequence[Label]) -> None:

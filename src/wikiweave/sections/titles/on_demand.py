@@ -1,8 +1,8 @@
 """Ranking a few titles when asked: those that the corpus lacks, and those to be explained."""
 
 import threading
-from collections.abc import Iterator, MutableMapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from cachetools import LRUCache
@@ -17,7 +17,7 @@ from wikiweave.sections.ranking.lexicon import Lexicon, encoder_text
 from wikiweave.sections.ranking.ranker import Ranker
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.ranking.wikis import Wikis
-from wikiweave.sections.settings import ALIGN_COMMAND
+from wikiweave.sections.settings import align_command
 from wikiweave.sections.titles.answers import Candidate
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.folder import Workspace
@@ -33,10 +33,8 @@ class OnDemandRanker:
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
         self._wikis = lru_cache(PAIRS_IN_MEMORY)(self._load_wikis)
-        self._guesses: MutableMapping[tuple[Pair, str], list[Candidate]] = LRUCache(
-            TITLES_IN_MEMORY
-        )
-        self._lock = threading.Lock()
+        self._guesses = LRUCache[tuple[Pair, str], list[Candidate]](TITLES_IN_MEMORY)
+        self._lock, self._warn_once = threading.Lock(), cache(log.warning)
 
     @cached_property
     def setup(self) -> RankingSetup:
@@ -53,7 +51,7 @@ class OnDemandRanker:
             return None
         used = (table.manifest.recipe.params for table in self._ws.tables("title_vectors"))
         if encoder.identity not in (params.get("identity") for params in used):
-            raise StaleError(f"{encoder.name}: has changed or moved. Repeat `{ALIGN_COMMAND}`.")
+            raise StaleError(f"{encoder.name}: has changed. Run `{align_command(self._ws)}`.")
         return _kept_loaded(encoder.name, encoder.identity)
 
     def guesses(self, pair: Pair, titles: Sequence[str]) -> dict[str, list[Candidate]]:
@@ -66,7 +64,7 @@ class OnDemandRanker:
         except StorageError:
             raise
         except InputError as error:
-            log.warning("Titles that the corpus never saw get no guesses. %s", error)
+            self._warn_once(f"Titles that are unseen or below the floor get no guesses. {error}")
             return found
         with self._lock:
             self._guesses.update({(pair, key): guesses for key, guesses in ranked.items()})
@@ -102,7 +100,7 @@ class OnDemandRanker:
             yield key, as_guesses(self.ranker.score(pair, rows), wikis.lexicon(pair[1]))
 
     def _load_wikis(self, pair: Pair) -> Wikis:
-        self._ws.require_current([guess_tables(self._ws)[pair]], ALIGN_COMMAND)
+        self._ws.require_current([guess_tables(self._ws)[pair]], align_command(self._ws))
         return self.setup.wikis(self._ws, [pair]).load()
 
 

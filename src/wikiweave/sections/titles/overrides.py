@@ -20,7 +20,7 @@ class TitleLabels:
     title: str = ""
     accepted: list[str] = field(default_factory=list)
     rejected: set[str] = field(default_factory=set)
-    """The keys of titles, or `NO_EQUIVALENT` for all of them."""
+    """The keys of titles. `NO_EQUIVALENT` rejects them all."""
 
 
 def labels_by_title(
@@ -70,26 +70,26 @@ def _by_appendix_rule(
     if not (guesses and (roles := roles_of(pair[0], title))):
         return list(guesses)
     listed = appendix_roles(pair[1])
-    fitting = [key for key, own in listed.items() if own & roles]
+    same_role = [key for key, own in listed.items() if own & roles]
     by_key = {title_key(guess.title): guess for guess in guesses}
     if pair[0] == pair[1]:
-        wrong, named = listed.keys() - fitting, {}
+        wrong, named = listed.keys() - same_role, {}
     else:
-        named = _share_out({key: usages[key] for key in fitting if key in usages}, by_key)
-        has_no_such_appendix = listed and not fitting
+        named = _rule_candidates({key: usages[key] for key in same_role if key in usages}, by_key)
+        has_no_such_appendix = listed and not same_role
         wrong = set(by_key) if named or has_no_such_appendix else set()
     kept = {k: Candidate(g.title, 0.0, "rule") if k in wrong else g for k, g in by_key.items()}
     return sorted((kept | named).values(), key=lambda candidate: -candidate.probability)
 
 
-def _share_out(
-    fitting: Mapping[str, TitleUsage], guesses: Mapping[str, Candidate]
+def _rule_candidates(
+    same_role: Mapping[str, TitleUsage], guesses: Mapping[str, Candidate]
 ) -> dict[str, Candidate]:
-    """The fitting titles keep their probabilities, and share all the rest by their frequency."""
-    own = {key: guesses[key].probability if key in guesses else 0 for key in fitting}
+    """Those with the role keep their probabilities, and share all the rest by their frequency."""
+    own = {key: guesses[key].probability if key in guesses else 0 for key in same_role}
     rest = max(MAX_GUESS_PROBABILITY - sum(own.values()), 0)
-    uses = sum(usage.articles for usage in fitting.values())
+    uses = sum(usage.articles for usage in same_role.values())
     return {
         key: Candidate(usage.title, round(own[key] + rest * usage.articles / uses, 4), "rule")
-        for key, usage in fitting.items()
+        for key, usage in same_role.items()
     }

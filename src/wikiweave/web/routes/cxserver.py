@@ -9,7 +9,7 @@ from wikiweave.corpus.sites.site import is_known_wiki
 from wikiweave.errors import InputError, NotFoundError
 from wikiweave.languages import wiki_code
 from wikiweave.sections.advice.comparison import Comparison
-from wikiweave.sections.titles.answers import MIN_TRUSTED, trusted
+from wikiweave.sections.titles.answers import trusted
 from wikiweave.web.limits import MAX_ARTICLES, MAX_TITLES
 from wikiweave.web.service import CurrentBuild, ServedBuild, slow_work
 from wikiweave.workspace.pairs import Pair
@@ -26,8 +26,7 @@ def section_titles(
     """Each title's counterparts, best first. Titles without a trusted one are left out."""
     pair = _pair(source.removesuffix(".wikipedia.org"), target.removesuffix(".wikipedia.org"))
     asked = _listed(titles, MAX_TITLES)
-    lookups = build.lookup(pair, asked) if pair[0] != pair[1] else []
-    found = {each.title: [c.title for c in trusted(each.candidates)] for each in lookups}
+    found = _trusted_titles(build, pair, asked) if pair[0] != pair[1] else {}
     return {title: others for title, others in found.items() if others}
 
 
@@ -42,7 +41,7 @@ def sections_of_many(
     results = [
         {"sourceTitle": title, "error": _cause(result, title, source, target), "success": False}
         if isinstance(result, InputError)
-        else _sections(result, title, source, target, unit)
+        else _sections(build, result, title, source, target, unit)
         for title, result in zip(asked, _compared(build, asked, source, target), strict=True)
     ]
     return {"results": results}
@@ -57,7 +56,11 @@ def sections_of_one(
     if isinstance(result, InputError):
         raise HTTPException(404, _cause(result, title, source, target))
     unit = "bytes" if include_section_sizes == "true" else None
-    return {"sections": _sections(result, title, source, target, unit)}
+    return {"sections": _sections(build, result, title, source, target, unit)}
+
+
+def _trusted_titles(build: ServedBuild, pair: Pair, titles: Sequence[str]) -> dict[str, list[str]]:
+    return {f.title: [c.title for c in trusted(f.candidates)] for f in build.lookup(pair, titles)}
 
 
 def _compared(
@@ -68,12 +71,14 @@ def _compared(
 
 
 def _sections(
-    result: Comparison, title: str, source: str, target: str, unit: str | None
+    build: ServedBuild, result: Comparison, title: str, source: str, target: str, unit: str | None
 ) -> dict[str, Any]:
     present: dict[str, str] = {}
     for match in result.present:
         # Clients look the value up among the target's top headings.
         present.setdefault(match.source, result.target_sections[match.target_index].heading)
+    gaps = [gap for gap in result.missing if gap.source not in present]
+    named = _trusted_titles(build, _pair(source, target), [gap.source for gap in gaps])
     answer: dict[str, Any] = {
         "sourceLanguage": source,
         "targetLanguage": target,
@@ -83,9 +88,8 @@ def _sections(
         "targetSections": [section.heading for section in result.target_sections],
         "present": present,
         "missing": {
-            gap.source: gap.suggestion if gap.probability >= MIN_TRUSTED else gap.source
-            for gap in result.missing
-            if gap.source not in present
+            gap.source: gap.suggestion if gap.suggestion in named[gap.source] else gap.source
+            for gap in gaps
         },
     }
     if unit:
