@@ -11,12 +11,13 @@ from wikiweave.languages import title_key
 from wikiweave.sections.matching.evidence import commonness
 from wikiweave.sections.matching.matcher import Matching
 from wikiweave.sections.matching.overrides import MIN_PRESENT
-from wikiweave.sections.titles.answers import Candidate, labels_among
+from wikiweave.sections.titles.answers import MIN_CONFIDENT, Candidate, labels_among
 from wikiweave.sections.titles.appendices import appendix_roles, roles_of
 from wikiweave.sections.titles.index import TitleIndex
 
 MIN_SYNONYM = 0.2
 MIN_SUGGESTED = 0.1
+MAX_RARE = 2
 # More than the other versions and the wiki's usual order can add for any one section.
 APPENDICES_LAST = 2
 
@@ -48,8 +49,15 @@ def gaps_of(matching: Matching, index: TitleIndex) -> list[Gap]:
     presence = matching.probabilities.max(axis=1, initial=0)
     rows = np.flatnonzero(presence < MIN_PRESENT).tolist()
     found = index.lookup((source.lang, target.lang), [source.headings[row] for row in rows])
+
+    def is_worth_offering(candidate: Candidate) -> bool:
+        """A rare title is often particular to its own article, so it must be a confident answer."""
+        usage = index.usage(target.lang, candidate.title)
+        return bool(usage and usage.articles > MAX_RARE) or candidate.probability >= MIN_CONFIDENT
+
     # A label corrects the guesses, so they are not offered beside it.
-    names = (labels_among(each.candidates) or each.candidates for each in found)
+    answers = (labels_among(each.candidates) or each.candidates for each in found)
+    names = (list(filter(is_worth_offering, candidates)) for candidates in answers)
     return [Gap(matching, row, 1 - float(presence[row]), next(names)) for row in rows]
 
 
@@ -65,9 +73,7 @@ class TakenTitles:
 
     def __contains__(self, title: str) -> bool:
         key = title_key(title)
-        return (
-            key in self._keys or key in self._synonyms or bool(self.synonyms_of(key) & self._keys)
-        )
+        return key in self._keys | self._synonyms or bool(self.synonyms_of(key) & self._keys)
 
     def has_exactly(self, title: str) -> bool:
         return title_key(title) in self._keys

@@ -102,10 +102,8 @@ def report_unknown_titles(ws: Workspace, labels: Sequence[Label]) -> None:
 def answers_of(labels: Iterable[Label]) -> Answers:
     answers: Answers = {}
     for label in sorted(labels):
-        of_title = answers.setdefault(label.pair, {}).setdefault(
-            title_key(label.source_title), set()
-        )
-        of_title.add(title_key(label.target_title))
+        of_pair = answers.setdefault(label.pair, {})
+        of_pair.setdefault(title_key(label.source_title), set()).add(title_key(label.target_title))
     return answers
 
 

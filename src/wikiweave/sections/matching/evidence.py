@@ -116,9 +116,8 @@ class SectionEvidence:
         """With `content_score`, a first guess that needs no training."""
         titles = self.titles
         # The synonyms of a rare title are little more than guesses.
-        indexed = np.nan_to_num(
-            np.fmax(titles.aligned, titles.through_synonym * titles.establishment)
-        )
+        by_synonym = titles.through_synonym * titles.establishment
+        indexed = np.nan_to_num(np.fmax(titles.aligned, by_synonym))
         by_words = np.maximum(np.sqrt(indexed), np.maximum(titles.cosine, 0) ** 3)
         by_role = ROLE_SHARE * titles.same_role + (1 - ROLE_SHARE) * by_words
         return np.asarray(np.where(np.isnan(titles.same_role), by_words, by_role))

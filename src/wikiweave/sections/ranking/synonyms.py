@@ -159,9 +159,8 @@ def filtered_synonym_rows(
     for rows in synonym_rows(wikis, pair, sources):
         together = rows.column(together_share.__name__)
         rarer = np.minimum(articles[rows.source], articles[rows.target])
-        is_often = (together >= OFTEN_TOGETHER_SHARE) & (
-            (together * rarer).round() >= OFTEN_TOGETHER_ARTICLES
-        )
+        shared = (together * rarer).round()
+        is_often = (together >= OFTEN_TOGETHER_SHARE) & (shared >= OFTEN_TOGETHER_ARTICLES)
         yield rows.where(~is_often)
 
 

@@ -38,9 +38,8 @@ def paper_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Iterator[Fe
     counts = wikis.cooccurrence(*pair)
     of_pairs = _pair_features(counts)
     wanted = np.flatnonzero(source.is_source)
-    for rows in chunks(
-        wanted if sources is None else np.intersect1d(wanted, sources), CELLS_PER_SOURCE
-    ):
+    wanted = wanted if sources is None else np.intersect1d(wanted, sources)
+    for rows in chunks(wanted, CELLS_PER_SOURCE):
         if (chosen := np.isin(counts.source, rows)).any():
             s, t = counts.source[chosen], counts.target[chosen]
             columns = {name: values[chosen] for name, values in of_pairs.items()}

@@ -133,10 +133,8 @@ def compare_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair])
 
 
 def _title_statistics(wiki: _Wiki, tally: Tally) -> Iterator[pa.RecordBatch]:
-    groups, titles = (
-        title_rows(wiki.titles, wiki.measures.read(["key"])["key"]),
-        wiki.titles.manifest.rows,
-    )
+    groups = title_rows(wiki.titles, wiki.measures.read(["key"])["key"])
+    titles = wiki.titles.manifest.rows
     found = {
         f"{name}_{how}": values
         for name in MEASURES
@@ -189,10 +187,9 @@ def _similarities(pair: _WikiPair, tally: Tally) -> Iterator[pa.RecordBatch]:
         for kind in ("wikidata", "identical"):
             titles = title_vectors[0][a], title_vectors[1][b]
             found[f"{kind}_cosine"] = _cosines(*titles, rotations.get(kind))
+        contents = from_column(rows["vector_a"]), from_column(rows["vector_b"])
         measured = {
-            "content_cosine": _cosines(
-                from_column(rows["vector_a"]), from_column(rows["vector_b"]), best
-            ),
+            "content_cosine": _cosines(*contents, best),
             "shared_links": rows["shared_links"].to_numpy(),
         }
         for name, values in measured.items():
