@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.languages import title_key
-from wikiweave.vectors.arrays import Vectors
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Outline:
         return range(place, self.ends[place])
 
     @cached_property
-    def contains(self) -> Vectors:
+    def contains(self) -> NDArray[np.float32]:
         """1 where the row's section is the column's, or holds it."""
         places = np.arange(len(self.ends))
         within = (places[:, None] <= places) & (places < np.array(self.ends)[:, None])

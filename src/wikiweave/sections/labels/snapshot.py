@@ -37,8 +37,9 @@ def snapshot_labels(ws: WorkspaceUpdate, from_file: Sequence[Label] | None) -> N
     store = LabelStore(ws.root)
     _check_nothing_lost(ws, store)
     _check_languages(ws, from_file or [])
-    if from_file is None and (from_file := labels_in(filter(None, [ws.find(ACCEPTED, FROM_FILE)]))):
-        log.info("Using the %d labels given earlier. `--labels none` drops them.", len(from_file))
+    earlier = ws.find(ACCEPTED, FROM_FILE) if from_file is None else None
+    if kept := labels_in([earlier] if earlier else []):
+        log.info("Using the %d labels given earlier. `--labels none` drops them.", len(kept))
     if opinions := opinions_of(store.history()):
         tied = sum(question.verdict is None for question in opinions)
         left_out = f" Left out, as their votes are tied: {tied:,}." if tied else ""
@@ -46,13 +47,15 @@ def snapshot_labels(ws: WorkspaceUpdate, from_file: Sequence[Label] | None) -> N
     accepted, rejected = (list(agreed_labels(opinions, right=right)) for right in (True, False))
     trained = labels_in(filter(Table.is_complete, ws.tables(TRAINING)))
     contents = {
-        (ACCEPTED, FROM_FILE): from_file,
+        (ACCEPTED, FROM_FILE): from_file or kept,
         (ACCEPTED, FROM_EDITORS): accepted,
         (REJECTED, FROM_EDITORS): rejected,
-        (TRAINING, "all"): _to_train_on(distinct_labels([*from_file, *accepted]), trained),
+        (TRAINING, "all"): _to_train_on(
+            distinct_labels([*(from_file or kept), *accepted]), trained
+        ),
     }
-    for (name, shard), labels in contents.items():
-        _replace(ws, name, shard, labels)
+    for key, labels in contents.items():
+        _replace(ws, *key, labels)
 
 
 def _to_train_on(labels: list[Label], trained: list[Label]) -> list[Label]:

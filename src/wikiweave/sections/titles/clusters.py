@@ -1,6 +1,6 @@
 """Groups of titles, from all of a workspace's languages, that mean the same."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -15,6 +15,7 @@ from wikiweave.workspace.pairs import Pair
 
 Title = tuple[str, str]
 """A language, and a title in its commonest spelling."""
+Affinities = dict[tuple[Title, Title], float]
 MIN_READ = 0.02
 MIN_LINK = 0.3
 MIN_AVERAGE = 0.2
@@ -50,9 +51,7 @@ def title_clusters(
     return sorted(clusters, key=lambda cluster: (-cluster.articles, list(cluster.titles.items())))
 
 
-def merged(
-    affinities: Mapping[tuple[Title, Title], float], pairs: Collection[Pair]
-) -> list[list[Title]]:
+def merged(affinities: Affinities, pairs: Collection[Pair]) -> list[list[Title]]:
     """The groups. Strongest links first, two are joined if their members also agree on average.
 
     The average keeps one ambiguous title from chaining two meanings together.
@@ -71,12 +70,10 @@ def merged(
     return list({id(group): group for group in groups.values()}.values())
 
 
-def _affinities(
-    index: TitleIndex,
-) -> tuple[dict[tuple[Title, Title], float], dict[Title, int], set[Pair]]:
+def _affinities(index: TitleIndex) -> tuple[Affinities, dict[Title, int], set[Pair]]:
     """Each link's mean over its two directions, each title's articles, and the pairs read."""
     pairs = {*index.aligned_pairs(), *index.tables}
-    affinities: dict[tuple[Title, Title], float] = {}
+    affinities: Affinities = {}
     articles: dict[Title, int] = {}
     columns = ["source_title", "source_articles", "target_title", "probability"]
     for source, target in sorted(pairs):
