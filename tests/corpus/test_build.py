@@ -92,7 +92,7 @@ def test_a_new_concept_table_replaces_the_old_without_the_dumps(built, tmp_path)
 
 def test_a_changed_dump_is_read_again(built, tmp_path):
     write_dump(tmp_path / "in", {"Lake": "New."})
-    wikiweave.build_corpus(tmp_path / "in", built)
+    wikiweave.build_corpus(tmp_path / "in", built, replace=True)
     assert rows(built, "sections", "text") == [("New.",)]
 
 

@@ -50,5 +50,7 @@ def _articles(folder: Path) -> Iterator[Item]:
 def _is_article(file: Path) -> bool:
     """The folder has a common name, so the content is checked as well."""
     with suppress(OSError), file.open("rb") as opened:
-        return bool(re.match(rb'\{\s*"format": \d+,\s*"title"', opened.read(64)))
+        return bool(
+            re.match(rb'\{\s*"format": \d+,\s*("checksum": "\w+",\s*)?"title"', opened.read(96))
+        )
     return False

@@ -48,7 +48,9 @@ def test_every_surface_gives_the_same_answers(labelling, own_lakes, cli, tmp_pat
     assert [result["candidates"] for result in served.json()["results"]] == as_json
     explained = wikiweave.explain_titles(titles, "en", "es", ws)
     assert {f.title: [[c.title, c.probability] for c in f.candidates] for f in explained} == pairs
-    assert {title: client.get(f"/API/alignment/en/es/{title}").json() for title in titles} == pairs
+    for title, found in pairs.items():
+        is_given = title in SEEN or any(probability >= 0.5 for _, probability in found)
+        assert client.get(f"/API/alignment/en/es/{title}").json() == (found if is_given else [])
 
     strong = {
         t: [c.title for c in trusted(found)] for t, found in answers.items() if trusted(found)

@@ -21,7 +21,11 @@ def alignment(
 ) -> list[tuple[str, float]]:
     """A title's best counterparts, with their probabilities."""
     _check_languages(build, source, target)
-    (found,) = build.lookup(build.titles.pair(source, target), [section], CANDIDATES)
+    pair = build.titles.pair(source, target)
+    (found,) = build.lookup(pair, [section], CANDIDATES)
+    # The paper's clients expect an empty list for an unknown title, not weak guesses.
+    if not found.confident and build.titles.needs_ranking(pair, section):
+        return []
     return [(candidate.title, candidate.probability) for candidate in found.candidates]
 
 
