@@ -2,18 +2,21 @@
 
 import csv
 import gzip
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from wikiweave.languages import title_key
 from wikiweave.sections.alignment.default_method import DefaultMethod
-from wikiweave.sections.evaluation.held_out import Rankings, rankings_from
-from wikiweave.sections.evaluation.lexicons import listed_wikis, read_lexicons
+from wikiweave.sections.evaluation.held_out import TRAINED_LANGUAGES, Rankings, rankings_from
+from wikiweave.sections.evaluation.lexicons import clues_from_names, listed_wikis, read_lexicons
+from wikiweave.sections.evidence.names import TITLE, Name, name_rows
+from wikiweave.sections.ranking.clues import PairClues
 from wikiweave.sections.labels.files import Answers, Label, answers_of, read_label_file
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.feature_rows import Features
@@ -69,6 +72,19 @@ class Published:
             of_lang[key] = min(rank, of_lang.get(key, rank))
         return lexicons | {lang: _with_ranks(lexicons[lang], exact[lang]) for lang in exact}
 
+    def clues(
+        self, lexicons: Mapping[str, Lexicon], encoder: Encoder
+    ) -> Callable[[str, str], PairClues]:
+        """What the concept table says of these wikis' titles."""
+        return clues_from_names(self._names, lexicons, encoder)
+
+    @cached_property
+    def _names(self) -> dict[str, pa.Table]:
+        names: dict[str, list[Name]] = {lang: [] for lang in TRAINED_LANGUAGES}
+        for row in self.rows("../linked/concepts.tsv.gz"):
+            names.get(row["lang"], []).append((row["concept"], row["title"], TITLE))
+        return {lang: pa.table(name_rows(own)) for lang, own in names.items()}
+
     def pair_counts(self, lexicons: Mapping[str, Lexicon]) -> dict[Pair, Cooccurrence]:
         """The file has no totals, so a title's largest count stands in for its total."""
         counts: dict[Pair, dict[tuple[int, int], int]] = {}
@@ -95,7 +111,7 @@ class Study:
         self.features = features
         self.published, self.encoder, self.lexicons = published, encoder, lexicons
         self.languages = sorted(lexicons)
-        self._wikis = listed_wikis(lexicons, counts)
+        self._wikis = listed_wikis(lexicons, counts, published.clues(lexicons, encoder))
         self.labelled = self._labelled(published.queries, published.answers)
         self.rankers: dict[str, Ranker] = {
             lang: train_ranker([self.labelled], without=lang) for lang in self.languages

@@ -25,16 +25,17 @@ QUERIES = {
 
 
 def count_titles(
-    ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair], max_titles: int
+    ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair], max_titles: int, deepest_level: int
 ) -> None:
     languages = languages_of(pairs)
-    engine.run_queries("Listing sections", list(_outline_queries(ws, languages)))
+    engine.run_queries("Listing sections", list(_outline_queries(ws, languages, deepest_level)))
     engine.run_queries("Counting titles", list(_count_queries(ws, pairs, max_titles)))
     lists = (ws.table("long_articles", lang) for lang in languages)
     if names := [f"{t.shard}:{a}" for t in lists for a in t.read()["article"].to_pylist()]:
         log.warning(
-            "Articles with over %d sections are left out of the title counts (%d): %s",
-            *(MAX_SECTIONS, len(names), first_few(names)),
+            "Articles with over %d sections, or %d with subsections, are left out of the title "
+            "counts (%d): %s",
+            *(MAX_SECTIONS, 2 * MAX_SECTIONS, len(names), first_few(names)),
         )
     rare = {lang: ws.table("titles", lang).manifest.dropped for lang in languages}
     if counts := [f"{lang} {n:,}" for lang, dropped in rare.items() for n in dropped.values()]:
@@ -50,10 +51,12 @@ def counted_table(ws: Workspace, name: str, shard: str) -> Table:
     return (name == "outlines" and ws.find("short_outlines", shard)) or ws.table(name, shard)
 
 
-def _outline_queries(ws: WorkspaceUpdate, languages: Sequence[str]) -> Iterator[SqlStage]:
+def _outline_queries(
+    ws: WorkspaceUpdate, languages: Sequence[str], deepest_level: int
+) -> Iterator[SqlStage]:
     for lang in languages:
         views = {"sections": ws.table("sections", lang)}
-        yield plan_query(ws, lang, Query(_sql("outlines"), views))
+        yield plan_query(ws, lang, Query(_sql("outlines"), views, {"deepest_level": deepest_level}))
         views, params = {"outlines": ws.table("outlines", lang)}, {"max_sections": MAX_SECTIONS}
         yield plan_query(ws, lang, Query(_sql("long_articles"), views, params))
 

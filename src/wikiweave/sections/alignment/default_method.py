@@ -1,6 +1,7 @@
 """The default method: an encoder's nearest titles, co-occurrence, and pivots in other wikis."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -8,11 +9,18 @@ import pyarrow as pa
 from wikiweave.engine.local import Engine
 from wikiweave.engine.parts import ROWS_PER_BATCH, Stage, TableJob
 from wikiweave.sections.alignment.counting import count_titles
-from wikiweave.sections.alignment.stored import VECTOR_SCHEMA, StoredWikis, common_evidence
+from wikiweave.sections.alignment.pair_evidence import (
+    PAIR_TABLES,
+    pair_stages,
+    probes_of,
+    trust_stage,
+)
+from wikiweave.sections.alignment.stored import LENDERS, VECTOR_SCHEMA, StoredWikis, common_evidence
+from wikiweave.sections.alignment.wiki_evidence import WIKI_TABLES, wiki_stages
 from wikiweave.sections.ranking.feature_rows import Features
 from wikiweave.sections.ranking.features import TRANSLATIONS
 from wikiweave.sections.ranking.lexicon import encoder_text
-from wikiweave.sections.ranking.nearest import find_nearest
+from wikiweave.sections.ranking.nearest import COLUMNS
 from wikiweave.sections.ranking.synonyms import SYNONYMS
 from wikiweave.sections.ranking.wikis import PIVOTS, pivots_of
 from wikiweave.sections.settings import LOCAL, AlignSettings, model_file_name
@@ -24,8 +32,7 @@ from wikiweave.workspace.pairs import Pair, languages_of, pair_name
 from wikiweave.workspace.table import Table, Tally
 
 NEAREST_SCHEMA = pa.schema(
-    dict.fromkeys(("source", "target"), pa.int64())
-    | dict.fromkeys(("cosine", "spread", "score"), pa.float32())
+    dict.fromkeys(("source", "target"), pa.int64()) | dict.fromkeys(COLUMNS, pa.float32())
 )
 
 
@@ -33,7 +40,7 @@ class DefaultMethod:
     features = Features(TRANSLATIONS, SYNONYMS)
     default_inference = LOCAL
     extras: Sequence[str] = ()
-    own_tables: Sequence[str] = ("nearest",)
+    own_tables: Sequence[str] = (*WIKI_TABLES, *PAIR_TABLES, "nearest")
 
     def encoder(self, settings: AlignSettings) -> Encoder:
         return Encoder(settings.encoder)
@@ -48,22 +55,36 @@ class DefaultMethod:
         # Two more than a pair needs, since its own languages cannot be its pivots.
         hubs, encoder = by_size[: PIVOTS + 2], self.encoder(settings)
         needed = _with_pivot_pairs(hubs, pairs)
-        count_titles(ws, engine, needed, settings.max_titles)
+        count_titles(ws, engine, needed, settings.max_titles, deepest_level=3)
+        for stage in chain(wiki_stages(ws, languages_of(needed)), pair_stages(ws, needed)):
+            engine.run_stage(ws, stage)
         vectors = _title_vectors(ws, encoder, languages_of(needed))
+        trust = trust_stage(ws, needed, encoder)
         if engine.is_local:
             # One copy of the model, on all cores, fills the cache that the workers then read.
-            unwritten = vectors.unwritten(ws).values()
-            encoder.prepare([text for job in unwritten for text in _texts(job.inputs[0])])
+            titles = (_texts(job.inputs[0]) for job in vectors.unwritten(ws).values())
+            probes = (chain(*probes_of(*job.inputs)) for job in trust.unwritten(ws).values())
+            encoder.prepare([*chain(*titles), *chain(*probes)])
             encoder.release()
         engine.run_stage(ws, vectors)
+        engine.run_stage(ws, trust)
         note_exact_search(max(job.inputs[0].manifest.rows for job in vectors.jobs))
-        engine.run_stage(ws, _nearest_titles(ws, needed))
+        engine.run_stage(ws, _nearest_titles(ws, needed, hubs))
         return hubs
 
     def evidence(self, hubs: Sequence[str], pairs: Sequence[Pair]) -> Mapping[str, Sequence[str]]:
         needed = _with_pivot_pairs(hubs, pairs)
         nearest = [pair_name(*pair) for pair in needed]
-        return {**common_evidence(languages_of([*pairs, *needed]), pairs), "nearest": nearest}
+        return {**_first_pass_evidence(languages_of([*pairs, *needed]), pairs), "nearest": nearest}
+
+
+def _first_pass_evidence(
+    languages: Sequence[str], pairs: Sequence[Pair]
+) -> dict[str, Sequence[str]]:
+    common = common_evidence(languages, pairs)
+    return (
+        common | {"title_profiles": languages} | dict.fromkeys(PAIR_TABLES, common["cooccurrence"])
+    )
 
 
 def _with_pivot_pairs(hubs: Sequence[str], pairs: Iterable[Pair]) -> list[Pair]:
@@ -94,16 +115,19 @@ def _vector_batches(shard: tuple[Table, Encoder], tally: Tally) -> Iterator[pa.R
         yield pa.record_batch([to_column(vectors)], schema=VECTOR_SCHEMA)
 
 
-def _nearest_titles(ws: Workspace, pairs: Sequence[Pair]) -> Stage[tuple[StoredWikis, Pair]]:
+def _nearest_titles(
+    ws: Workspace, pairs: Sequence[Pair], hubs: Sequence[str]
+) -> Stage[tuple[StoredWikis, Pair]]:
     jobs = []
     for pair in pairs:
-        stored = StoredWikis.of(ws, common_evidence(pair, [pair]))
+        stored = StoredWikis.of(
+            ws, _first_pass_evidence(sorted({*pair, *hubs[:LENDERS]}), [pair]), hubs
+        )
         jobs.append(stored.job(pair, (stored, pair)))
     return Stage("nearest", "Finding candidates", _nearest_batches, NEAREST_SCHEMA, jobs)
 
 
 def _nearest_batches(shard: tuple[StoredWikis, Pair], tally: Tally) -> Iterator[pa.RecordBatch]:
-    wikis, (source, target) = shard[0].load(), shard[1]
-    counts = wikis.cooccurrence(source, target)
-    for found in find_nearest(wikis.lexicon(source), wikis.lexicon(target), counts):
-        yield pa.record_batch(vars(found), schema=NEAREST_SCHEMA)
+    for found in shard[0].load().find_nearest(*shard[1]):
+        columns = {"source": found.source, "target": found.target, **found.columns}
+        yield pa.record_batch(columns, schema=NEAREST_SCHEMA)

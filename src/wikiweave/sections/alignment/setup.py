@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -13,7 +13,7 @@ from wikiweave.sections.alignment.stored import StoredWikis, not_aligned
 from wikiweave.sections.ranking.feature_rows import Features
 from wikiweave.sections.ranking.ranker import Ranker
 from wikiweave.sections.settings import AlignSettings, Inference, Preset
-from wikiweave.vectors.encoders import NO_ENCODER, Encoder
+from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair
 from wikiweave.workspace.table import Table
@@ -63,15 +63,10 @@ class RankingSetup:
     def method(self) -> Method:
         return METHODS[self.settings.preset]
 
-    @cached_property
-    def knows_only_spelling(self) -> bool:
-        encoder = self.method.encoder(self.settings)
-        return encoder is not None and encoder.name == NO_ENCODER
-
     def wikis(self, ws: Workspace, pairs: Sequence[Pair]) -> StoredWikis:
         """The tables that are read to rank these pairs."""
         shards = self.method.evidence(self.hubs, pairs)
-        return StoredWikis.of(ws, shards, self.hubs, self.knows_only_spelling)
+        return StoredWikis.of(ws, shards, self.hubs)
 
     def bundled_ranker(self) -> Ranker:
         file = self.method.bundled_ranker(self.settings)

@@ -1,8 +1,8 @@
 """A workspace's tables, read as the wikis that ranking works on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
@@ -12,9 +12,11 @@ from scipy import sparse
 from wikiweave.engine.parts import Shard, TableJob
 from wikiweave.errors import InputError
 from wikiweave.sections.alignment.counting import counted_table
+from wikiweave.sections.alignment.stored_clues import read_clues
+from wikiweave.sections.evidence.profiles import profile_matrices
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.lexicon import Lexicon, covering_titles, frequency_ranks
-from wikiweave.sections.ranking.nearest import Nearest
+from wikiweave.sections.ranking.nearest import Nearest, Profiles
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.ranking.wikis import Wikis
 from wikiweave.sections.settings import align_command
@@ -25,6 +27,8 @@ from wikiweave.workspace.pairs import Pair, pair_name, unordered
 from wikiweave.workspace.table import Table
 
 LEXICONS_IN_MEMORY = 8
+# The largest wikis, from which articles are copied with their headings.
+LENDERS = 3
 OUTLINES_PER_BATCH = 1 << 18
 # At a job's peak, with vectors of LaBSE's size.
 BYTES_PER_ROW = {"titles": 13_000, "cooccurrence": 150, "similarities": 150, "outlines": 40}
@@ -38,7 +42,6 @@ class StoredWikis:
 
     by_key: Mapping[str, Table]
     hubs: Sequence[str]
-    knows_only_spelling: bool
 
     @classmethod
     def of(
@@ -46,10 +49,9 @@ class StoredWikis:
         ws: Workspace,
         shards: Mapping[str, Sequence[str]],
         hubs: Sequence[str] = (),
-        knows_only_spelling: bool = False,
     ) -> "StoredWikis":
         tables = {f"{n}/{s}": counted_table(ws, n, s) for n in shards for s in shards[n]}
-        return cls(tables, hubs, knows_only_spelling)
+        return cls(tables, hubs)
 
     @property
     def tables(self) -> list[Table]:
@@ -70,13 +72,18 @@ class StoredWikis:
             cooccurrence=self._cooccurrence,
             nearest=self._nearest,
             outlines=self._outlines,
-            knows_only_spelling=self.knows_only_spelling,
+            clues=lru_cache(2)(partial(read_clues, self.by_key)),
+            profiles=self._profiles,
         )
 
     def _lexicon(self, lang: str) -> Lexicon:
         titles = self.by_key[f"titles/{lang}"].read()
         articles, position, size = (_floats(titles[n]) for n in ("articles", "position", "size"))
-        statistics = self.by_key.get(f"title_statistics/{lang}")
+        if paper := self.by_key.get(f"title_statistics/{lang}"):
+            statistics = _float_columns(paper.read())
+        else:
+            statistics = {"top_share": _floats(titles["top_share"]), **self._borrowing(lang)}
+        roles = self.by_key.get(f"roles/{lang}")
         return Lexicon(
             titles["title"].to_pylist(),
             articles,
@@ -85,8 +92,33 @@ class StoredWikis:
             size,
             from_column(self.by_key[f"title_vectors/{lang}"].read()["vector"]),
             covering_titles(articles),
-            _float_columns(statistics.read()) if statistics else {},
+            statistics,
+            roles and np.stack([*_float_columns(roles.read().drop_columns("key")).values()], 1),
         )
+
+    def _borrowing(self, lang: str) -> dict[str, Floats]:
+        """How much commoner each title is in the largest other wikis, and so are its words."""
+        if f"title_profiles/{lang}" not in self.by_key:
+            return {}
+        keys, own = self._commonness(lang)
+        lead = np.full(own.shape, np.nan, np.float32)
+        for lender in set(self.hubs[:LENDERS]) - {lang}:
+            their_keys, theirs = self._commonness(lender)
+            rows = np.asarray(pc.index_in(keys, their_keys).fill_null(-1))
+            lead[:, rows >= 0] = np.fmax(
+                lead[:, rows >= 0], theirs[:, rows[rows >= 0]] - own[:, rows >= 0]
+            )
+        return dict(zip(("borrowed_title", "borrowed_words"), np.fmax(lead, 0), strict=True))
+
+    def _commonness(self, lang: str) -> tuple[pa.Array, Floats]:
+        titles = self.by_key[f"titles/{lang}"].read(["key", "articles"])
+        articles = _floats(titles["articles"])
+        rates = _floats(self.by_key[f"title_profiles/{lang}"].read(["word_rate"])["word_rate"])
+        frequency = np.log(articles / articles.max(initial=1))
+        return titles["key"].combine_chunks(), np.stack([frequency, rates])
+
+    def _profiles(self, lang: str) -> Profiles:
+        return profile_matrices(self.by_key[f"title_profiles/{lang}"].read())
 
     def _cooccurrence(self, source: str, target: str) -> Cooccurrence:
         shard = pair_name(*sorted((source, target)))
@@ -102,7 +134,8 @@ class StoredWikis:
 
     def _nearest(self, source: str, target: str) -> Nearest:
         rows = self.by_key[f"nearest/{pair_name(source, target)}"].read()
-        return Nearest(*(rows[column.name].to_numpy() for column in fields(Nearest)))
+        columns = {name: rows[name].to_numpy() for name in rows.column_names}
+        return Nearest(columns.pop("source"), columns.pop("target"), columns)
 
     def _outlines(self, lang: str) -> sparse.csr_array:
         """A row per title and a column per article, whose rows are together in the table."""

@@ -1,14 +1,20 @@
 """Wikis known only by lists of titles, such as the section paper's published lexicon."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from wikiweave.corpus.files import one_file
 from wikiweave.errors import InputError
 from wikiweave.languages import title_key, wiki_code
+from wikiweave.sections.evidence.dictionaries import dictionary_from_names
+from wikiweave.sections.evidence.names import joined_names, title_name_pairs
+from wikiweave.sections.evidence.terms import term_matrix
+from wikiweave.sections.evidence.trust import encoder_trust
+from wikiweave.sections.ranking.clues import NO_NAMES, PairClues
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.lexicon import (
     Lexicon,
@@ -16,7 +22,7 @@ from wikiweave.sections.ranking.lexicon import (
     encoder_text,
     frequency_ranks,
 )
-from wikiweave.sections.ranking.nearest import Nearest, find_nearest
+from wikiweave.sections.ranking.nearest import Nearest
 from wikiweave.sections.ranking.wikis import Wikis
 from wikiweave.tabular import read_rows
 from wikiweave.vectors.encoders import Encoder
@@ -45,24 +51,46 @@ def lexicon_of(articles: Mapping[str, float], encoder: Encoder) -> Lexicon:
 
 
 def listed_wikis(
-    lexicons: Mapping[str, Lexicon], counts: Mapping[Pair, Cooccurrence] | None = None
+    lexicons: Mapping[str, Lexicon],
+    counts: Mapping[Pair, Cooccurrence] | None = None,
+    clues: Callable[[str, str], PairClues] = lambda source, target: PairClues(),
 ) -> Wikis:
-    def cooccurrence(source: str, target: str) -> Cooccurrence:
-        return (counts or {}).get((source, target), Cooccurrence.unknown())
-
-    @cache
-    def nearest(source: str, target: str) -> Nearest:
-        together = cooccurrence(source, target)
-        return Nearest.joined(find_nearest(lexicons[source], lexicons[target], together))
-
-    return Wikis(
+    wikis: Wikis = Wikis(
         sizes={lang: len(lexicon) for lang, lexicon in lexicons.items()},
         hubs=sorted(lexicons, key=lambda lang: -len(lexicons[lang])),
         lexicon=lexicons.__getitem__,
-        cooccurrence=cooccurrence,
-        nearest=nearest,
+        cooccurrence=lambda *pair: (counts or {}).get(pair, Cooccurrence.unknown()),
+        nearest=cache(lambda *pair: Nearest.joined(wikis.find_nearest(*pair))),
         outlines=lambda lang: None,
+        clues=clues,
     )
+    return wikis
+
+
+def clues_from_names(
+    names: Mapping[str, pa.Table], lexicons: Mapping[str, Lexicon], encoder: Encoder
+) -> Callable[[str, str], PairClues]:
+    """For wikis whose concepts' names are known, in the form of the `concept_names` table."""
+
+    @cache
+    def clues(source: str, target: str) -> PairClues:
+        if not {source, target} <= names.keys():
+            return PairClues()
+        if source > target:
+            return clues(target, source).reversed()
+        joined = joined_names(names[source], names[target])
+        keys = (pa.array(lexicons[lang].keys, pa.string()) for lang in (source, target))
+        pairs = title_name_pairs(joined, *keys)
+        probes = pairs.filter(pairs["is_probe"])
+        return PairClues(
+            names=pairs.drop_columns("is_probe").rename_columns(NO_NAMES.names),
+            name_dictionary=dictionary_from_names(
+                *(term_matrix(joined[f"terms_{s}"]) for s in "ab")
+            ),
+            trust=encoder_trust(*(encoder.encode(probes[f"key_{s}"].to_pylist()) for s in "ab")),
+        )
+
+    return clues
 
 
 def _banded_titles(path: str | Path) -> Iterator[tuple[str, str, int]]:

@@ -65,8 +65,6 @@ def write_cxserver_table(
         ) from error
     if merge:
         log.info("Others' rows kept: %d. Ours left out for them: %d.", others, offered - written)
-    if index.on_demand.setup.knows_only_spelling:
-        log.warning("With --encoder none many rows are wrong, and cxserver trusts each one.")
     return written
 
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy import sparse
 
-from wikiweave.sections.ranking.nearest import first_pass_score
-from wikiweave.sections.ranking.stem_dictionary import StemDictionary
+from wikiweave.sections.ranking.cooccurrence import Cooccurrence
+from wikiweave.sections.ranking.nearest import WEIGHTS, first_pass_score
 from wikiweave.sections.ranking.wikis import Wikis, pivots_of
+from wikiweave.sections.ranking.word_coverage import Coverage, WordTranslations
 from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
 from wikiweave.vectors.groups import (
     Floats,
@@ -21,8 +22,9 @@ from wikiweave.vectors.groups import (
     ranks_within,
     values_at,
 )
+from wikiweave.vectors.sparse_rows import top_entries
 
-THROUGH_PIVOTS = 4
+THROUGH_PIVOTS = 3
 NEIGHBOURS_FOR_HUBNESS = 5
 CELLS_PER_SOURCE = 4096
 
@@ -32,41 +34,42 @@ class PairEvidence:
 
     def __init__(self, wikis: Wikis, source: str, target: str) -> None:
         self.source, self.target = wikis.lexicon(source), wikis.lexicon(target)
-        self.cooccurrence = wikis.cooccurrence(source, target)
-        self.knows_only_spelling = wikis.knows_only_spelling
+        self.cooccurrence, self.clues = (
+            wikis.cooccurrence(source, target),
+            wikis.clues(source, target),
+        )
         self.forward, self.backward = wikis.nearest(source, target), wikis.nearest(target, source)
         self.routes = {
             pivot: (wikis.affinity(source, pivot), wikis.affinity(pivot, target))
             for pivot in pivots_of(wikis.hubs, source, target)
             if wikis.sizes[pivot]
         }
-        self.mutual = sparse.csr_array(
-            wikis.affinity(source, target).multiply(wikis.affinity(target, source).T)
+        self.backward_affinity = sparse.csr_array(wikis.affinity(target, source).T)
+        self.mutual = sparse.csr_array(wikis.affinity(source, target) * self.backward_affinity)
+        self.words = WordTranslations.learn(
+            self.source, self.target, self.mutual, self.clues.dictionary
         )
-        self.dictionary = StemDictionary.learn(self.source, self.target, self.mutual)
+        self.targets_best = cache(lambda column: self.backward.best(column, len(self.target)))
+        """The largest of each value that a target has with its own candidates."""
 
     @cached_property
     def source_spread(self) -> Floats:
-        return self.forward.best(self.forward.spread, len(self.source))
+        return self.forward.best("spread", len(self.source))
 
     @cached_property
-    def targets_best(self) -> dict[str, Floats]:
-        """The largest of each value that a target has with its own candidates."""
-        back, names = self.backward, ("cosine", "spread", "score")
-        return {name: back.best(getattr(back, name), len(self.target)) for name in names}
-
-    @cached_property
-    def shared_articles(self) -> dict[str, Floats]:
-        """For each title of either side, the articles in both wikis that have it."""
-        sizes = {"source": len(self.source), "target": len(self.target)}
-        return {side: self.cooccurrence.totals(side, size) for side, size in sizes.items()}
+    def concept_names(self) -> tuple[Floats, Floats]:
+        """For the titles of each side, how surely they name a concept."""
+        return (
+            self.clues.names_a_concept("source", self.source),
+            self.clues.names_a_concept("target", self.target),
+        )
 
     @cached_property
     def target_hubness(self) -> Floats:
         """Each target's mean cosine with its nearest few sources."""
-        back = self.backward
-        is_near = ranks_within(back.source, back.cosine) < NEIGHBOURS_FOR_HUBNESS
-        total = np.bincount(back.source[is_near], back.cosine[is_near], len(self.target))
+        targets, cosine = self.backward.source, self.backward["cosine"]
+        is_near = ranks_within(targets, cosine) < NEIGHBOURS_FOR_HUBNESS
+        total = np.bincount(targets[is_near], cosine[is_near], len(self.target))
         return np.asarray(total / NEIGHBOURS_FOR_HUBNESS, np.float32)
 
     def through_pivots(self, sources: Indices) -> sparse.csr_array:
@@ -78,28 +81,51 @@ class PairEvidence:
 
 
 @dataclass(frozen=True)
+class Counted:
+    """A table of counts, looked up for each candidate."""
+
+    counts: Cooccurrence
+    rows: Indices
+    source_total: Floats
+    """In how many of the shared articles the source title stands."""
+    target_total: Floats
+
+    def of(self, values: Floats, otherwise: float) -> Floats:
+        return np.append(values, np.float32(otherwise))[self.rows]
+
+
+@dataclass(frozen=True)
 class Candidates:
     """Pairs of titles as parallel arrays, sorted."""
 
     evidence: PairEvidence
     source: Indices
     target: Indices
-    cosine: Floats
+    columns: dict[str, Floats]
+    """The first pass's, which are 0 for a candidate that only a pivot proposed."""
     pivot: Floats
+
+    def __getitem__(self, column: str) -> Floats:
+        return self.columns[column]
 
     def behind_best(self, values: Values) -> Floats:
         return behind_best(self.source, values)
 
-    def cooccurring(self, values: Floats, otherwise: float) -> Floats:
-        """A column of the co-occurrence table, for each candidate."""
-        rows = self._cooccurrence_rows
-        found = np.full(len(rows), otherwise, np.float32)
-        found[rows >= 0] = values[rows[rows >= 0]]
-        return found
+    def behind_targets_best(self, column: str) -> Floats:
+        """A target that suits another source much better is probably that one's counterpart."""
+        return np.minimum(self[column] - self.evidence.targets_best(column)[self.target], 0)
+
+    @cached_property
+    def together(self) -> Counted:
+        return self._counted(self.evidence.cooccurrence)
+
+    @cached_property
+    def matched(self) -> Counted:
+        return self._counted(self.evidence.clues.matches)
 
     @cached_property
     def deviations(self) -> Floats:
-        return self.cosine / self.evidence.source_spread[self.source]
+        return self["cosine"] / self.evidence.source_spread[self.source]
 
     @cached_property
     def log_rank_gap(self) -> Floats:
@@ -107,21 +133,30 @@ class Candidates:
         return target.log_rank[self.target] - source.log_rank[self.source]
 
     @cached_property
-    def smoothed_dice(self) -> Floats:
-        return self.cooccurring(self.evidence.cooccurrence.smoothed_dice, 0)
-
-    @cached_property
     def score(self) -> Floats:
-        frequency = self.evidence.target.frequency[self.target]
-        return first_pass_score(self.deviations, frequency, self.log_rank_gap, self.smoothed_dice)
+        frequency, trust = self.evidence.target.frequency[self.target], self.evidence.clues.trust
+        return first_pass_score(trust, self.deviations, frequency, self.log_rank_gap, self.columns)
 
     @cached_property
-    def word_coverage(self) -> tuple[Floats, Floats]:
-        return self.evidence.dictionary.coverage(self.source, self.target)
+    def reverse_score(self) -> Floats:
+        """How far the source falls short of the target's own first choice."""
+        best, trust = self.evidence.targets_best, self.evidence.clues.trust
+        deviations = self["cosine"] / best("spread")[self.target]
+        frequency = self.evidence.source.frequency[self.source]
+        score = first_pass_score(trust, deviations, frequency, self.log_rank_gap, self.columns)
+        return np.asarray(score - best("score")[self.target])
 
     @cached_property
-    def _cooccurrence_rows(self) -> Indices:
-        return self.evidence.cooccurrence.rows_of(self.source, self.target)
+    def coverage(self) -> Coverage:
+        return self.evidence.words.coverage(self.source, self.target)
+
+    def _counted(self, counts: Cooccurrence) -> Counted:
+        return Counted(
+            counts,
+            counts.rows_of(self.source, self.target),
+            counts.totals("source", len(self.evidence.source))[self.source],
+            counts.totals("target", len(self.evidence.target))[self.target],
+        )
 
 
 def find_candidates(evidence: PairEvidence, sources: Indices | None = None) -> Iterator[Candidates]:
@@ -132,13 +167,16 @@ def find_candidates(evidence: PairEvidence, sources: Indices | None = None) -> I
     near_codes = pair_codes(near.source, near.target)
     for rows in chunks(np.arange(len(source)) if sources is None else sources, CELLS_PER_SOURCE):
         pivoted = evidence.through_pivots(rows)
-        listed = pivoted.tocoo()
-        is_strong = ranks_within(listed.row, listed.data) < THROUGH_PIVOTS
-        proposed = pair_codes(rows[listed.row], listed.col)[is_strong]
-        codes = np.union1d(near_codes[np.isin(near.source, rows)], proposed)
+        local, proposed, _ = top_entries(pivoted, THROUGH_PIVOTS)
+        codes = np.union1d(
+            near_codes[np.isin(near.source, rows)], pair_codes(rows[local], proposed)
+        )
         s, t = decoded_pairs(codes)
         found = positions_of(codes, near_codes)
-        cosine, is_new = near.cosine[found], found < 0
-        cosine[is_new] = paired_cosines(source.centred, s[is_new], target.centred, t[is_new])
+        is_new = found < 0
+        columns = {name: near[name][found] * ~is_new for name in ("cosine", *WEIGHTS)}
+        columns["cosine"][is_new] = paired_cosines(
+            source.centred, s[is_new], target.centred, t[is_new]
+        )
         pivot = values_at(pivoted, np.searchsorted(rows, s), t)
-        yield Candidates(evidence, s, t, cosine, pivot if evidence.routes else pivot * np.nan)
+        yield Candidates(evidence, s, t, columns, pivot if evidence.routes else pivot * np.nan)

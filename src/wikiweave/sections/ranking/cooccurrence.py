@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from wikiweave.vectors.arrays import Indices
-from wikiweave.vectors.groups import Floats, pair_codes, positions_of, ranks_within
-
-# More articles do not make a narrow lead safe: titles such as "References" are in nearly all.
-ENOUGH_ARTICLES = 25
+from wikiweave.vectors.groups import Floats, pair_codes, positions_of
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,11 @@ class Cooccurrence:
     def unknown(cls) -> "Cooccurrence":
         return cls(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
+    def reversed(self) -> "Cooccurrence":
+        sides = {"source_articles": "target_articles", "target_articles": "source_articles"}
+        columns = {sides.get(name, name): values for name, values in self.columns.items()}
+        return Cooccurrence.of(self.target, self.source, columns)
+
     def __getitem__(self, column: str) -> Floats:
         unknown = np.broadcast_to(np.float32(np.nan), len(self.source))
         return self.columns.get(column, unknown)
@@ -47,17 +50,8 @@ class Cooccurrence:
         """Dice, lowered for pairs that share few articles."""
         return self.dice * self["articles"] / (self["articles"] + 2)
 
-    @cached_property
-    def lead(self) -> Floats:
-        """How far a pair leads any other of either title, in rough standard errors of Dice."""
-        rivals = np.zeros(len(self.source), np.float32)
-        for side in self.source, self.target:
-            is_second = ranks_within(side, self.dice) == 1
-            second = np.zeros(side.max(initial=0) + 1, np.float32)
-            second[side[is_second]] = self.dice[is_second]
-            rivals = np.maximum(rivals, second[side])
-        articles = np.minimum(self["articles"], ENOUGH_ARTICLES)
-        return np.asarray(np.maximum(self.dice - rivals, 0) * np.sqrt(articles))
+    def dice_matrix(self, shape: tuple[int, int]) -> sparse.csr_array:
+        return sparse.csr_array((self.smoothed_dice, (self.source, self.target)), shape)
 
     def rows_of(self, source: Indices, target: Indices) -> Indices:
         """-1 for titles that never co-occur."""

@@ -13,34 +13,23 @@ from rapidfuzz.distance import Levenshtein
 
 from wikiweave.sections.ranking.candidates import Candidates, PairEvidence, find_candidates
 from wikiweave.sections.ranking.feature_rows import FeatureRows, FeatureSet, by_name
-from wikiweave.sections.ranking.nearest import first_pass_score
 from wikiweave.sections.ranking.wikis import Wikis
 from wikiweave.vectors.arrays import Indices
 from wikiweave.vectors.groups import Values, share, softmax_within
 from wikiweave.workspace.pairs import Pair
 
-# A pair that shares one article, by chance or not, leads by at most this.
-MIN_LEAD = 1
-ODDS_PER_LEAD = 14
-MAX_COOCCURRENCE_BONUS = 16
+# Evidence from more articles than this is no surer.
+ENOUGH_ARTICLES = 30
 
 
 def first_pass(pairs: Candidates) -> Values:
     """The log-odds that the trees start from, so that a few labels are enough."""
     chance = 0.8 * softmax_within(pairs.source, pairs.score) + 0.002
-    return np.asarray(np.log(chance / (1 - chance)) + cooccurrence_bonus(pairs))
+    return np.asarray(np.log(chance / (1 - chance)))
 
 
-def cooccurrence_bonus(pairs: Candidates) -> Values | int:
-    """Without an encoder: extra log-odds for a pair that co-occurs far more than any rival.
-
-    In a large wiki some title is always spelled alike by chance, and the labelled corpus is too
-    small to teach the trees that.
-    """
-    if not pairs.evidence.knows_only_spelling:
-        return 0
-    lead = pairs.cooccurring(pairs.evidence.cooccurrence.lead, 0)
-    return np.clip(ODDS_PER_LEAD * (lead - MIN_LEAD), 0, MAX_COOCCURRENCE_BONUS)
+def score(pairs: Candidates) -> Values:
+    return pairs.score
 
 
 def score_behind_best(pairs: Candidates) -> Values:
@@ -48,17 +37,15 @@ def score_behind_best(pairs: Candidates) -> Values:
 
 
 def reverse_score(pairs: Candidates) -> Values:
-    """How far the source falls short of the target's own first choice."""
-    best = pairs.evidence.targets_best
-    deviations = pairs.cosine / best["spread"][pairs.target]
-    score = first_pass_score(
-        deviations, source_frequency(pairs), pairs.log_rank_gap, pairs.smoothed_dice
-    )
-    return np.asarray(score - best["score"][pairs.target])
+    return pairs.reverse_score
 
 
 def both_scores_behind_best(pairs: Candidates) -> Values:
-    return pairs.behind_best(pairs.score + 0.5 * reverse_score(pairs))
+    return pairs.behind_best(pairs.score + 0.5 * pairs.reverse_score)
+
+
+def encoder_trust(pairs: Candidates) -> Values:
+    return np.full(len(pairs.source), pairs.evidence.clues.trust)
 
 
 def pivot(pairs: Candidates) -> Values:
@@ -70,33 +57,114 @@ def pivot_behind_best(pairs: Candidates) -> Values:
 
 
 def cosine(pairs: Candidates) -> Values:
-    return pairs.cosine
+    return pairs["cosine"]
 
 
 def cosine_behind_best(pairs: Candidates) -> Values:
-    return pairs.behind_best(pairs.cosine)
+    return pairs.behind_best(pairs["cosine"])
 
 
 def cosine_behind_targets_best(pairs: Candidates) -> Values:
-    """A target that is much nearer to another source probably translates that one."""
-    return pairs.cosine - pairs.evidence.targets_best["cosine"][pairs.target]
+    return pairs.behind_targets_best("cosine")
 
 
 def csls_behind_best(pairs: Candidates) -> Values:
     """Cosine, less the advantage of a target that is near to everything."""
-    return pairs.behind_best(2 * pairs.cosine - pairs.evidence.target_hubness[pairs.target])
+    return pairs.behind_best(2 * pairs["cosine"] - pairs.evidence.target_hubness[pairs.target])
+
+
+def source_words_in_titles(pairs: Candidates) -> Values:
+    """How well its words are translated, to judge by other titles."""
+    return pairs.behind_best(pairs.coverage.source_by_titles)
+
+
+def target_words_in_titles(pairs: Candidates) -> Values:
+    return pairs.behind_best(pairs.coverage.target_by_titles)
 
 
 def source_words_translated(pairs: Candidates) -> Values:
-    return pairs.behind_best(pairs.word_coverage[0])
+    return pairs.behind_best(pairs.coverage.source)
 
 
 def target_words_translated(pairs: Candidates) -> Values:
-    return pairs.behind_best(pairs.word_coverage[1])
+    return pairs.behind_best(pairs.coverage.target)
 
 
 def words_translated(pairs: Candidates) -> Values:
-    return np.minimum(*pairs.word_coverage)
+    return np.minimum(pairs.coverage.source, pairs.coverage.target)
+
+
+def word_contradicted(pairs: Candidates) -> Values:
+    """`Spiders and people` has a word whose known translation `Butterflies and people` lacks."""
+    return pairs.coverage.contradiction
+
+
+def dictionary_cosine(pairs: Candidates) -> Values:
+    return pairs["dictionary"]
+
+
+def dictionary_behind_best(pairs: Candidates) -> Values:
+    return pairs.behind_best(pairs["dictionary"])
+
+
+def same_concept(pairs: Candidates) -> Values:
+    """Above 0 if both name one concept, and below if they name different ones."""
+    ours, theirs = pairs.evidence.concept_names
+    differ = (ours[pairs.source] + theirs[pairs.target]) / 2
+    return np.where(pairs["same_concept"] > 0, pairs["same_concept"], -differ)
+
+
+def same_role(pairs: Candidates) -> Values:
+    """The chance that both are one kind of appendix."""
+    return pairs["same_role"]
+
+
+def other_role(pairs: Candidates) -> Values:
+    """The chance that either is a kind of appendix that the other is not."""
+    ours, theirs = (
+        side.likely_roles.sum(axis=1) for side in (pairs.evidence.source, pairs.evidence.target)
+    )
+    return np.asarray(np.maximum(ours[pairs.source], theirs[pairs.target]) - pairs["same_role"])
+
+
+def content_profile(pairs: Candidates) -> Values:
+    """The cosine of the words and numbers under each title, in all its articles."""
+    return _if_profiled(pairs, "words")
+
+
+def content_profile_behind_best(pairs: Candidates) -> Values:
+    return pairs.behind_best(content_profile(pairs))
+
+
+def content_profile_behind_targets_best(pairs: Candidates) -> Values:
+    return pairs.behind_targets_best("words") + 0 * content_profile(pairs)
+
+
+def link_profile(pairs: Candidates) -> Values:
+    return _if_profiled(pairs, "links")
+
+
+def subject_profile(pairs: Candidates) -> Values:
+    """The cosine of the leads of each title's articles."""
+    return _if_profiled(pairs, "subjects")
+
+
+def borrowed_title(pairs: Candidates) -> Values:
+    """A heading that was copied untranslated is commoner in the wiki that it came from."""
+    return pairs.evidence.target.measure("borrowed_title")[pairs.target]
+
+
+def borrowed_words(pairs: Candidates) -> Values:
+    return pairs.evidence.target.measure("borrowed_words")[pairs.target]
+
+
+def source_top_share(pairs: Candidates) -> Values:
+    """How often it heads a section, and not a subsection."""
+    return pairs.evidence.source.measure("top_share")[pairs.source]
+
+
+def target_top_share(pairs: Candidates) -> Values:
+    return pairs.evidence.target.measure("top_share")[pairs.target]
 
 
 def edit_similarity(pairs: Candidates) -> Values:
@@ -155,56 +223,97 @@ def size_gap(pairs: Candidates) -> Values:
     return abs(evidence.source.size[pairs.source] - evidence.target.size[pairs.target])
 
 
+def shared_articles(pairs: Candidates) -> Values:
+    """How many articles that both wikis have could tell of the source title."""
+    return np.minimum(pairs.together.source_total, ENOUGH_ARTICLES)
+
+
 def cooccurrence_share(pairs: Candidates) -> Values:
     """How often the target title is present when the source title is."""
-    counts = pairs.evidence.cooccurrence
-    totals = pairs.evidence.shared_articles["source"]
-    return share(pairs.cooccurring(counts["articles"], 0), totals[pairs.source])
+    together = pairs.together
+    return share(together.of(together.counts["articles"], 0), together.source_total)
 
 
 def reverse_cooccurrence_share(pairs: Candidates) -> Values:
-    counts = pairs.evidence.cooccurrence
-    totals = pairs.evidence.shared_articles["target"]
-    return share(pairs.cooccurring(counts["articles"], 0), totals[pairs.target])
+    together = pairs.together
+    return share(together.of(together.counts["articles"], 0), together.target_total)
 
 
 def dice(pairs: Candidates) -> Values:
-    return np.where(np.isnan(cooccurrence_share(pairs)), np.nan, pairs.smoothed_dice)
+    return np.where(pairs.together.source_total > 0, pairs["dice"], np.nan)
 
 
 def dice_behind_best(pairs: Candidates) -> Values:
     return pairs.behind_best(dice(pairs))
 
 
+def matched_sections(pairs: Candidates) -> Values:
+    """How many of the source's sections were matched with one of the target's."""
+    count = np.minimum(pairs.matched.of(pairs.matched.counts["articles"], 0), ENOUGH_ARTICLES)
+    return np.where(pairs.matched.source_total > 0, count, np.nan)
+
+
+def matched_share(pairs: Candidates) -> Values:
+    matched = pairs.matched
+    return share(matched.of(matched.counts["articles"], 0), matched.source_total)
+
+
+def reverse_matched_share(pairs: Candidates) -> Values:
+    matched = pairs.matched
+    return share(matched.of(matched.counts["articles"], 0), matched.target_total)
+
+
+def matched_behind_best(pairs: Candidates) -> Values:
+    return pairs.behind_best(np.log(matched_sections(pairs) + 0.5))
+
+
+def matched_dice(pairs: Candidates) -> Values:
+    return np.where(pairs.matched.source_total > 0, pairs["matched"], np.nan)
+
+
+def matched_behind_targets_best(pairs: Candidates) -> Values:
+    return pairs.behind_targets_best("matched") + 0 * matched_dice(pairs)
+
+
 def position_gap_together(pairs: Candidates) -> Values:
     """As `position_gap`, within the articles that have both titles."""
-    return pairs.cooccurring(pairs.evidence.cooccurrence["position_gap"], np.nan)
-
-
-def size_gap_together(pairs: Candidates) -> Values:
-    return pairs.cooccurring(pairs.evidence.cooccurrence["size_gap"], np.nan)
-
-
-def link_overlap(pairs: Candidates) -> Values:
-    """The mean Jaccard index of the concepts that the two sections link to."""
-    return pairs.cooccurring(pairs.evidence.cooccurrence["link_overlap"], np.nan)
+    return pairs.together.of(pairs.together.counts["position_gap"], np.nan)
 
 
 # With their monotone constraints, which keep a few labels from teaching nonsense.
 FEATURES: dict[Callable[[Candidates], Values], int] = {
     first_pass: 0,
+    score: 1,
     score_behind_best: 1,
     reverse_score: 1,
     both_scores_behind_best: 1,
+    encoder_trust: 0,
     pivot: 1,
     pivot_behind_best: 1,
     cosine: 1,
     cosine_behind_best: 1,
     cosine_behind_targets_best: 1,
     csls_behind_best: 1,
+    source_words_in_titles: 1,
+    target_words_in_titles: 1,
     source_words_translated: 1,
     target_words_translated: 1,
     words_translated: 1,
+    word_contradicted: -1,
+    dictionary_cosine: 1,
+    dictionary_behind_best: 1,
+    same_concept: 1,
+    same_role: 1,
+    other_role: -1,
+    content_profile: 1,
+    content_profile_behind_best: 1,
+    content_profile_behind_targets_best: 1,
+    link_profile: 1,
+    subject_profile: 1,
+    borrowed_title: -1,
+    borrowed_words: -1,
+    source_top_share: 0,
+    target_top_share: 0,
     edit_similarity: 1,
     word_similarity: 1,
     same_numbers: 1,
@@ -217,13 +326,18 @@ FEATURES: dict[Callable[[Candidates], Values], int] = {
     rank_gap: 0,
     position_gap: -1,
     size_gap: -1,
+    shared_articles: 0,
     cooccurrence_share: 1,
     reverse_cooccurrence_share: 1,
     dice: 1,
     dice_behind_best: 1,
+    matched_sections: 1,
+    matched_share: 1,
+    reverse_matched_share: 1,
+    matched_behind_best: 1,
+    matched_dice: 1,
+    matched_behind_targets_best: 1,
     position_gap_together: -1,
-    size_gap_together: -1,
-    link_overlap: 1,
 }
 
 
@@ -235,6 +349,11 @@ def translation_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Itera
 
 # A small corpus often lacks the editor's title but has another that is as good.
 TRANSLATIONS = FeatureSet(by_name(FEATURES), translation_rows, unanswered_weight=0.1)
+
+
+def _if_profiled(pairs: Candidates, name: str) -> Values:
+    """NaN for a source whose profile matches no candidate's."""
+    return np.where(pairs[name] - pairs.behind_best(pairs[name]) > 0, pairs[name], np.nan)
 
 
 def _compare_strings(pairs: Candidates, scorer: Any) -> Values:

@@ -7,9 +7,11 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from wikiweave.languages import title_key
-from wikiweave.vectors.arrays import Vectors, unit_length
+from wikiweave.sections.evidence.terms import document_counts, term_matrix, word_terms
+from wikiweave.vectors.arrays import Vectors, unit_length, unit_rows
 from wikiweave.vectors.groups import Floats
 from wikiweave.vectors.spelling import romanise
 from wikiweave.vectors.words import words_of
@@ -17,6 +19,8 @@ from wikiweave.vectors.words import words_of
 # With few titles, their mean says more about them than about their language.
 TITLES_TO_TRUST_MEAN = 50
 SOURCE_COVERAGE = 0.75
+MAX_TERMS = 8
+NEGLIGIBLE_ROLE = 0.05
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,9 @@ class Lexicon:
     is_source: NDArray[np.bool_]
     """Whether a title is common enough for the paper's method, and for the global model."""
     statistics: Mapping[str, Floats] = field(default_factory=dict)
-    """The paper's measures of the sections under each title."""
+    """Other measures of each title, which differ by method."""
+    roles: Floats | None = None
+    """A row for each title, with the probability of each role of an appendix."""
 
     def __len__(self) -> int:
         return len(self.titles)
@@ -58,6 +64,27 @@ class Lexicon:
     @cached_property
     def words(self) -> list[list[str]]:
         return [words_of(key) for key in self.keys]
+
+    @cached_property
+    def terms(self) -> sparse.csr_array:
+        return term_matrix([word_terms(key)[:MAX_TERMS] for key in self.keys])
+
+    @cached_property
+    def weighted_terms(self) -> sparse.csr_array:
+        """Rows of unit length. A term counts for more the fewer of the wiki's titles have it."""
+        seen, weighted = self.terms[np.flatnonzero(self.articles > 0)], self.terms.copy()
+        counts = np.maximum(document_counts(seen)[weighted.indices], 1)
+        weighted.data *= np.log((2 + seen.shape[0]) / counts)
+        return unit_rows(weighted)
+
+    @cached_property
+    def likely_roles(self) -> sparse.csr_array:
+        roles = np.zeros((len(self), 1), np.float32) if self.roles is None else self.roles
+        return sparse.csr_array(roles * (roles >= NEGLIGIBLE_ROLE))
+
+    def measure(self, name: str) -> Floats:
+        """One of the statistics, or NaN."""
+        return self.statistics.get(name, np.full(len(self), np.nan, np.float32))
 
     @cached_property
     def word_counts(self) -> NDArray[np.int64]:
@@ -86,7 +113,9 @@ class Lexicon:
         seen = self.vectors[self.articles > 0]
         return unit_length(self.vectors - seen.sum(axis=0) / (len(seen) + TITLES_TO_TRUST_MEAN))
 
-    def with_unseen(self, titles: Sequence[str], vectors: Vectors) -> "Lexicon":
+    def with_unseen(
+        self, titles: Sequence[str], vectors: Vectors, roles: Floats | None = None
+    ) -> "Lexicon":
         """A copy with more titles. Each counts as the rarest, and changes nothing for any other."""
 
         def padded(values: Floats, filler: float) -> Floats:
@@ -100,6 +129,12 @@ class Lexicon:
             padded(self.size, np.nan),
             np.concatenate([self.vectors, vectors]) if len(self) else vectors,
             np.append(self.is_source, np.zeros(len(titles), np.bool_)),
+            {name: padded(values, np.nan) for name, values in self.statistics.items()},
+            None
+            if self.roles is None
+            else np.concatenate(
+                [self.roles, roles if roles is not None else np.zeros((len(titles), 5), np.float32)]
+            ),
         )
 
 

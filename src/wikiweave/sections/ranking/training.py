@@ -49,6 +49,8 @@ class LabelledWikis:
     """Those that can be ranked. Each language is also paired with itself."""
     answers: Answers
     weight: float = 1
+    is_complete: bool = False
+    """Whether every right answer is given, so that a title without one has no counterpart."""
     _labelled_rows: dict[Pair, list[FeatureRows]] = field(default_factory=dict, init=False)
     _common_rows: dict[Pair, list[FeatureRows]] = field(default_factory=dict, init=False)
 
@@ -102,7 +104,8 @@ class LabelledWikis:
         known = ((s, t) for s, keys in answers.items() for t in keys if s in source and t in target)
         right = np.array([(source[s], target[t]) for s, t in known], np.int64).reshape(-1, 2)
         has_corpus = np.isfinite(self.wikis.lexicon(pair[1]).position).any()
-        unanswered_weight = self.features.for_pair(pair).unanswered_weight if has_corpus else 1
+        is_sure = self.is_complete or not has_corpus
+        unanswered_weight = 1 if is_sure else self.features.for_pair(pair).unanswered_weight
         for rows in parts:
             is_right = np.isin(pair_codes(rows.source, rows.target), pair_codes(*right.T))
             weights = np.full(len(is_right), self.weight, np.float32)

@@ -1,15 +1,16 @@
 """The titles of several wikis and what links them, loaded when asked for."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 from scipy import sparse
 
+from wikiweave.sections.ranking.clues import PairClues
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.lexicon import Lexicon
-from wikiweave.sections.ranking.nearest import Nearest, find_nearest
+from wikiweave.sections.ranking.nearest import Nearest, Profiles, affinity, find_nearest
 from wikiweave.vectors.arrays import Vectors
 
 PIVOTS = 4
@@ -26,11 +27,18 @@ class Wikis:
     nearest: Callable[[str, str], Nearest]
     outlines: Callable[[str], sparse.csr_array | None]
     """A row per title and a column per article, if there is a corpus."""
-    knows_only_spelling: bool = False
-    """Whether the vectors come from no encoder."""
+    clues: Callable[[str, str], PairClues]
+    profiles: Callable[[str], Profiles] = lambda lang: {}
 
     def affinity(self, source: str, target: str) -> sparse.csr_array:
-        return self.nearest(source, target).affinity(self.sizes[source], self.sizes[target])
+        near, shape = self.nearest(source, target), (self.sizes[source], self.sizes[target])
+        return affinity(near.source, near.target, near["score"], shape)
+
+    def find_nearest(self, source: str, target: str) -> Iterator[Nearest]:
+        """What `nearest` holds, computed now."""
+        counts, clues = self.cooccurrence(source, target), self.clues(source, target)
+        profiles = self.profiles(source), self.profiles(target)
+        return find_nearest(self.lexicon(source), self.lexicon(target), counts, clues, profiles)
 
     def with_unseen(self, lang: str, titles: Sequence[str], vectors: Vectors) -> "Wikis":
         """A copy with more source titles at the end of one lexicon."""
@@ -41,7 +49,8 @@ class Wikis:
         def nearest(source: str, target: str) -> Nearest:
             if source != lang:
                 return self.nearest(source, target)
-            found = find_nearest(extended, self.lexicon(target), Cooccurrence.unknown(), added)
+            counts, clues = Cooccurrence.unknown(), self.clues(source, target)
+            found = find_nearest(extended, self.lexicon(target), counts, clues, sources=added)
             return Nearest.joined([self.nearest(source, target), *found])
 
         def outlines(code: str) -> sparse.csr_array | None:

@@ -30,7 +30,7 @@ class PaperMethod:
     def gather_evidence(
         self, ws: WorkspaceUpdate, engine: Engine, settings: AlignSettings, pairs: Sequence[Pair]
     ) -> list[str]:
-        count_titles(ws, engine, pairs, settings.max_titles)
+        count_titles(ws, engine, pairs, settings.max_titles, deepest_level=2)
         measure_sections(ws, engine, pairs)
         compare_sections(ws, engine, pairs)
         return []

@@ -1,11 +1,12 @@
 -- One row per level-2 section of an even sample of a wiki's well-developed articles.
 -- The first of an article carries the start of its lead.
-WITH developed AS (
+WITH tops AS (SELECT * FROM outlines WHERE level = 2),
+developed AS (
     SELECT
         article,
         ROW_NUMBER() OVER (ORDER BY article) AS place,
         COUNT(*) OVER () AS articles
-    FROM outlines
+    FROM tops
     GROUP BY article
     HAVING COUNT(*) >= 2
 ),
@@ -21,7 +22,7 @@ SELECT
     CASE
         WHEN top_section = MIN(top_section) OVER (PARTITION BY outlines.article) THEN lead
     END AS lead
-FROM outlines
+FROM tops AS outlines
 JOIN sampled ON sampled.article = outlines.article
 JOIN leads ON leads.article = outlines.article
 ORDER BY outlines.article, top_section

@@ -14,11 +14,12 @@ counted AS (
         -- An article that repeats a heading still counts once.
         COUNT(DISTINCT article) AS articles,
         CAST(AVG(position) AS FLOAT) AS position,
-        CAST(AVG(size) AS FLOAT) AS size
+        CAST(AVG(size) AS FLOAT) AS size,
+        CAST(AVG(CASE WHEN level = 2 THEN 1D ELSE 0D END) AS FLOAT) AS top_share
     FROM outlines
     GROUP BY key
 )
-SELECT counted.key, spellings.heading AS title, articles, position, size
+SELECT counted.key, spellings.heading AS title, articles, position, size, top_share
 FROM counted
 JOIN spellings ON spellings.key = counted.key AND spellings.popularity = 1
 ORDER BY articles DESC, counted.key

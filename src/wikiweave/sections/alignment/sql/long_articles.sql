@@ -1,6 +1,6 @@
--- One row per article that has too many level-2 sections for its titles to be counted.
+-- One row per article that has too many sections for its titles to be counted.
 SELECT article
 FROM outlines
 GROUP BY article
-HAVING COUNT(*) > :max_sections
+HAVING COUNT_IF(level = 2) > :max_sections OR COUNT(*) > 2 * :max_sections
 ORDER BY article

@@ -1,0 +1,133 @@
+"""The labelled wikis that the bundled rankers learn from: real, disguised and made up.
+
+Spanish and French are never disguised here, since `benchmarks.small_wikis` tests on that.
+"""
+
+import csv
+import random
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import permutations
+from pathlib import Path
+
+from benchmarks.disguise import Disguise, write_disguised_concepts, write_disguised_dump
+from benchmarks.made_up_wikis import MadeUpWiki, Subjects
+from wikiweave.corpus.build import build_corpus
+from wikiweave.corpus.tables import read_table
+from wikiweave.languages import title_key
+from wikiweave.sections.labels.files import Answers
+
+LABELS = Path(__file__).with_name("title_labels") / "labels.tsv"
+DISGUISES = {"de": Disguise("de"), "it": Disguise("it", related=0.55), "nl": Disguise("nl", 0.3)}
+# Small wikis copy English articles, and leave some headings as they were.
+UNTRANSLATED_TITLES = 0.3
+UNTRANSLATED_USES = 0.1, 0.6
+SMALL_WIKIS_CONCEPTS = 0.08
+MADE_UP = {
+    "shuffled": Subjects(count=1_500, topics=700, seed=1),
+    "ordered": Subjects(count=400, topics=700, is_ordered=True, kept_years=0.3, seed=1),
+    "without years": Subjects(count=2_500, topics=700, kept_years=0, seed=1),
+}
+MADE_UP_QUERIES = 150
+
+
+@dataclass(frozen=True)
+class LabelledCorpus:
+    workspace: Path
+    answers: Answers
+    """Complete: a title without an answer in the target wiki has no counterpart there."""
+
+
+def labelled_corpora(slice_folder: Path, scratch: Path) -> dict[str, LabelledCorpus]:
+    """Builds those that `scratch` does not hold yet."""
+    real = _built(scratch / "slice", lambda folder: [slice_folder])
+    answers = model_labels(real)
+    corpora = {"slice": LabelledCorpus(real, answers)}
+    for name, share in ("disguised", 1.0), ("small", SMALL_WIKIS_CONCEPTS):
+        ws = _built(scratch / name, lambda f, s=share: _disguised(slice_folder, f, answers, s))
+        corpora[name] = LabelledCorpus(ws, _disguised_answers(answers))
+    return corpora | dict(_made_up(scratch))
+
+
+def model_labels(workspace: Path) -> Answers:
+    rows = read_table(workspace, "sections", columns="key").group_by(["lang", "key"]).aggregate([])
+    keys = {
+        (lang, f"{zlib.crc32(key.encode()):08x}"): key
+        for lang, key in zip(*rows.to_pydict().values(), strict=True)
+    }
+    answers: Answers = {}
+    with LABELS.open(encoding="utf-8", newline="") as lines:
+        for source, title, target, named in list(csv.reader(lines, delimiter="\t"))[1:]:
+            known = {keys[target, code] for code in named.split() if (target, code) in keys}
+            answers.setdefault((source, target), {})[keys[source, title]] = known
+    return answers
+
+
+def _built(folder: Path, write_inputs: Callable[[Path], list[Path]]) -> Path:
+    if not (folder / "ws" / "current").exists():
+        (folder / "inputs").mkdir(parents=True, exist_ok=True)
+        build_corpus(write_inputs(folder / "inputs"), folder / "ws")
+    return folder / "ws"
+
+
+def _disguised(slice_folder: Path, folder: Path, answers: Answers, share: float) -> list[Path]:
+    """English, and the disguised wikis with this share of their concepts."""
+    for lang, disguise in DISGUISES.items():
+        (dump,) = slice_folder.glob(f"{lang}wiki-*")
+        write_disguised_dump(dump, folder, disguise, _untranslating(answers[lang, "en"], disguise))
+
+    def is_kept(concept: str, lang: str) -> bool:
+        is_drawn = zlib.crc32(f"{lang} {concept}".encode()) % 1000 < 1000 * share
+        return lang == "en" or (lang in DISGUISES and is_drawn)
+
+    write_disguised_concepts(slice_folder / "concepts.tsv.gz", folder, DISGUISES, is_kept)
+    return [folder, *slice_folder.glob("enwiki-*")]
+
+
+def _untranslating(english: Mapping[str, set[str]], disguise: Disguise) -> Callable[[str], str]:
+    drawn = random.Random(0)
+    copied = {
+        title_key(disguise(key)): (min(keys).capitalize(), drawn.uniform(*UNTRANSLATED_USES))
+        for key, keys in sorted(english.items())
+        if keys and drawn.random() < UNTRANSLATED_TITLES
+    }
+
+    def heading(disguised: str) -> str:
+        original, share = copied.get(title_key(disguised), (disguised, 0))
+        return original if drawn.random() < share else disguised
+
+    return heading
+
+
+def _disguised_answers(answers: Answers) -> Answers:
+    def key_in(lang: str, key: str) -> str:
+        return title_key(DISGUISES[lang](key)) if lang in DISGUISES else key
+
+    return {
+        (a, b): {key_in(a, key): {key_in(b, k) for k in keys} for key, keys in queries.items()}
+        for (a, b), queries in answers.items()
+        if {a, b} <= {"en", *DISGUISES}
+    }
+
+
+def _made_up(scratch: Path) -> Iterator[tuple[str, LabelledCorpus]]:
+    for name, subjects in MADE_UP.items():
+        wikis = [MadeUpWiki(subjects, lang) for lang in ("kg", "ty")]
+
+        def write(folder: Path, wikis: list[MadeUpWiki] = wikis) -> list[Path]:
+            for wiki in wikis:
+                wiki.write(folder)
+            return [folder]
+
+        topics = random.Random(name).sample(range(2 * subjects.topics), 2 * MADE_UP_QUERIES)
+        answers: Answers = {
+            (a.lang, b.lang): {
+                title_key(a.headings[t]): {title_key(b.headings[t])}
+                if t < subjects.topics
+                else set()
+                for t in {*range(30), *topics}
+            }
+            for a, b in permutations(wikis)
+        }
+        yield name, LabelledCorpus(_built(scratch / name, write), answers)

@@ -1,0 +1,42 @@
+"""Two wikis' stored evidence, read in the direction that is being ranked."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiweave.sections.evidence.dictionaries import dictionary_of
+from wikiweave.sections.ranking.clues import NO_NAMES, PairClues
+from wikiweave.sections.ranking.cooccurrence import Cooccurrence
+from wikiweave.workspace.pairs import pair_name
+from wikiweave.workspace.table import Table
+
+
+def read_clues(tables: Mapping[str, Table], source: str, target: str) -> PairClues:
+    shard, sides = pair_name(*sorted((source, target))), "ab" if source < target else "ba"
+
+    def rows(name: str) -> pa.Table:
+        return tables[f"{name}/{shard}"].read()
+
+    keys = [tables[f"titles/{lang}"].read(["key"])["key"] for lang in (source, target)]
+    names = rows("name_pairs").select([f"key_{sides[0]}", f"key_{sides[1]}", "weight"])
+    return PairClues(
+        _matched_titles(rows("section_matches"), dict(zip(sides, keys, strict=True))),
+        names.rename_columns(NO_NAMES.names),
+        dictionary_of(rows("name_dictionary"), sides),
+        dictionary_of(rows("text_dictionary"), sides),
+        rows("encoder_trust")["trust"][0].as_py(),
+    )
+
+
+def _matched_titles(matches: pa.Table, keys: Mapping[str, pa.ChunkedArray]) -> Cooccurrence:
+    """`keys` has the source's titles first. Rows name their titles, so others are passed over."""
+    rows = {side: pc.index_in(matches[f"key_{side}"], keys[side].combine_chunks()) for side in keys}
+    uses = {f"uses_{side}": matches[f"uses_{side}"] for side in keys}
+    pairs = pa.table({**rows, **uses, "probability": matches["probability"]}).drop_null()
+    measures = [("probability", "sum"), ("probability", "max"), *((name, "max") for name in uses)]
+    source, target, *values = pairs.group_by(list(keys), use_threads=False).aggregate(measures)
+    names = "articles", "surest", "source_articles", "target_articles"
+    columns = {name: np.asarray(own, np.float32) for name, own in zip(names, values, strict=True)}
+    return Cooccurrence.of(np.asarray(source, np.int64), np.asarray(target, np.int64), columns)

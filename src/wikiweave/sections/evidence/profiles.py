@@ -1,0 +1,89 @@
+"""A title's profile: what its sections say and link to, and what kind of article it stands in."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from wikiweave.sections.evidence.terms import COLUMNS, TERMS, term_matrix, word_terms
+from wikiweave.vectors.arrays import Indices, unit_rows
+from wikiweave.vectors.groups import Floats, ranks_within, share
+from wikiweave.vectors.sparse_rows import largest_in_rows
+
+SECTIONS_PER_TITLE = 200
+TERMS_PER_PROFILE = 80
+# Beyond this, the rarest terms of each title are forgotten, to bound memory.
+MAX_ENTRIES = 20_000_000
+LEAST_RATE = 3e-4
+PROFILES = ("words", "links", "subjects")
+PROFILE_SCHEMA = pa.schema(
+    dict.fromkeys(PROFILES, TERMS)
+    | {f"{name}_weights": pa.list_(pa.float32()) for name in PROFILES}
+    | {"word_rate": pa.float32()}
+)
+
+
+def title_profiles(contents: Iterable[pa.RecordBatch], keys: pa.Array) -> pa.RecordBatch:
+    """A row for each key, from a wiki's section contents, in batches of whole articles.
+
+    `word_rate` is the mean log of the share of the wiki's sections that use a word of the title.
+    """
+    counts = {name: sparse.csr_array((len(keys), COLUMNS), dtype=np.float32) for name in PROFILES}
+    documents = {name: np.zeros(COLUMNS, np.float32) for name in PROFILES}
+    seen, sections = np.zeros(len(keys), np.int64), 0
+    for batch in contents:
+        titles = np.asarray(pc.index_in(batch["key"], keys).fill_null(-1), np.int64)
+        rows = np.flatnonzero(titles >= 0)
+        rows = rows[seen[titles[rows]] + ranks_within(titles[rows], -rows) < SECTIONS_PER_TITLE]
+        seen += np.bincount(titles[rows], minlength=len(keys))
+        sections += len(batch)
+        entries = np.ones(len(rows), np.float32), (titles[rows], rows)
+        by_title = sparse.csr_array(entries, shape=(len(keys), len(batch)))
+        for name, terms in _terms_by_profile(batch).items():
+            documents[name] += np.bincount(terms.indices, minlength=COLUMNS)
+            counts[name] += by_title @ terms
+            if counts[name].nnz > MAX_ENTRIES:
+                counts[name] = largest_in_rows(counts[name], MAX_ENTRIES // 2 // len(keys))
+    profiles = [_weighted(counts[name], documents[name], sections, seen) for name in PROFILES]
+    own = term_matrix([word_terms(key) for key in keys.to_pylist()])
+    logs = np.log(documents["words"] / max(sections, 1) + LEAST_RATE)
+    columns = [
+        *(_lists(p.indptr, p.indices.astype(np.int32)) for p in profiles),
+        *(_lists(p.indptr, p.data.astype(np.float32)) for p in profiles),
+        share(own @ logs, np.diff(own.indptr)).astype(np.float32),
+    ]
+    return pa.record_batch(columns, schema=PROFILE_SCHEMA)
+
+
+def profile_matrices(rows: pa.Table) -> dict[str, sparse.csr_array]:
+    """By name, a row of unit length for each title."""
+    matrices = {name: term_matrix(rows[name]) for name in PROFILES}
+    for name, matrix in matrices.items():
+        matrix.data = np.array(pc.list_flatten(rows[f"{name}_weights"]), np.float32)
+    return matrices
+
+
+def _terms_by_profile(batch: pa.RecordBatch) -> Mapping[str, sparse.csr_array]:
+    words, numbers, links = (term_matrix(batch[kind]) for kind in ("words", "numbers", "links"))
+    is_lead = np.asarray(batch["level"]) == 0
+    leads = np.maximum.accumulate(np.where(is_lead, np.arange(len(batch)), 0))
+    return {"words": words + numbers, "links": links, "subjects": (words + links)[leads]}
+
+
+def _weighted(
+    counts: sparse.csr_array, documents: Floats, sections: int, seen: Indices
+) -> sparse.csr_array:
+    """A term counts by how much more often the title's sections have it than others do."""
+    uses = np.repeat(seen, np.diff(counts.indptr))
+    rate = (documents[counts.indices] + 5) / (sections + 5)
+    counts.data = np.asarray(
+        counts.data * np.log(np.maximum(counts.data / uses / rate, 1)), np.float32
+    )
+    counts.eliminate_zeros()
+    return unit_rows(largest_in_rows(counts, TERMS_PER_PROFILE).sqrt())
+
+
+def _lists(starts: Indices, values: Floats | Indices) -> pa.Array:
+    return pa.ListArray.from_arrays(starts.astype(np.int32), values)

@@ -1,0 +1,191 @@
+"""Which sections of one subject's two articles are counterparts, learned without labels.
+
+This is Fellegi and Sunter's record linkage. Each clue's weight starts from a guess, and is then
+estimated for this pair of wikis, by matching and counting in turn. One clue is how often the same
+two titles were matched in other articles.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from wikiweave.sections.evidence.dictionaries import translated
+from wikiweave.sections.evidence.terms import idf_weighted, term_matrix
+from wikiweave.vectors.arrays import Indices, unit_rows
+from wikiweave.vectors.groups import Floats, Values, pair_codes, values_at
+from wikiweave.vectors.sparse_rows import all_pairs_within, entry_rows
+
+ROUNDS = 6
+MESSAGE_ROUNDS = 5
+# The odds that a section has a counterpart at all.
+MATCH_ODDS = 2.0
+# Clues overlap, so that their full weights would count some evidence twice.
+TEMPERING = 0.8
+# A weight's starting guess counts for this many matches.
+PRIOR_MATCHES = 40
+ARTICLES_PER_BLOCK = 500
+COSINES = np.array([1e-6, 0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3, 0.45, 0.65])
+POSITION_GAPS = np.array([0.03, 0.07, 0.12, 0.2, 0.3, 0.45, 0.6])
+SIZE_GAPS = np.array([0.25, 0.5, 0.8, 1.2, 1.8, 2.6])
+ASSOCIATIONS = np.array([0.01, 0.03, 0.07, 0.15, 0.3, 0.5])
+OTHER_USES = np.array([2, 6])
+
+
+@dataclass(frozen=True)
+class SharedSections:
+    """One wiki's sections of level 2 and 3 in the shared articles, which both wikis number alike."""
+
+    article: Indices
+    """Sorted."""
+    contents: pa.Table
+
+    @cached_property
+    def title(self) -> Indices:
+        keys = self.contents["key"].combine_chunks().dictionary_encode()
+        return np.asarray(keys.indices, np.int64)
+
+    @cached_property
+    def uses(self) -> Indices:
+        """How many of these sections have the same title as each."""
+        return np.bincount(self.title)[self.title]
+
+    @cached_property
+    def is_top(self) -> Values:
+        return np.asarray(self.contents["level"]) == 2
+
+    @cached_property
+    def position(self) -> Values:
+        """How far down its article each is, from 0 to 1. A subsection counts as a third."""
+        steps = np.where(self.is_top, 1, 1 / 3)
+        totals = np.bincount(self.article, steps)
+        before = steps.cumsum() - (totals.cumsum() - totals)[self.article]
+        return np.asarray((before - steps / 2) / totals[self.article])
+
+    @cached_property
+    def size(self) -> Values:
+        """Log of its length over that of its article's typical section."""
+        logs = np.log(np.asarray(self.contents["characters"]) + 20)
+        return np.asarray(logs - np.bincount(self.article, logs)[self.article] / self.siblings)
+
+    @property
+    def siblings(self) -> Indices:
+        return np.bincount(self.article)[self.article]
+
+    def starts(self, articles: int) -> Indices:
+        return np.searchsorted(self.article, np.arange(articles + 1))
+
+
+@dataclass(frozen=True)
+class _Clue:
+    """One comparison of each pair of sections, in bins. The last bin is for "unknown"."""
+
+    bins: Values
+    guesses: Values
+    """Each bin's log-likelihood ratio, before it is estimated."""
+
+    @classmethod
+    def of(cls, values: Values, edges: Values, guess: Callable[[Values], Values]) -> "_Clue":
+        bins = np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values, "right"))
+        return cls(bins.astype(np.uint8), np.append(guess(np.append(0, edges)), 0))
+
+    def weights(self, probability: Values | None, chance: Values) -> Values:
+        """Each pair's log-likelihood ratio: how much commoner its bin is among matches."""
+        by_chance = np.bincount(self.bins, chance, len(self.guesses))[:-1] + 1e-3
+        by_chance /= by_chance.sum()
+        matches = by_chance * np.exp(self.guesses[:-1])
+        matches *= PRIOR_MATCHES / matches.sum()
+        if probability is not None:
+            matches += np.bincount(self.bins, probability, len(self.guesses))[:-1]
+        return np.append(np.log(matches / matches.sum() / by_chance), 0)[self.bins]
+
+
+def match_sections(
+    a: SharedSections, b: SharedSections, articles: int, dictionary: sparse.csr_array
+) -> tuple[Indices, Indices, Floats]:
+    """Each section of `a` with each of the same article in `b`, and the chance that they match."""
+    i, j = all_pairs_within(a.starts(articles), b.starts(articles))
+    if not len(i):
+        return i, j, np.zeros(0, np.float32)
+    clues = _content_clues(a, b, i, j, dictionary)
+    _, title_pair = np.unique(pair_codes(a.title[i], b.title[j]), return_inverse=True)
+    chance = 1 / np.sqrt(a.siblings[i] * b.siblings[j])
+    other_uses = a.uses[i] - 1, b.uses[j] - 1
+    probability = None
+    for _ in range(ROUNDS):
+        # At first, two titles are taken to match wherever they share an article.
+        counted = np.full(len(i), 0.5) if probability is None else probability
+        elsewhere = np.bincount(title_pair, counted)[title_pair] - counted
+        titles = _title_clue(elsewhere, *other_uses)
+        weight = sum(clue.weights(probability, chance) for clue in (*clues, titles))
+        probability = _one_to_one(i, j, MATCH_ODDS * chance * np.exp(TEMPERING * weight))
+    return i, j, np.asarray(probability, np.float32)
+
+
+def _content_clues(
+    a: SharedSections, b: SharedSections, i: Indices, j: Indices, dictionary: sparse.csr_array
+) -> list[_Clue]:
+    clues = [
+        _Clue.of(abs(a.position[i] - b.position[j]), POSITION_GAPS, lambda gap: -2 * gap),
+        _Clue.of(abs(a.size[i] - b.size[j]), SIZE_GAPS, lambda gap: -0.4 * gap),
+        _Clue.of(1.0 * (a.is_top[i] != b.is_top[j]), np.ones(1), lambda differs: -differs),
+    ]
+    for kind in "words", "numbers", "links":
+        ours, theirs = (idf_weighted(term_matrix(side.contents[kind])) for side in (a, b))
+        if kind == "words":
+            ours = unit_rows(translated(ours, dictionary))
+        is_known = (np.diff(ours.indptr) > 0)[i] & (np.diff(theirs.indptr) > 0)[j]
+        cosines = np.where(is_known, _cosines(a.article, ours, b.article, theirs, i, j), np.nan)
+        clues.append(_Clue.of(cosines, COSINES, lambda cosine: 6 * np.sqrt(cosine)))
+    return clues
+
+
+def _title_clue(matched_elsewhere: Values, uses_a: Values, uses_b: Values) -> _Clue:
+    """A pair is judged by the other articles alone, and says more the more of them there are."""
+    fewer = np.minimum(uses_a, uses_b)
+    association = matched_elsewhere / np.sqrt(np.maximum(uses_a * uses_b, 1))
+    width, strata = len(ASSOCIATIONS) + 1, len(OTHER_USES) + 1
+    bins = np.searchsorted(ASSOCIATIONS, association) + width * np.searchsorted(
+        OTHER_USES, fewer, "right"
+    )
+    guesses = np.tile(6 * np.sqrt(np.append(0, ASSOCIATIONS)), strata)
+    return _Clue(np.where(fewer > 0, bins, width * strata), np.append(guesses, 0))
+
+
+def _cosines(
+    article_a: Indices,
+    ours: sparse.csr_array,
+    article_b: Indices,
+    theirs: sparse.csr_array,
+    i: Indices,
+    j: Indices,
+) -> Floats:
+    """For each pair of sections. Each article gets columns of its own, so no others are compared."""
+    cosines = np.zeros(len(i), np.float32)
+    for first in range(0, article_a[-1] + 1, ARTICLES_PER_BLOCK):
+        bounds = first, first + ARTICLES_PER_BLOCK
+        rows_a, rows_b = (slice(*np.searchsorted(of, bounds)) for of in (article_a, article_b))
+        blocks = (ours[rows_a], article_a[rows_a]), (theirs[rows_b], article_b[rows_b])
+        codes = [pair_codes(article[entry_rows(block)], block.indices) for block, article in blocks]
+        distinct, columns = np.unique(np.concatenate(codes), return_inverse=True)
+        x, y = (
+            sparse.csr_array((block.data, own, block.indptr), (block.shape[0], len(distinct)))
+            for (block, _), own in zip(blocks, np.split(columns, [len(codes[0])]), strict=True)
+        )
+        cells = slice(*np.searchsorted(i, [rows_a.start, rows_a.stop]))
+        cosines[cells] = values_at(x @ y.T, i[cells] - rows_a.start, j[cells] - rows_b.start)
+    return cosines
+
+
+def _one_to_one(i: Indices, j: Indices, odds: Values) -> Values:
+    """Each pair's probability, if a section has one counterpart or none (belief propagation)."""
+    free = np.ones(len(odds))
+    for _ in range(MESSAGE_ROUNDS):
+        claims = odds * free
+        wanted = odds / (1 + np.bincount(i, claims)[i] - claims)
+        free = 1 / (1 + np.bincount(j, wanted)[j] - wanted)
+    claims = odds * free
+    return np.asarray(claims / (1 + np.bincount(i, claims)[i]))
