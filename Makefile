@@ -7,7 +7,7 @@ PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxpr
 MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
 .PHONY: install dev demo system lint quick-tests check test
-.PHONY: rankers section-rankers matchers link-ranker
+.PHONY: rankers role-models section-rankers matchers link-ranker
 
 install: .venv/installed
 
@@ -59,7 +59,10 @@ test:
 	$(MAKE) lint
 	$(PYTEST)
 
-rankers: section-rankers matchers link-ranker
+rankers: role-models section-rankers matchers link-ranker
+
+role-models: dev
+	$(BIN)/python -m scripts.train_roles --data $(DATA)
 
 section-rankers: dev
 	$(BIN)/python scripts/train_rankers.py --corpus $(DATA)/slice --workspace build/rankers \

@@ -11,7 +11,8 @@ from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.page import Page
 from wikiweave.corpus.dumps.pages import read_pages
 from wikiweave.corpus.dumps.pieces import Piece, is_stream, pieces_of
-from wikiweave.corpus.wikitext.sizes import section_sizes
+from wikiweave.corpus.wikitext.markup import Markup, count_markup
+from wikiweave.corpus.wikitext.sizes import section_sizes, section_sources
 from wikiweave.corpus.wikitext.template_rules import rules_for
 from wikiweave.engine.local import Engine
 from wikiweave.engine.parts import Part
@@ -36,6 +37,8 @@ _SECTION = pa.struct(
         "text": pa.string(),
         "source_bytes": pa.int32(),
         "source_characters": pa.int32(),
+        # Null where the section's wikitext is unknown.
+        "markup": pa.struct(dict.fromkeys(Markup._fields, pa.int16())),
     }
 )
 _LINK = pa.struct(
@@ -140,9 +143,11 @@ def _batch(pages: Sequence[Page], first_page: int) -> pa.RecordBatch:
 
 
 def _section_rows(page: Page) -> Iterator[tuple[object, ...]]:
-    top_section, sizes = 0, section_sizes(page.wikitext, page.sections)
+    sources = section_sources(page.wikitext, page.sections)
+    top_section, sizes = 0, section_sizes(sources, page.sections)
     for position, (section, size) in enumerate(zip(page.sections, sizes, strict=True)):
         if section.level <= 2:
             top_section = position
-        key = title_key(section.heading)
-        yield position, section.level, section.heading, key, top_section, section.text, *size
+        level, heading = section.level, section.heading
+        markup = count_markup(sources[position]) if sources else None
+        yield position, level, heading, title_key(heading), top_section, section.text, *size, markup

@@ -7,7 +7,7 @@ forgotten.
 
 STAGE_VERSIONS = {
     # Reading dumps and concept tables
-    "pages": 1,
+    "pages": 2,
     "sitelinks": 1,
     "page_list": 1,
     "redirects": 1,
@@ -36,6 +36,8 @@ STAGE_VERSIONS = {
     "title_uses": 1,
     "exemplars": 1,
     "cooccurrence": 1,
+    # What titles are for. `roles` covers the bundled models too.
+    "roles": 1,
     # The paper's evidence
     "section_measures": 1,
     "title_statistics": 1,

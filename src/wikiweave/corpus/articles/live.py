@@ -10,7 +10,7 @@ from wikiweave.corpus.articles.action_api import ActionApi, LivePage
 from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.parsing import parse_wikitext
 from wikiweave.corpus.sites.titles import MAX_TITLE_BYTES
-from wikiweave.corpus.wikitext.sizes import section_sizes
+from wikiweave.corpus.wikitext.sizes import section_sizes, section_sources
 from wikiweave.errors import InputError
 from wikiweave.storage import cache_folder, fingerprint, read_versioned, write_versioned
 
@@ -34,7 +34,7 @@ class LiveArticles:
         for title, found in pages.items():
             if found and found.wikitext is not None:
                 sections = parse_wikitext(found.wikitext, lang, title=found.title).sections
-                sizes = section_sizes(found.wikitext, sections)
+                sizes = section_sizes(section_sources(found.wikitext, sections), sections)
                 versions[title] = ArticleVersion(lang, found.title, sections, sizes, found.others)
         return versions
 

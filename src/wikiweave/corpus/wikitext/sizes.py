@@ -20,15 +20,18 @@ class Size(NamedTuple):
     """The same, without the line of a level-2 heading."""
 
 
-def section_sizes(wikitext: str, sections: Sequence[Section]) -> list[Size]:
-    """Return each section's size.
-
-    It is that of the plain text if the wikitext is unknown, or if markup hides or adds a heading.
-    """
+def section_sources(wikitext: str, sections: Sequence[Section]) -> list[str] | None:
+    """Return each section's wikitext. None if it is unknown, or markup hides or adds a heading."""
     starts = [found.start() for found in _HEADING.finditer("\n" + wikitext) if found[1]]
     if not wikitext or len(starts) != len(sections) - 1:
+        return None
+    return [wikitext[start:end] for start, end in pairwise([0, *starts, len(wikitext)])]
+
+
+def section_sizes(sources: Sequence[str] | None, sections: Sequence[Section]) -> list[Size]:
+    """Return the size of each section's source, or of its plain text where there are none."""
+    if sources is None:
         return [Size(len(section.text.encode()), len(section.text)) for section in sections]
-    sources = (wikitext[start:end] for start, end in pairwise([0, *starts, len(wikitext)]))
     return [
         Size(len(source.encode()), len(source.partition("\n")[2] if s.level in (1, 2) else source))
         for s, source in zip(sections, sources, strict=True)

@@ -15,6 +15,7 @@ from wikiweave.sections.ranking.lexicon import encoder_text
 from wikiweave.sections.ranking.nearest import find_nearest
 from wikiweave.sections.ranking.synonyms import SYNONYMS
 from wikiweave.sections.ranking.wikis import PIVOTS, pivots_of
+from wikiweave.sections.roles import find_roles
 from wikiweave.sections.settings import LOCAL, AlignSettings, model_file_name
 from wikiweave.vectors.arrays import to_column
 from wikiweave.vectors.encoders import Encoder
@@ -56,6 +57,7 @@ class DefaultMethod:
             encoder.prepare([text for job in unwritten for text in _texts(job.inputs[0])])
             encoder.release()
         engine.run_stage(ws, vectors)
+        find_roles(ws, engine, encoder, languages_of(needed))
         note_exact_search(max(job.inputs[0].manifest.rows for job in vectors.jobs))
         engine.run_stage(ws, _nearest_titles(ws, needed))
         return hubs

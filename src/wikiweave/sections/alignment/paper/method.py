@@ -10,7 +10,9 @@ from wikiweave.sections.alignment.paper.stages import TABLES, compare_sections, 
 from wikiweave.sections.alignment.stored import common_evidence
 from wikiweave.sections.ranking.feature_rows import Features
 from wikiweave.sections.ranking.synonyms import UNFILTERED_SYNONYMS
+from wikiweave.sections.roles import find_roles
 from wikiweave.sections.settings import AlignSettings, Inference
+from wikiweave.vectors.encoders import NO_ENCODER, Encoder
 from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair, languages_of
 
@@ -31,6 +33,7 @@ class PaperMethod:
         self, ws: WorkspaceUpdate, engine: Engine, settings: AlignSettings, pairs: Sequence[Pair]
     ) -> list[str]:
         count_titles(ws, engine, pairs, settings.max_titles)
+        find_roles(ws, engine, Encoder(NO_ENCODER), languages_of(pairs))
         measure_sections(ws, engine, pairs)
         compare_sections(ws, engine, pairs)
         return []

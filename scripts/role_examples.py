@@ -1,0 +1,160 @@
+"""Training rows for the role models: each wiki as it is, and as a smaller or stranger wiki."""
+
+import tomllib
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from wikiweave.corpus.inputs import find_inputs
+from wikiweave.corpus.page_table import page_tables, parse_dumps
+from wikiweave.engine.local import Engine
+from wikiweave.languages import title_key
+from wikiweave.sections.roles.contents import CONTENTS, LINKS, MARKUP, read_contents
+from wikiweave.sections.roles.features import content_rows, feature_rows, frequency_rows, wording_rows
+from wikiweave.sections.roles.model import ROLES
+from wikiweave.sections.roles.wording import prototype_cosines, prototype_texts, title_vectors
+from wikiweave.vectors.encoders import Encoder
+
+LABELS = tomllib.loads(Path(__file__).with_name("section_roles.toml").read_text(encoding="utf-8"))
+FOLDERS = ("slice", "dumps", "linked", "berlin")
+# Each of these files also holds the pages of other wikis.
+MIXED = {("berlin", "ar"), ("berlin", "ms")}
+# How often a view of a wiki lacks these features.
+LOSSES = {(): 0.55, MARKUP: 0.1, (*MARKUP, *LINKS): 0.1, CONTENTS: 0.25}
+SHARES_OF_SECTIONS = (1, 1, 1, 0.3, 0.1, 0.03, 0.01)
+SHARES_SCRAMBLED = (0, 0, 0, 0.5, 1, 1)
+VIEWS = 28
+
+
+@dataclass(frozen=True)
+class Wiki:
+    """The level-2 and level-3 sections of one wiki's dumps in one folder."""
+
+    lang: str
+    titles: list[str]
+    title_of: np.ndarray
+    """For each section, its place in `titles`."""
+    contents: np.ndarray
+
+    @cached_property
+    def uses(self) -> np.ndarray:
+        return np.bincount(self.title_of, minlength=len(self.titles))
+
+    def column(self, name: str) -> np.ndarray:
+        return self.contents[:, CONTENTS.index(name)]
+
+    def means(self, sections: np.ndarray | slice = slice(None)) -> np.ndarray:
+        sums, counts = np.zeros((2, len(self.titles), len(CONTENTS)))
+        values = self.contents[sections].astype(np.float64)
+        np.add.at(sums, self.title_of[sections], np.nan_to_num(values))
+        np.add.at(counts, self.title_of[sections], np.isfinite(values).astype(np.float64))
+        return (sums / np.where(counts, counts, np.nan)).astype(np.float32)
+
+    def labels(self) -> np.ndarray:
+        """A column for each role. An appendix's row sums to 1."""
+        listed = [set(map(title_key, LABELS.get(self.lang, {}).get(role, ()))) for role in ROLES]
+        has = np.array([[key in keys for keys in listed] for key in map(title_key, self.titles)])
+        return has / np.maximum(has.sum(axis=1, keepdims=True), 1)
+
+    def steps(self) -> np.ndarray:
+        """A sample, which spares the encoder: how many titles each stands for, or 0 if none."""
+        means, uses = dict(zip(CONTENTS, self.means().T, strict=True)), self.uses
+        is_closing = (means["prose_after"] < 0.05) & (means["is_prose"] < 0.5)
+        is_rare_subsection = (means["is_subsection"] == 1) & (uses == 1)
+        step = np.select([uses >= 5, is_closing, uses >= 2], [1, 1, 4], 12)
+        step = np.where(is_rare_subsection, 8 * step, step) if uses.max() > 5 else 1 + ~is_closing
+        step[self.labels().any(axis=1)] = 1
+        drawn = np.array([zlib.crc32(title.encode()) for title in self.titles]) % step == 0
+        return drawn * step
+
+
+@dataclass(frozen=True)
+class Examples:
+    rows: np.ndarray
+    labels: np.ndarray
+    weights: np.ndarray
+    langs: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+        return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
+
+    def where(self, is_kept: np.ndarray) -> "Examples":
+        return Examples(*(column[is_kept] for column in vars(self).values()))
+
+
+def read_wikis(data: Path, work: Path) -> Iterator[Wiki]:
+    engine = Engine(jobs=1)
+    for folder in FOLDERS:
+        files = sorted((data / folder).glob("*pages-articles*.xml*"))
+        dumps = find_inputs(files, None, None).dumps_by_language()
+        with engine.updating(work / folder, create=True) as ws:
+            parse_dumps(ws, engine, dumps, allow_partial=True)
+        for lang in sorted(lang for lang in dumps if (folder, lang) not in MIXED):
+            found = list(read_contents(page_tables(ws, lang)))
+            keys = [key for part in found for key in part.keys.to_pylist()]
+            headings = [heading for part in found for heading in part.headings.to_pylist()]
+            spellings = Counter(zip(keys, headings, strict=True)).most_common()
+            titles = dict(spelling for spelling, _ in reversed(spellings))
+            places = {key: place for place, key in enumerate(titles)}
+            if titles:
+                contents = np.concatenate([part.values for part in found])
+                title_of = np.array([places[key] for key in keys])
+                yield Wiki(lang, list(titles.values()), title_of, contents)
+
+
+def training_examples(wikis: Sequence[Wiki], encoder: Encoder) -> Examples:
+    """Only of the wikis that have labels, so the small wikis that test the models stay out."""
+    labelled, random = [wiki for wiki in wikis if wiki.lang in LABELS], np.random.default_rng(0)
+    sampled = [[wiki.titles[n] for n in np.flatnonzero(wiki.steps())] for wiki in labelled]
+    listed = [title for roles in LABELS.values() for titles in roles.values() for title in titles]
+    texts = [title.lower() for titles in (*sampled, listed) for title in titles]
+    encoder.prepare([*texts, *prototype_texts()])
+    # A title's cosines, where the encoder does not know the language, are like any other title's.
+    noise = prototype_cosines(title_vectors(texts[: -len(listed) : 5], encoder), encoder)
+    noise = noise[noise.max(axis=1) < np.quantile(noise.max(axis=1), 0.9)]
+    parts = [view for wiki in labelled for view in _views(wiki, encoder, noise, random)]
+    return Examples.joined([*parts, *(_listed_only(lang, encoder) for lang in LABELS)])
+
+
+def _views(
+    wiki: Wiki, encoder: Encoder, noise: np.ndarray, random: np.random.Generator
+) -> Iterator[Examples]:
+    stands_for = np.minimum(wiki.steps(), 4)
+    kept = np.flatnonzero(stands_for)
+    vectors, labels = title_vectors([wiki.titles[n] for n in kept], encoder), wiki.labels()[kept]
+    readings = [prototype_cosines(vectors, encoder, without) for without in (None, wiki.lang)]
+    is_large = wiki.uses.max() > 5
+    for number in range(VIEWS if is_large else VIEWS // 3):
+        share = SHARES_OF_SECTIONS[number % len(SHARES_OF_SECTIONS)] if is_large else 1
+        sections = np.flatnonzero(random.random(len(wiki.title_of)) < share)
+        uses = np.bincount(wiki.title_of[sections], minlength=len(wiki.titles))
+        contents = wiki.means(sections)
+        lost = list(LOSSES)[random.choice(len(LOSSES), p=list(LOSSES.values()))]
+        contents[:, np.isin(CONTENTS, lost)] = np.nan
+        scrambled = random.choice(SHARES_SCRAMBLED) if lost != CONTENTS else random.random() < 0.15
+        is_scrambled = random.random((len(kept), 1)) < scrambled
+        cosines = np.where(is_scrambled, random.choice(noise, len(kept)), readings[number % 2])
+        counts = uses * (lost != CONTENTS or random.random() < 0.6)
+        of_title = frequency_rows(counts)[kept], wording_rows(counts[kept], cosines)
+        parts = *of_title, content_rows(counts, contents)[kept]
+        weights = stands_for[kept] * (1 + np.log(np.maximum(uses[kept], 1)))
+        # Rare content titles are most of a large wiki, and one in four of them teaches as much.
+        step = np.where(labels.any(axis=1) | (uses[kept] >= 5) | (share < 1) | ~is_large, 1, 4)
+        is_drawn = (uses[kept] > 0) & (random.random(len(kept)) * step < 1)
+        langs = np.full(len(kept), wiki.lang)
+        yield Examples(np.column_stack(parts), labels, weights * step, langs).where(is_drawn)
+
+
+def _listed_only(lang: str, encoder: Encoder) -> Examples:
+    """A wiki's labelled titles as if the corpus had never seen them, which is true of many."""
+    titles = sorted({title for titles in LABELS[lang].values() for title in titles})
+    labels = Wiki(lang, titles, np.zeros(0, int), np.zeros(0)).labels()
+    cosines, counts = prototype_cosines(title_vectors(titles, encoder), encoder), np.zeros(len(titles))
+    rows = feature_rows(counts, cosines)
+    return Examples(rows, labels, np.ones(len(titles)), np.full(len(titles), lang))
