@@ -97,7 +97,8 @@ def prose_taken(answers: Sequence[Answers], system: str) -> tuple[float, float]:
         wiki, is_content = a.wiki, ~a.wiki.labels().any(axis=1)
         kinds = np.array(
             [
-                np.bincount(wiki.title_of, wiki.column("is_prose") * is_kind)[a.titles] * a.stands_for
+                np.bincount(wiki.title_of, (wiki.column("is_prose") == 1) & is_kind)[a.titles]
+                * a.stands_for
                 for is_kind in (wiki.column("has_items") == 0, is_content[wiki.title_of])
             ]
         )

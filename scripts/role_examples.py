@@ -14,8 +14,13 @@ from wikiweave.corpus.inputs import find_inputs
 from wikiweave.corpus.page_table import page_tables, parse_dumps
 from wikiweave.engine.local import Engine
 from wikiweave.languages import title_key
-from wikiweave.sections.roles.contents import CONTENTS, LINKS, MARKUP, read_contents
-from wikiweave.sections.roles.features import content_rows, feature_rows, frequency_rows, wording_rows
+from wikiweave.sections.roles.contents import CONTENTS, LINKS, MARKUP, OF_TEXT, ORDER, read_contents
+from wikiweave.sections.roles.features import (
+    content_rows,
+    feature_rows,
+    frequency_rows,
+    wording_rows,
+)
 from wikiweave.sections.roles.model import ROLES
 from wikiweave.sections.roles.wording import prototype_cosines, prototype_texts, title_vectors
 from wikiweave.vectors.encoders import Encoder
@@ -28,7 +33,9 @@ MIXED = {("berlin", "ar"), ("berlin", "ms")}
 LOSSES = {(): 0.55, MARKUP: 0.1, (*MARKUP, *LINKS): 0.1, CONTENTS: 0.25}
 SHARES_OF_SECTIONS = (1, 1, 1, 0.3, 0.1, 0.03, 0.01)
 SHARES_SCRAMBLED = (0, 0, 0, 0.5, 1, 1)
-VIEWS = 28
+VIEWS = 42
+# The shares of the views that are changed in each of the ways below.
+SHARE_UNFINISHED, SHARE_REORDERED, SHARE_GROWN = 0.25, 0.35, 0.3
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,7 @@ class Wiki:
     def steps(self) -> np.ndarray:
         """A sample, which spares the encoder: how many titles each stands for, or 0 if none."""
         means, uses = dict(zip(CONTENTS, self.means().T, strict=True)), self.uses
-        is_closing = (means["prose_after"] < 0.05) & (means["is_prose"] < 0.5)
+        is_closing = (means["prose_after"] < 0.05) & ~(means["is_prose"] >= 0.5)
         is_rare_subsection = (means["is_subsection"] == 1) & (uses == 1)
         step = np.select([uses >= 5, is_closing, uses >= 2], [1, 1, 4], 12)
         step = np.where(is_rare_subsection, 8 * step, step) if uses.max() > 5 else 1 + ~is_closing
@@ -135,6 +142,12 @@ def _views(
         sections = np.flatnonzero(random.random(len(wiki.title_of)) < share)
         uses = np.bincount(wiki.title_of[sections], minlength=len(wiki.titles))
         contents = wiki.means(sections)
+        if random.random() < SHARE_UNFINISHED:
+            _leave_unfinished(contents, wiki.labels().any(axis=1), uses, random)
+        if random.random() < SHARE_REORDERED:
+            _reorder(contents, kept[labels.any(axis=1) & (uses[kept] > 0)], random)
+        if not is_large and random.random() < SHARE_GROWN:
+            uses = uses * _grown(wiki.labels().any(axis=1), random)
         lost = list(LOSSES)[random.choice(len(LOSSES), p=list(LOSSES.values()))]
         contents[:, np.isin(CONTENTS, lost)] = np.nan
         scrambled = random.choice(SHARES_SCRAMBLED) if lost != CONTENTS else random.random() < 0.15
@@ -143,7 +156,7 @@ def _views(
         counts = uses * (lost != CONTENTS or random.random() < 0.6)
         of_title = frequency_rows(counts)[kept], wording_rows(counts[kept], cosines)
         parts = *of_title, content_rows(counts, contents)[kept]
-        weights = stands_for[kept] * (1 + np.log(np.maximum(uses[kept], 1)))
+        weights = stands_for[kept] * (1 + is_large * np.log(np.maximum(uses[kept], 1)))
         # Rare content titles are most of a large wiki, and one in four of them teaches as much.
         step = np.where(labels.any(axis=1) | (uses[kept] >= 5) | (share < 1) | ~is_large, 1, 4)
         is_drawn = (uses[kept] > 0) & (random.random(len(kept)) * step < 1)
@@ -151,10 +164,51 @@ def _views(
         yield Examples(np.column_stack(parts), labels, weights * step, langs).where(is_drawn)
 
 
+def _leave_unfinished(
+    contents: np.ndarray, is_appendix: np.ndarray, uses: np.ndarray, random: np.random.Generator
+) -> None:
+    """As if articles began as skeletons: some sections are blank, or hold a stub's notice."""
+    # One section of each title keeps its text.
+    blank = random.binomial(uses - (uses > 0), random.uniform(0, 0.7, len(uses)))
+    blank = blank / np.maximum(uses, 1)
+    notice = np.full(len(uses), random.uniform(0, 0.6))
+    # Whole runs of pages, such as those for dates, are made with headings that nobody fills.
+    is_unfilled = ~is_appendix & (random.random(len(uses)) < 0.3)
+    blank[is_unfilled], notice[is_unfilled] = 1, 0
+    contents[np.ix_(is_unfilled, np.isin(CONTENTS, OF_TEXT))] = np.nan
+    held = dict.fromkeys(("has_reference_lists", "has_footnotes", "has_tables"), 0.0)
+    held |= {
+        "is_empty": 1,
+        "is_blank": 1 - notice,
+        "has_templates": notice,
+        "only_templates": notice,
+    }
+    for name, value in held.items():
+        column = contents[:, CONTENTS.index(name)]
+        column += blank * (value - column)
+
+
+def _reorder(contents: np.ndarray, appendices: np.ndarray, random: np.random.Generator) -> None:
+    """Wikis order their appendices in more ways than the few large ones here show."""
+    columns = np.isin(CONTENTS, ORDER)
+    contents[np.ix_(appendices, columns)] = contents[
+        np.ix_(random.permutation(appendices), columns)
+    ]
+
+
+def _grown(is_appendix: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Counts for one article's titles, as if its wiki had hundreds of articles like it."""
+    least, most = np.where(is_appendix, 5, 1), np.where(is_appendix, 300, 100)
+    return np.exp(random.uniform(np.log(least), np.log(most))).round().astype(int)
+
+
 def _listed_only(lang: str, encoder: Encoder) -> Examples:
     """A wiki's labelled titles as if the corpus had never seen them, which is true of many."""
     titles = sorted({title for titles in LABELS[lang].values() for title in titles})
     labels = Wiki(lang, titles, np.zeros(0, int), np.zeros(0)).labels()
-    cosines, counts = prototype_cosines(title_vectors(titles, encoder), encoder), np.zeros(len(titles))
+    cosines, counts = (
+        prototype_cosines(title_vectors(titles, encoder), encoder),
+        np.zeros(len(titles)),
+    )
     rows = feature_rows(counts, cosines)
     return Examples(rows, labels, np.ones(len(titles)), np.full(len(titles), lang))

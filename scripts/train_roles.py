@@ -13,14 +13,23 @@ from wikiweave.trees.training import TrainingRows, train_trees
 from wikiweave.vectors.encoders import NO_ENCODER, Encoder
 from wikiweave.vectors.models import LABSE, MINILM
 
+# More of these can only speak for a role, which keeps the trees from learning one wiki's quirks.
+SIGNS = {
+    "references": ("has_reference_lists", "only_templates"),
+    "notes": ("has_grouped_lists",),
+    "see_also": ("linked_share", "link_items_per_item"),
+    "external_links": ("url_items_per_item",),
+    "further_reading": ("has_isbns", "years", "italics_per_item"),
+}
+
 
 def train_roles(examples: Examples) -> RoleModel:
     is_appendix = examples.labels.any(axis=1)
-    rising = ("cosine", "lead")
+    rising = ("cosine", "lead", "has_reference_lists", "url_items_per_item")
     trees = {APPENDIX: _trees(examples, is_appendix, rising, 150, max_depth=5, eta=0.1)}
     appendices = examples.where(is_appendix)
     for role, shares in zip(ROLES, appendices.labels.T, strict=True):
-        rising = (f"cosine_{role}", f"lead_{role}")
+        rising = (f"cosine_{role}", f"lead_{role}", *SIGNS.get(role, ()))
         trees[role] = _trees(appendices, shares, rising, 50, eta=0.15)
     return RoleModel(trees)
 

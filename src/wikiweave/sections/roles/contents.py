@@ -31,20 +31,28 @@ PER_ITEM = ("link_items", "url_items", "template_items", "urls", "isbns", "itali
 PRESENT = ("templates", "reference_lists", "grouped_lists", "footnotes", "urls", "isbns", "tables")
 SIDES = ("before", "after")
 
-TEXT = (
-    *("is_subsection", "has_subsections", "is_empty", "is_prose", "characters", "lines"),
-    *("line_length", "names_subject", *PATTERNS),
-    *("position", "sections_after", "is_last", "text_before", "prose_after"),
-    *(f"empty_{side}" for side in (*SIDES, "next", "previous")),
+# Small wikis leave many sections empty. These describe only the sections that have text.
+OF_TEXT = (
+    *("is_prose", "characters", "lines", "line_length", "names_subject", *PATTERNS),
+    *("linked_share", "links_per_line", "listed_links", "has_items", "has_urls", "has_isbns"),
+    *("items", *(f"{name}_per_item" for name in PER_ITEM)),
+)
+ORDER = (
+    *("position", "sections_after", "is_last", "empty_next", "empty_previous"),
+    *(f"{kind}_{s}" for kind in ("empty", "link_list", "footnote_list", "url_list") for s in SIDES),
+)
+CONTENTS = (
+    *("is_subsection", "has_subsections", "is_empty", "text_before", "prose_after"),
+    *("has_templates", "has_reference_lists", "has_grouped_lists", "has_footnotes", "has_tables"),
+    *("only_templates", "is_blank", "article_has_footnotes", *OF_TEXT, *ORDER),
 )
 LINKS = ("linked_share", "links_per_line", "listed_links", *(f"link_list_{s}" for s in SIDES))
 MARKUP = (
     *(f"has_{name}" for name in (*PRESENT, "items")),
     *(f"{name}_per_item" for name in PER_ITEM),
-    *("items", "only_templates", "article_has_footnotes"),
+    *("items", "only_templates", "is_blank", "article_has_footnotes"),
     *(f"{kind}_{side}" for kind in ("footnote_list", "url_list") for side in SIDES),
 )
-CONTENTS = (*TEXT, *LINKS, *MARKUP)
 
 
 @dataclass(frozen=True)
@@ -54,7 +62,7 @@ class SectionContents:
     keys: pa.Array
     headings: pa.Array
     values: Floats
-    """A column for each of `CONTENTS`. NaN where the article has no links, or no known markup."""
+    """A column for each of `CONTENTS`. NaN where a section or its dump lacks what it describes."""
 
 
 def read_contents(pages: Sequence[Table]) -> Iterator[SectionContents]:
@@ -135,6 +143,9 @@ def _ratio(counts: Array, totals: Array) -> Array:
 
 def _contents(sections: _Sections) -> SectionContents:
     columns = _of_text(sections) | _of_place(sections) | _of_links(sections) | _of_markup(sections)
+    # A list of citation templates has no text, but it has items.
+    is_filled = ~columns["is_empty"] | (columns["has_items"] == 1)
+    columns |= _known_where(is_filled, {name: columns[name] for name in OF_TEXT})
     kept = np.flatnonzero(np.isin(sections.level, (2, 3)))
     values = np.column_stack([columns[name][kept] for name in CONTENTS]).astype(np.float32)
     keys, headings = (sections.rows.field(name).take(kept) for name in ("key", "heading"))
@@ -216,12 +227,13 @@ def _of_markup(s: _Sections) -> dict[str, Array]:
         **{f"{name}_per_item": np.log1p(_ratio(held[name], held["items"])) for name in PER_ITEM},
         "items": np.log1p(held["items"]),
         "only_templates": only_templates,
+        "is_blank": s.inside(s.characters + sum(own[name] for name in PRESENT)) == 0,
         "article_has_footnotes": s.in_article(own["footnotes"]) > 0,
         **s.around("footnote_list", is_footnote_list),
         **s.around("url_list", 2 * own["url_items"] > own["items"]),
     }
     # An article without any was saved as plain text, so its zeros would say nothing.
-    is_marked_up = s.in_article(own["templates"] + own["urls"] + own["reference_lists"]) > 0
+    is_marked_up = s.in_article(own["templates"] + own["reference_lists"]) > 0
     is_marked_up |= pc.list_value_length(s.batch["links"]).to_numpy()[s.page] > 0
     return _known_where(is_marked_up & markup.is_valid().to_numpy(zero_copy_only=False), columns)
 
