@@ -22,7 +22,7 @@ from wikiweave.sections.matching.encoding import EncodedArticle
 from wikiweave.sections.matching.evidence import SectionEvidence
 from wikiweave.sections.matching.features import FEATURES, section_rows
 from wikiweave.sections.matching.matcher import STARTING_LOG_ODDS, matcher_file
-from wikiweave.sections.titles.appendices import roles_of
+from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.trees.model import Trees
 from wikiweave.trees.training import TrainingRows, train_trees
 from wikiweave.workspace.folder import open_workspace
@@ -58,7 +58,7 @@ def examples_of(
         ours, theirs = shorten(pair.source), shorten(pair.target)
         source, target = read(ours), read(theirs)
         yield examples(source, read(_oddly_titled(theirs, advisor, rng)), truth)
-        merged, starts = _merged(source, rng)
+        merged, starts = _merged(source, advisor.titles, rng)
         yield examples(merged, target, np.maximum.reduceat(truth, starts))
         decoyed, is_own = _with_decoys(theirs, decoys, rng)
         yield examples(source, read(shorten(decoyed)), truth * is_own)
@@ -98,13 +98,15 @@ def _oddly_titled(version: ArticleVersion, advisor: Advisor, rng: random.Random)
     return replace(version, sections=sections)
 
 
-def _merged(article: EncodedArticle, rng: random.Random) -> tuple[EncodedArticle, list[int]]:
+def _merged(
+    article: EncodedArticle, index: TitleIndex, rng: random.Random
+) -> tuple[EncodedArticle, list[int]]:
     """Without subheadings, and with some sections run together, which the other article splits."""
     outline, content, sections = article.outline, article.content, article.outline.version.sections
     starts = [
         row
         for row, top in enumerate(outline.tops)
-        if row == 0 or roles_of(outline.lang, outline.heading(top)) or rng.random() > 0.25
+        if row == 0 or index.role(outline.lang, outline.heading(top)) or rng.random() > 0.25
     ]
     places = [0, *(outline.tops[row] for row in starts)]
     groups = [slice(*bounds) for bounds in pairwise([*places, len(sections)])]

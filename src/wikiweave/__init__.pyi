@@ -91,6 +91,8 @@ from .sections.titles.explain import explain_titles as explain_titles
 from .sections.titles.explain import feature_importances as feature_importances
 from .sections.titles.lookup import find_synonyms as find_synonyms
 from .sections.titles.lookup import lookup_titles as lookup_titles
+from .sections.titles.lookup import section_roles as section_roles
+from .sections.titles.title_roles import Appendix as Appendix
 from .tasks.comparison import Cell as Cell
 from .tasks.comparison import StudyTable as StudyTable
 from .tasks.estimates import Difference as Difference

@@ -8,10 +8,13 @@ import wikiweave
 from tests.promises.stored_work import STORED, contents
 from wikiweave.links.run_folder import RUN_FORMAT
 from wikiweave.sections.labels.store import LABEL_FORMAT
-from wikiweave.sections.titles.appendices import roles_of
 from wikiweave.workspace.builds import WORKSPACE_FORMAT
 from wikiweave.workspace.folder import open_workspace
 from wikiweave.workspace.table import MANIFEST_FORMAT
+
+# When the archives were made, a rule answered for these titles as they were asked for.
+BY_RULE = {"References", "See also", "External links"}
+BY_RULE |= {"Referencias", "Véase también", "Enlaces externos"}
 
 
 @pytest.fixture(params=sorted(STORED.glob("*.tar.xz")), ids=lambda archive: archive.name)
@@ -27,15 +30,14 @@ def test_todays_formats_are_archived():
 
 
 def by_the_model(found):
-    """Rules are applied when a title is asked for, so their answers are not stored work."""
     rows = [line.split("\t") for line in found["alignments"]]
-    return found | {"alignments": [row for row in rows if not roles_of(row[0], row[1])]}
+    return found | {"alignments": [row for row in rows if row[1] not in BY_RULE]}
 
 
 def test_stored_work_opens_whole_and_can_be_built_on(stored):
     assert all(stored.values())
     assert by_the_model(contents()) == by_the_model(stored)
-    assert wikiweave.corpus_info("ws").stale == {}
+    assert open_workspace("ws").stale_tables(by_version=False) == {}
     assert open_workspace("ws").settings["encoder"] == "none"
     assert wikiweave.compare_sections("Paris", "en", "es", "ws").present
     assert wikiweave.recommend_sections("París", "es", "ws").versions == {"en": "Paris"}

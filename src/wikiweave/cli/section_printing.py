@@ -5,11 +5,6 @@ from collections.abc import Iterable, Iterator
 import wikiweave
 from wikiweave.cli.printing import counted, print_json, print_table
 
-_OVERRIDES = {
-    "label": "given in your labels",
-    "rule": "its probability comes from the list of each wiki's appendix titles",
-}
-
 
 def print_lookups(results: Iterable["wikiweave.Lookup"], as_json: bool) -> None:
     for result in results:
@@ -30,8 +25,8 @@ def print_lookups(results: Iterable["wikiweave.Lookup"], as_json: bool) -> None:
 
 
 def _evidence(candidate: "wikiweave.ExplainedCandidate") -> Iterator[str]:
-    if candidate.origin != "model":
-        yield _OVERRIDES[candidate.origin]
+    if candidate.origin == "label":
+        yield "given in your labels"
     examples = "; ".join(a if a == b else f"{a} / {b}" for a, b in candidate.examples)
     yield f"shared articles: {candidate.shared_articles:,}" + (examples and f", such as {examples}")
     if candidate.features:

@@ -129,6 +129,28 @@ def synonyms(
     print_lookups(wikiweave.find_synonyms(_asked(titles, file), lang, workspace, top=top), as_json)
 
 
+@app.command
+def roles(*, lang: str, workspace: WorkspaceFlag, as_json: JsonFlag = False) -> None:
+    """List a wiki's titles for references, notes, see also, external links and further reading.
+
+    Parameters
+    ----------
+    lang
+        The wiki.
+    """
+    found = wikiweave.section_roles(lang, workspace)
+    if as_json:
+        for appendix in found:
+            print_json(appendix)
+    elif found:
+        rows = (
+            (each.title, each.role, min(each.probability, 0.99), each.articles) for each in found
+        )
+        print_table(("title", "role", "probability", "articles"), rows, digits=2)
+    else:
+        print("None of this wiki's titles is an appendix.")
+
+
 def _asked(titles: tuple[str, ...], file: Path | None) -> list[str]:
     from wikiweave.tabular import read_lines
 

@@ -4,7 +4,7 @@ settings, labels/     what the user chose, and what people have labelled
 ranking/              scoring candidate titles, on arrays
 roles/                what each title is for, such as references or external links
 alignment/            the stages that store the ranker's guesses in a workspace
-titles/               the title index: guesses, overridden by rules and labels
+titles/               the title index: guesses, overridden by labels, and roles
 matching/             which sections of two articles are counterparts
 advice/               comparing and recommending
 exports/, evaluation/

@@ -16,8 +16,8 @@ from wikiweave.sections.titles.answers import trusted
 SEEN = ["Climate", "History", "Economy", "References", "Awards"]
 UNSEEN = ["Economics", "Histories", "Cultures"]
 ORIGINS = {
-    "without labels": dict.fromkeys(SEEN + UNSEEN, "model") | {"References": "rule"},
-    "with labels": {"Climate": "label", "History": None, "Economy": "model", "References": "rule"}
+    "without labels": dict.fromkeys(SEEN + UNSEEN, "model"),
+    "with labels": {"Climate": "label", "History": None, "Economy": "model", "References": "model"}
     | {"Awards": "label", "Economics": None, "Histories": "label", "Cultures": "model"},
 }
 
@@ -93,15 +93,6 @@ def test_every_surface_gives_the_same_answers(labelling, own_lakes, cli, tmp_pat
         assert set(changed) == {"Climate", "History", "Awards", "Histories"}
     else:
         assert scores.overall == scores.served.overall
-
-
-def test_an_appendix_is_named_for_its_role_and_evaluated_so(sample_workspace, tmp_path):
-    (found,) = wikiweave.lookup_titles("Einzelnachweise", "de", "en", sample_workspace, top=3)
-    assert found.candidates[0] == wikiweave.Candidate("References", 0.999, "rule")
-    assert [candidate.probability for candidate in found.candidates[1:]] == [0, 0]
-    labels = write_labels(tmp_path, "de;Einzelnachweise;en;References")
-    scores = wikiweave.evaluate_sections(labels, sample_workspace).overall
-    assert scores.calibration_error == pytest.approx(0.001)
 
 
 def test_no_equivalent_holds_for_a_title_below_the_floor(own_workspace):

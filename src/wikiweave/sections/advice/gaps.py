@@ -12,8 +12,8 @@ from wikiweave.sections.matching.evidence import commonness
 from wikiweave.sections.matching.matcher import Matching
 from wikiweave.sections.matching.overrides import MIN_PRESENT
 from wikiweave.sections.titles.answers import MIN_CONFIDENT, Candidate, labels_among
-from wikiweave.sections.titles.appendices import appendix_roles, roles_of
 from wikiweave.sections.titles.index import TitleIndex
+from wikiweave.sections.titles.title_roles import purpose
 
 MIN_SYNONYM = 0.2
 MIN_SUGGESTED = 0.1
@@ -66,14 +66,18 @@ class TakenTitles:
 
     def __init__(self, article: Outline, index: TitleIndex) -> None:
         self._lang, self._index = article.lang, index
-        self._keys = {title_key(section.heading) for section in article.version.sections}
-        self._synonyms = {alike for key in self._keys for alike in self.synonyms_of(key)}
+        headings = [section.heading for section in article.version.sections]
+        self._keys = set(map(title_key, headings))
+        self._purposes = set(map(purpose, index.roles.of(self._lang, headings))) - {None}
+        self._synonyms = {alike for heading in headings for alike in self.synonyms_of(heading)}
         for found in index.lookup((self._lang, self._lang), article.headings):
             self._synonyms |= _likely(found.candidates)
 
     def __contains__(self, title: str) -> bool:
-        key = title_key(title)
-        return key in self._keys | self._synonyms or bool(self.synonyms_of(key) & self._keys)
+        if title_key(title) in self._keys | self._synonyms:
+            return True
+        has_its_role = purpose(self._index.role(self._lang, title)) in self._purposes
+        return has_its_role or bool(self.synonyms_of(title) & self._keys)
 
     def has_exactly(self, title: str) -> bool:
         return title_key(title) in self._keys
@@ -84,8 +88,9 @@ class TakenTitles:
 
     def synonyms_of(self, title: str) -> set[str]:
         """Their keys. An article needs one appendix for each role, so those count too."""
-        roles = roles_of(self._lang, title)
-        same_role = {key for key, own in appendix_roles(self._lang).items() if own == roles}
+        own = purpose(self._index.role(self._lang, title))
+        appendices = self._index.roles.appendices(self._lang) if own else {}
+        same_role = {key for key, other in appendices.items() if purpose(other.role) == own}
         return same_role | _likely(self._index.candidates((self._lang, self._lang), title))
 
 
@@ -110,7 +115,7 @@ def best_position(
         if own and (usage := index.usage(article.lang, heading)):
             later[column] += (usage.position - own.position) * commonness(usage)
         if title:
-            is_last = (bool(roles_of(article.lang, name)) for name in (heading, title))
+            is_last = (bool(index.role(article.lang, name)) for name in (heading, title))
             later[column] += APPENDICES_LAST * operator.sub(*is_last)
     return int(np.append(0, later.cumsum()).round(6).argmin())
 

@@ -20,7 +20,6 @@ from wikiweave.sections.advice.similar import ArticleSample, SimilarUse
 from wikiweave.sections.advice.skeleton import skeleton
 from wikiweave.sections.matching.matcher import Matching
 from wikiweave.sections.titles.answers import MIN_CONFIDENT, Origin, TitleUsage
-from wikiweave.sections.titles.appendices import roles_of
 from wikiweave.sections.titles.index import TitleIndex
 
 # The weight of a title that no similar article has, against 1 for one that all have.
@@ -85,7 +84,7 @@ class _Topic:
     def origin(self) -> Origin:
         """The strongest that the title has among the gaps' candidates."""
         origins = {c.origin for gap in self.gaps for c in gap.candidates if c.title == self.title}
-        return "label" if "label" in origins else "rule" if "rule" in origins else "model"
+        return "label" if "label" in origins else "model"
 
 
 def recommendation_of(
@@ -111,7 +110,7 @@ def recommendation_of(
         min_share = MIN_SHARE_WITH_VERSIONS if versions_used else MIN_SHARE_ALONE
         topics += _usual_topics(uses, taken, index.usages(article.lang), min_share)
     named = {gap for topic in topics for gap in topic.gaps}
-    unnamed, perhaps_there = _left_out([gap for gap in gaps if gap not in named], taken)
+    unnamed, perhaps_there = _left_out([gap for gap in gaps if gap not in named], taken, index)
     best = sorted(topics, key=lambda topic: -topic.score)[:top]
     sections = _placed(best, article, uses, index, unlinked)
     in_order = sorted(sections, key=lambda section: section.position)
@@ -134,7 +133,7 @@ def _matched_titles(matching: Matching, index: TitleIndex) -> Iterator[str]:
     source, target = matching.evidence.source, matching.evidence.target
     for match in matching.matches:
         for best in index.candidates((source.lang, target.lang), source.headings[match.row], 1):
-            if best.probability >= MIN_CONFIDENT and not roles_of(target.lang, best.title):
+            if best.probability >= MIN_CONFIDENT and not index.role(target.lang, best.title):
                 yield best.title
 
 
@@ -179,13 +178,15 @@ def _topics(
                 remaining.pop(gap, None)
 
 
-def _left_out(gaps: Sequence[Gap], taken: TakenTitles) -> tuple[dict[str, list[str]], ...]:
+def _left_out(
+    gaps: Sequence[Gap], taken: TakenTitles, index: TitleIndex
+) -> tuple[dict[str, list[str]], ...]:
     """The headings that have no title, and those whose title was taken for a synonym."""
     unnamed, perhaps_there = dict[str, list[str]](), dict[str, list[str]]()
     for gap in gaps:
         if _probability_among(gap, taken) < MIN_CONFIDENT:
             unnamed.setdefault(gap.lang, []).append(gap.heading)
-        elif not (taken.has_exactly(gap.candidates[0].title) or roles_of(gap.lang, gap.heading)):
+        elif not (taken.has_exactly(gap.candidates[0].title) or index.role(gap.lang, gap.heading)):
             perhaps_there.setdefault(gap.lang, []).append(gap.heading)
     return unnamed, perhaps_there
 
@@ -229,7 +230,7 @@ def _placed(
         depths = [gap.depth for gap in topic.gaps]
         depths += [usage.position] * max(len(depths), 1) if usage else []
         before = best_position(article, topic.gaps, topic.title, index)
-        places[topic.title] = before, bool(roles_of(article.lang, topic.title)), fmean(depths)
+        places[topic.title] = before, bool(index.role(article.lang, topic.title)), fmean(depths)
     order = sorted(places, key=lambda title: places[title])
     return [
         RecommendedSection(

@@ -22,7 +22,6 @@ from wikiweave.sections.advice.advisor import Advisor
 from wikiweave.sections.alignment.guesses import warn_of_stale_pairs
 from wikiweave.sections.matching.encoding import EncodedArticle, too_long
 from wikiweave.sections.matching.overrides import MIN_PRESENT
-from wikiweave.sections.titles.appendices import roles_of
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.storage import replacing, writer_lock
 from wikiweave.vectors.encoders import NO_ENCODER
@@ -151,7 +150,8 @@ def _rows(export: _Export, subject: str, tally: Tally) -> Iterator[dict[str, Any
             source = _side(encoded[a].outline, match.source_part)
             target = _side(encoded[b].outline, match.target_part)
             probability = round(match.probability, 4)
-            if reason := _drop_reason(source, target, probability < export.min_probability):
+            is_doubtful = probability < export.min_probability
+            if reason := _drop_reason(source, target, is_doubtful, advisor.titles):
                 tally["dropped"][reason] += 1
                 continue
             tally["pairs"][f"{a}-{b}"] += 1
@@ -168,8 +168,10 @@ def _side(outline: Outline, place: int) -> dict[str, str]:
     return dict(zip(_SIDE, (lang, title, outline.heading(place), text, url), strict=True))
 
 
-def _drop_reason(source: dict[str, str], target: dict[str, str], is_doubtful: bool) -> str | None:
-    if any(roles_of(side["lang"], side["heading"]) for side in (source, target)):
+def _drop_reason(
+    source: dict[str, str], target: dict[str, str], is_doubtful: bool, index: TitleIndex
+) -> str | None:
+    if any(index.role(side["lang"], side["heading"]) for side in (source, target)):
         return "appendix"
     if not (source["text"] and target["text"]):
         return "no text on one side"

@@ -13,8 +13,8 @@ from wikiweave.languages import title_key
 from wikiweave.sections.matching.content import passage_cosines, term_overlap
 from wikiweave.sections.matching.encoding import EncodedArticle
 from wikiweave.sections.titles.answers import Candidate, TitleUsage, labels_among
-from wikiweave.sections.titles.appendices import appendix_roles, roles_of
 from wikiweave.sections.titles.index import TitleIndex
+from wikiweave.sections.titles.title_roles import purpose
 from wikiweave.vectors.arrays import Vectors
 from wikiweave.vectors.groups import Values
 from wikiweave.vectors.spelling import romanise
@@ -58,7 +58,7 @@ class TitleSimilarity:
             through_synonym=np.fmax(around, back.T),
             cosine=source.title_vectors @ target.title_vectors.T,
             spelling=np.asarray(process.cdist(*spelled, scorer=fuzz.token_set_ratio)) / 100,
-            same_role=_same_role(*outlines),
+            same_role=_same_role(*outlines, index),
             establishment=np.minimum.outer(ours, theirs),
         )
 
@@ -167,12 +167,13 @@ def _labelled(source: Outline, target: Outline, index: TitleIndex) -> Values:
     return np.array([[key in own for key in keys] for own in labels])
 
 
-def _same_role(source: Outline, target: Outline) -> Vectors:
+def _same_role(source: Outline, target: Outline, index: TitleIndex) -> Vectors:
     ours, theirs = (
-        [roles_of(o.lang, s.heading) for s in o.version.sections] for o in (source, target)
+        list(map(purpose, index.roles.of(o.lang, [s.heading for s in o.version.sections])))
+        for o in (source, target)
     )
-    same = np.array([[bool(a & b) if a or b else np.nan for b in theirs] for a in ours], np.float32)
-    is_known = appendix_roles(source.lang) and appendix_roles(target.lang)
+    same = np.array([[a == b if a or b else np.nan for b in theirs] for a in ours], np.float32)
+    is_known = index.roles.appendices(source.lang) and index.roles.appendices(target.lang)
     return same if is_known else same * np.nan
 
 

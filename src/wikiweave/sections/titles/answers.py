@@ -49,4 +49,4 @@ def trusted(candidates: Sequence[Candidate]) -> list[Candidate]:
     least = max(MIN_TRUSTED, candidates[0].probability / 2)
     strong = [candidate for candidate in candidates if candidate.probability >= least]
     is_likely = sum(candidate.probability for candidate in strong) >= MIN_CONFIDENT
-    return strong if is_likely or candidates[0].origin == "rule" else []
+    return strong if is_likely else []

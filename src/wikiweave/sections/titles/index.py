@@ -13,11 +13,12 @@ from wikiweave.sections.alignment.guesses import guess_tables
 from wikiweave.sections.alignment.stored import not_aligned
 from wikiweave.sections.labels.snapshot import ACCEPTED, REJECTED, labels_in
 from wikiweave.sections.ranking.scores import KEPT_CANDIDATES
+from wikiweave.sections.roles import Role
 from wikiweave.sections.titles.answers import Candidate, Lookup, TitleUsage
-from wikiweave.sections.titles.appendices import appendix_roles
 from wikiweave.sections.titles.on_demand import OnDemandRanker
 from wikiweave.sections.titles.overrides import TitleLabels, apply_overrides, labels_by_title
 from wikiweave.sections.titles.stored_guesses import ANSWER_SCHEMA, StoredGuesses
+from wikiweave.sections.titles.title_roles import TitleRoles
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.pairs import Pair
 
@@ -32,6 +33,7 @@ class TitleIndex:
 
     def __init__(self, ws: Workspace, tables_in_memory: int = TABLES_IN_MEMORY) -> None:
         self.ws, self.tables, self.on_demand = ws, guess_tables(ws), OnDemandRanker(ws)
+        self.roles = TitleRoles(ws, self.on_demand, tables_in_memory)
         self.usages = lru_cache(tables_in_memory)(self._read_usages)
         self._stored = lru_cache(tables_in_memory)(
             lambda pair: StoredGuesses(self.tables.get(pair))
@@ -57,7 +59,7 @@ class TitleIndex:
     def table(self, pair: Pair, top: int = KEPT_CANDIDATES) -> pa.Table:
         """The `candidates` of all of a pair's titles, commonest first."""
         stored, labels = self._stored(pair), self.labels(pair)
-        overridden, rows = sorted({*labels, *appendix_roles(pair[0])}), []
+        overridden, rows = sorted(labels), []
         for key in overridden:
             source = stored.source(key, labels[key].title if key in labels else key)
             for rank, c in enumerate(self.candidates(pair, key, top), 1):
@@ -106,6 +108,10 @@ class TitleIndex:
 
     def usage(self, lang: str, title: str) -> TitleUsage | None:
         return self.usages(lang).get(title_key(title))
+
+    def role(self, lang: str, title: str) -> Role | None:
+        """What an appendix is for. None for content."""
+        return self.roles.of(lang, [title])[0]
 
     def search(self, lang: str, text: str, top: int) -> list[TitleUsage]:
         """The title itself, and then the commonest that hold the text."""
