@@ -16,11 +16,11 @@ from wikiweave.sections.alignment.default_method import DefaultMethod
 from wikiweave.sections.evaluation.held_out import TRAINED_LANGUAGES, Rankings, rankings_from
 from wikiweave.sections.evaluation.lexicons import clues_from_names, listed_wikis, read_lexicons
 from wikiweave.sections.evidence.names import TITLE, Name, name_rows
-from wikiweave.sections.ranking.clues import PairClues
 from wikiweave.sections.labels.files import Answers, Label, answers_of, read_label_file
+from wikiweave.sections.ranking.clues import PairClues
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.feature_rows import Features
-from wikiweave.sections.ranking.lexicon import Lexicon, encoder_text, frequency_ranks
+from wikiweave.sections.ranking.lexicon import Lexicon, frequency_ranks
 from wikiweave.sections.ranking.ranker import Ranker
 from wikiweave.sections.ranking.training import (
     LabelledWikis,
@@ -156,5 +156,5 @@ def with_asked_titles(wikis: Wikis, labels: Sequence[Label], encoder: Encoder) -
     for lang in sorted({label.source_lang for label in labels} & wikis.sizes.keys()):
         asked = {title_key(a.source_title): a.source_title for a in labels if a.source_lang == lang}
         if unseen := [t for key, t in asked.items() if key not in wikis.lexicon(lang).index]:
-            wikis = wikis.with_unseen(lang, unseen, encoder.encode(list(map(encoder_text, unseen))))
+            wikis = wikis.with_unseen(lang, unseen, encoder)
     return wikis

@@ -7,7 +7,7 @@ forgotten.
 
 STAGE_VERSIONS = {
     # Reading dumps and concept tables
-    "pages": 1,
+    "pages": 2,
     "sitelinks": 1,
     "page_list": 1,
     "redirects": 1,
@@ -45,6 +45,8 @@ STAGE_VERSIONS = {
     "section_matches": 1,
     "text_dictionary": 1,
     "encoder_trust": 1,
+    # What titles are for. `roles` covers the bundled models too.
+    "roles": 1,
     # The paper's evidence
     "section_measures": 1,
     "title_statistics": 1,

@@ -23,6 +23,7 @@ from wikiweave.sections.ranking.lexicon import encoder_text
 from wikiweave.sections.ranking.nearest import COLUMNS
 from wikiweave.sections.ranking.synonyms import SYNONYMS
 from wikiweave.sections.ranking.wikis import PIVOTS, pivots_of
+from wikiweave.sections.roles import find_roles
 from wikiweave.sections.settings import LOCAL, AlignSettings, model_file_name
 from wikiweave.vectors.arrays import to_column
 from wikiweave.vectors.encoders import Encoder
@@ -68,6 +69,7 @@ class DefaultMethod:
             encoder.release()
         engine.run_stage(ws, vectors)
         engine.run_stage(ws, trust)
+        find_roles(ws, engine, encoder, languages_of(needed))
         note_exact_search(max(job.inputs[0].manifest.rows for job in vectors.jobs))
         engine.run_stage(ws, _nearest_titles(ws, needed, hubs))
         return hubs
@@ -83,7 +85,9 @@ def _first_pass_evidence(
 ) -> dict[str, Sequence[str]]:
     common = common_evidence(languages, pairs)
     return (
-        common | {"title_profiles": languages} | dict.fromkeys(PAIR_TABLES, common["cooccurrence"])
+        common
+        | {"title_profiles": languages, "roles": languages}
+        | dict.fromkeys(PAIR_TABLES, common["cooccurrence"])
     )
 
 

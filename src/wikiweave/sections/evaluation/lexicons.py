@@ -24,6 +24,7 @@ from wikiweave.sections.ranking.lexicon import (
 )
 from wikiweave.sections.ranking.nearest import Nearest
 from wikiweave.sections.ranking.wikis import Wikis
+from wikiweave.sections.roles import roles_from_titles
 from wikiweave.tabular import read_rows
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.pairs import Pair
@@ -47,7 +48,8 @@ def lexicon_of(articles: Mapping[str, float], encoder: Encoder) -> Lexicon:
     counts = np.array(list(articles.values()), np.float32)
     unknown, rank = np.full(len(counts), np.nan, np.float32), frequency_ranks(counts)
     vectors = encoder.encode([encoder_text(title) for title in articles])
-    return Lexicon(list(articles), counts, rank, unknown, unknown, vectors, covering_titles(counts))
+    roles, is_source = roles_from_titles(list(articles), counts, encoder), covering_titles(counts)
+    return Lexicon(list(articles), counts, rank, unknown, unknown, vectors, is_source, {}, roles)
 
 
 def listed_wikis(

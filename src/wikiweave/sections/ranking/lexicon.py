@@ -11,7 +11,9 @@ from scipy import sparse
 
 from wikiweave.languages import title_key
 from wikiweave.sections.evidence.terms import document_counts, term_matrix, word_terms
+from wikiweave.sections.roles import ROLES, roles_from_titles
 from wikiweave.vectors.arrays import Vectors, unit_length, unit_rows
+from wikiweave.vectors.encoders import Encoder
 from wikiweave.vectors.groups import Floats
 from wikiweave.vectors.spelling import romanise
 from wikiweave.vectors.words import words_of
@@ -78,8 +80,12 @@ class Lexicon:
         return unit_rows(weighted)
 
     @cached_property
+    def role_probabilities(self) -> Floats:
+        return np.zeros((len(self), len(ROLES)), np.float32) if self.roles is None else self.roles
+
+    @cached_property
     def likely_roles(self) -> sparse.csr_array:
-        roles = np.zeros((len(self), 1), np.float32) if self.roles is None else self.roles
+        roles = self.role_probabilities
         return sparse.csr_array(roles * (roles >= NEGLIGIBLE_ROLE))
 
     def measure(self, name: str) -> Floats:
@@ -113,14 +119,14 @@ class Lexicon:
         seen = self.vectors[self.articles > 0]
         return unit_length(self.vectors - seen.sum(axis=0) / (len(seen) + TITLES_TO_TRUST_MEAN))
 
-    def with_unseen(
-        self, titles: Sequence[str], vectors: Vectors, roles: Floats | None = None
-    ) -> "Lexicon":
+    def with_unseen(self, titles: Sequence[str], encoder: Encoder) -> "Lexicon":
         """A copy with more titles. Each counts as the rarest, and changes nothing for any other."""
 
         def padded(values: Floats, filler: float) -> Floats:
             return np.append(values, np.full(len(titles), filler, np.float32))
 
+        vectors = encoder.encode(list(map(encoder_text, titles)))
+        roles = roles_from_titles(titles, np.zeros(len(titles)), encoder)
         return Lexicon(
             [*self.titles, *titles],
             padded(self.articles, 0),
@@ -130,11 +136,7 @@ class Lexicon:
             np.concatenate([self.vectors, vectors]) if len(self) else vectors,
             np.append(self.is_source, np.zeros(len(titles), np.bool_)),
             {name: padded(values, np.nan) for name, values in self.statistics.items()},
-            None
-            if self.roles is None
-            else np.concatenate(
-                [self.roles, roles if roles is not None else np.zeros((len(titles), 5), np.float32)]
-            ),
+            np.concatenate([self.role_probabilities, roles]),
         )
 
 

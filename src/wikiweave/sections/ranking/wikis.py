@@ -11,7 +11,7 @@ from wikiweave.sections.ranking.clues import PairClues
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.lexicon import Lexicon
 from wikiweave.sections.ranking.nearest import Nearest, Profiles, affinity, find_nearest
-from wikiweave.vectors.arrays import Vectors
+from wikiweave.vectors.encoders import Encoder
 
 PIVOTS = 4
 
@@ -40,9 +40,9 @@ class Wikis:
         profiles = self.profiles(source), self.profiles(target)
         return find_nearest(self.lexicon(source), self.lexicon(target), counts, clues, profiles)
 
-    def with_unseen(self, lang: str, titles: Sequence[str], vectors: Vectors) -> "Wikis":
+    def with_unseen(self, lang: str, titles: Sequence[str], encoder: Encoder) -> "Wikis":
         """A copy with more source titles at the end of one lexicon."""
-        extended = self.lexicon(lang).with_unseen(titles, vectors)
+        extended = self.lexicon(lang).with_unseen(titles, encoder)
         added = np.arange(self.sizes[lang], len(extended))
 
         @cache

@@ -13,7 +13,7 @@ from wikiweave.progress import log
 from wikiweave.sections.alignment.guesses import MAX_GUESS_PROBABILITY, guess_tables
 from wikiweave.sections.alignment.setup import WHOLE_WORKSPACE, RankingSetup
 from wikiweave.sections.ranking.feature_rows import FeatureRows
-from wikiweave.sections.ranking.lexicon import Lexicon, encoder_text
+from wikiweave.sections.ranking.lexicon import Lexicon
 from wikiweave.sections.ranking.ranker import Ranker
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.ranking.wikis import Wikis
@@ -78,8 +78,7 @@ class OnDemandRanker:
             t for key, t in spelled.items() if key and key not in wikis.lexicon(pair[0]).index
         ]
         if unseen and self.encoder:
-            vectors = self.encoder.encode(list(map(encoder_text, unseen)))
-            wikis = wikis.with_unseen(pair[0], unseen, vectors)
+            wikis = wikis.with_unseen(pair[0], unseen, self.encoder)
         source, target = map(wikis.lexicon, pair)
         sources = np.unique([source.index[key] for key in spelled if key in source.index])
         found: dict[str, FeatureRows] = {}
