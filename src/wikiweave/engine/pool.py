@@ -9,6 +9,8 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -21,6 +23,7 @@ from wikiweave.errors import InputError, require_at_least
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 IDLE_SECONDS = 10
+_KEPT: ContextVar[dict[int, Any] | None] = ContextVar("kept_workers", default=None)
 
 
 def worker_count(jobs: int | None) -> int:
@@ -37,23 +40,49 @@ def ordered_map(
     if len(first) < 2:
         yield from map(function, chain(first, remaining))
         return
-    # Unlike the standard pool, loky needs no `__main__` guard in the caller's script.
-    context = multiprocessing.get_context("fork") if _is_safe_to_fork() else None
-    pool = loky.ProcessPoolExecutor(
-        len(first), context=context, initializer=_start_worker, initargs=(os.getpid(),)
-    )
     running: deque[Future[Result]] = deque()
-    try:
+    with _workers(len(first)) as pool:
         for item in chain(first, remaining):
             running.append(pool.submit(function, item))
             if len(running) > 3 * jobs:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+@contextmanager
+def keeping_workers() -> Iterator[None]:
+    """Within it, `ordered_map` leaves its processes to the next call, which saves their imports."""
+    kept: dict[int, Any] = {}
+    token = _KEPT.set(kept)
+    try:
+        yield
+    finally:
+        _KEPT.reset(token)
+        for pool in kept.values():
+            pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _workers(count: int) -> Iterator[Any]:
+    kept = _KEPT.get()
+    if not kept or (pool := kept.pop(count, None)) is None:
+        while kept:
+            kept.popitem()[1].shutdown(kill_workers=True)
+        # Unlike the standard pool, loky needs no `__main__` guard in the caller's script.
+        context = multiprocessing.get_context("fork") if _is_safe_to_fork() else None
+        pool = loky.ProcessPoolExecutor(
+            count, context=context, initializer=_start_worker, initargs=(os.getpid(),)
+        )
+    try:
+        yield pool
+        if kept is not None:
+            kept[count], pool = pool, None
     except BrokenExecutor as error:
         raise _worker_died() from error
     finally:
-        pool.shutdown(kill_workers=True)
+        if pool:
+            pool.shutdown(kill_workers=True)
 
 
 def call_in_own_process(function: Callable[..., Result], *arguments: Any) -> Result:

@@ -51,8 +51,10 @@ def nearest_cosines(vectors: Vectors, others: Vectors, count: int) -> Vectors:
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     """As `unit_length`, for a sparse matrix."""
     matrix.eliminate_zeros()
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    return sparse.csr_array(sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ matrix)
+    squares = sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
+    lengths = np.maximum(np.sqrt(squares.sum(axis=1)), 1e-9)
+    scaled = matrix.data / np.repeat(lengths, np.diff(matrix.indptr))
+    return sparse.csr_array((scaled, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def paired_cosines(first: Vectors, rows: Indices, second: Vectors, other_rows: Indices) -> Vectors:

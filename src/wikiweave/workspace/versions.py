@@ -32,10 +32,10 @@ STAGE_VERSIONS = {
     "short_outlines": 2,
     "headings": 2,
     "titles": 2,
-    "title_links": 2,
+    "title_links": 1,
     "title_uses": 1,
     "exemplars": 1,
-    "cooccurrence": 1,
+    "cooccurrence": 2,
     # The default method's evidence
     "section_contents": 1,
     "title_profiles": 1,

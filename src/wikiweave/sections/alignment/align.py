@@ -8,6 +8,7 @@ from typing import Any
 from wikiweave.engine.choice import EngineName, open_engine
 from wikiweave.engine.local import Engine
 from wikiweave.engine.parts import Stage
+from wikiweave.engine.pool import keeping_workers
 from wikiweave.errors import first_few
 from wikiweave.progress import log
 from wikiweave.sections.alignment.guesses import guess_stages, guess_tables, warn_of_stale_pairs
@@ -69,9 +70,10 @@ def align_tables(ws: WorkspaceUpdate, engine: Engine, request: AlignRequest) -> 
     if not (pairs := request.pairs):
         log.warning("Not aligning, which needs two languages. Add another wiki's dump.")
         return []
-    setup = gather_evidence(ws, engine, request.settings, pairs)
-    for stage in _ranking_stages(ws, setup, with_synonyms(pairs)):
-        engine.run_stage(ws, stage)
+    with keeping_workers():
+        setup = gather_evidence(ws, engine, request.settings, pairs)
+        for stage in _ranking_stages(ws, setup, with_synonyms(pairs)):
+            engine.run_stage(ws, stage)
     return _outcome(ws, pairs, request.labels or [])
 
 

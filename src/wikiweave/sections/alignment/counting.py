@@ -1,6 +1,7 @@
 """The queries that count section titles, in each wiki and in each pair of wikis."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from wikiweave.engine.local import Engine
 from wikiweave.engine.sql import Query, SqlStage, plan_query
@@ -18,18 +19,29 @@ BELOW_FLOOR = "below the frequency floor"
 QUERIES = {
     "headings": ("outlines",),
     "titles": ("headings",),
-    "title_links": ("links", "sections", "outlines"),
-    "title_uses": ("outlines", "title_links"),
     "exemplars": ("sections", "outlines"),
 }
 
 
+@dataclass(frozen=True, kw_only=True)
+class Scope:
+    """How much a method counts."""
+
+    deepest_level: int
+    partners: int
+    """How many co-occurring titles each title keeps."""
+    all_partners_up_to: int = 0
+    """Two wikis that share no more articles than this keep them all."""
+
+
 def count_titles(
-    ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair], max_titles: int, deepest_level: int
+    ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair], max_titles: int, scope: Scope
 ) -> None:
     languages = languages_of(pairs)
-    engine.run_queries("Listing sections", list(_outline_queries(ws, languages, deepest_level)))
-    engine.run_queries("Counting titles", list(_count_queries(ws, pairs, max_titles)))
+    engine.run_queries(
+        "Listing sections", list(_outline_queries(ws, languages, scope.deepest_level))
+    )
+    engine.run_queries("Counting titles", list(_count_queries(ws, pairs, max_titles, scope)))
     lists = (ws.table("long_articles", lang) for lang in languages)
     if names := [f"{t.shard}:{a}" for t in lists for a in t.read()["article"].to_pylist()]:
         log.warning(
@@ -62,7 +74,7 @@ def _outline_queries(
 
 
 def _count_queries(
-    ws: WorkspaceUpdate, pairs: Sequence[Pair], max_titles: int
+    ws: WorkspaceUpdate, pairs: Sequence[Pair], max_titles: int, scope: Scope
 ) -> Iterator[SqlStage]:
     for lang in languages_of(pairs):
         ws.forget(*filter(None, [ws.find("short_outlines", lang)]))
@@ -74,14 +86,17 @@ def _count_queries(
             floor = Query(_sql(name), views, {"max_titles": max_titles}, drops=BELOW_FLOOR)
             yield plan_query(ws, lang, floor if name == "titles" else Query(_sql(name), views))
     for pair in unordered(pairs):
-        views = pair_views(ws, pair, "title_uses", "titles", "title_links")
-        yield plan_query(ws, pair_name(*pair), Query(_sql("cooccurrence"), views))
+        views = pair_views(ws, pair, "outlines", "titles")
+        params = {"partners": scope.partners, "all_partners_up_to": scope.all_partners_up_to}
+        yield plan_query(ws, pair_name(*pair), Query(_sql("cooccurrence"), views, params))
 
 
 def pair_views(ws: Workspace, pair: Pair, *names: str) -> dict[str, Table]:
     """These tables of the two wikis, as `NAME_a` and `NAME_b`."""
     sides = dict(zip("ab", pair, strict=True))
-    return {f"{name}_{side}": ws.table(name, sides[side]) for name in names for side in sides}
+    return {
+        f"{name}_{side}": counted_table(ws, name, sides[side]) for name in names for side in sides
+    }
 
 
 def _sql(name: str) -> str:

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from wikiweave.engine.local import Engine
 from wikiweave.engine.parts import ROWS_PER_BATCH, Stage, TableJob
-from wikiweave.sections.alignment.counting import count_titles
+from wikiweave.sections.alignment.counting import Scope, count_titles
 from wikiweave.sections.alignment.pair_evidence import (
     PAIR_TABLES,
     pair_stages,
@@ -56,7 +56,7 @@ class DefaultMethod:
         # Two more than a pair needs, since its own languages cannot be its pivots.
         hubs, encoder = by_size[: PIVOTS + 2], self.encoder(settings)
         needed = _with_pivot_pairs(hubs, pairs)
-        count_titles(ws, engine, needed, settings.max_titles, deepest_level=3)
+        count_titles(ws, engine, needed, settings.max_titles, Scope(deepest_level=3, partners=12))
         for stage in chain(wiki_stages(ws, languages_of(needed)), pair_stages(ws, needed)):
             engine.run_stage(ws, stage)
         vectors = _title_vectors(ws, encoder, languages_of(needed))

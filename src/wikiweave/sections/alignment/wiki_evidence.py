@@ -1,22 +1,23 @@
 """The stages that describe one wiki: its sections' contents, its titles' profiles, its names."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import islice
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wikiweave.engine.parts import ROWS_PER_BATCH, Stage, TableJob
-from wikiweave.sections.evidence.contents import CONTENT_SCHEMA, SectionText, article_contents
+from wikiweave.sections.evidence.contents import CONTENT_SCHEMA, section_contents
 from wikiweave.sections.evidence.names import ALIAS, NAME_SCHEMA, TITLE, anchor_names, name_rows
 from wikiweave.sections.evidence.profiles import PROFILE_SCHEMA, title_profiles
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.table import Table, Tally
 
 LINKS_READ_FOR_ANCHORS = 2_000_000
-SECTIONS_PER_BATCH = 1 << 16
+SECTIONS_PER_BATCH = 1 << 14
 WIKI_TABLES = ("section_contents", "title_profiles", "concept_names")
 
 Inputs = Sequence[Table]
@@ -40,41 +41,41 @@ def wiki_stages(ws: Workspace, languages: Sequence[str]) -> Iterator[Stage[Input
 
 def _contents(inputs: Inputs, tally: Tally) -> Iterator[pa.RecordBatch]:
     sections, links, long_articles = inputs
-    too_long = set(long_articles.read()["article"].to_pylist())
+    too_long = long_articles.read()["article"].combine_chunks()
     # Both tables have their articles in the same order.
-    linked = groupby(_rows(links, "article", "section", "target_concept"), itemgetter(0))
-    next_linked = next(linked, None)
-    rows: list[tuple[object, ...]] = []
-    for (article, concept), own in groupby(
-        _rows(sections, "article", "concept", *SectionText._fields), itemgetter(0, 1)
+    link_batches = links.batches(["article", "section", "target_concept"])
+    held = links.read(["article", "section", "target_concept"], pc.scalar(False))
+    for batch in _whole_articles(
+        sections, ["article", "concept", "section", "level", "key", "text"]
     ):
-        targets: dict[int, list[str]] = {}
-        if next_linked and next_linked[0] == article:
-            for _, section, target in filter(itemgetter(2), next_linked[1]):
-                targets.setdefault(section, []).append(target)
-            next_linked = next(linked, None)
-        texts = [SectionText(*row[2:]) for row in own]
-        if len(texts) > 1 and article not in too_long:
-            rows += article_contents(concept, texts, targets)
-        if len(rows) >= ROWS_PER_BATCH:
-            yield pa.record_batch(list(zip(*rows, strict=True)), schema=CONTENT_SCHEMA)
-            rows = []
-    if rows:
-        yield pa.record_batch(list(zip(*rows, strict=True)), schema=CONTENT_SCHEMA)
+        leads = np.flatnonzero(np.asarray(batch["level"]) == 0)
+        articles = batch["article"].take(leads)
+        while not (found := pc.index_in(held["article"], articles)).null_count:
+            if (more := next(link_batches, None)) is None:
+                break
+            held = pa.concat_tables([held, pa.table(more)])
+        own, held = held[: len(found) - found.null_count], held[len(found) - found.null_count :]
+        rows = leads[np.asarray(found.drop_null())] + np.asarray(own["section"])
+        targets = own["target_concept"].combine_chunks()
+        is_counted = ~np.asarray(pc.is_in(batch["article"], too_long))
+        is_link = is_counted[rows] & np.asarray(targets.is_valid())
+        rows = (is_counted.cumsum() - 1)[rows[is_link]]
+        yield section_contents(batch.filter(is_counted), rows, targets.filter(is_link))
 
 
 def _profiles(inputs: Inputs, tally: Tally) -> Iterator[pa.RecordBatch]:
     contents, titles = inputs
-    yield title_profiles(_whole_articles(contents), titles.read(["key"])["key"].combine_chunks())
+    batches = _whole_articles(contents, CONTENT_SCHEMA.names)
+    yield title_profiles(batches, titles.read(["key"])["key"].combine_chunks())
 
 
-def _whole_articles(contents: Table) -> Iterator[pa.RecordBatch]:
-    """Batches that each start at a lead."""
-    held = []
-    for batch in contents.batches(CONTENT_SCHEMA.names, SECTIONS_PER_BATCH):
+def _whole_articles(table: Table, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
+    """Batches of sections that each start at a lead."""
+    held: list[pa.RecordBatch] = []
+    for batch in table.batches(columns, SECTIONS_PER_BATCH):
         joined = pa.concat_batches([*held, batch])
-        last_lead = np.flatnonzero(np.asarray(joined["level"]) == 0)[-1]
-        yield joined[:last_lead]
+        if last_lead := np.flatnonzero(np.asarray(joined["level"]) == 0)[-1]:
+            yield joined[:last_lead]
         held = [joined[last_lead:]]
     yield from held
 

@@ -1,18 +1,20 @@
 """What each section holds, as terms."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
-from typing import NamedTuple
-
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
 
-from wikiweave.sections.evidence.terms import TERMS, number_terms, term_of, word_terms
+from wikiweave.sections.evidence.terms import COLUMNS, TERMS, term_lists, term_of, text_terms
+from wikiweave.vectors.arrays import Indices
+from wikiweave.vectors.groups import Values
 
-# A section's start says most about its topic, and reading more would cost more than it tells.
-CHARACTERS_FOR_WORDS = 700
-CHARACTERS_FOR_NUMBERS = 4_000
-CHARACTERS_OF_LEAD = 200
-MAX_TERMS = 200
+# A section's start says most about its topic, and reading on would cost more than it tells.
+CHARACTERS = 1_600
+OWN_WORDS = 80
+WORDS_OF_SUBSECTION = 25
+# Of the lead, only the start, which says what kind of subject the article has.
+WORDS_OF_LEAD = 25
 KINDS = ("words", "numbers", "links")
 CONTENT_SCHEMA = pa.schema(
     {"concept": pa.string(), "section": pa.int32(), "level": pa.int32(), "key": pa.string()}
@@ -21,44 +23,57 @@ CONTENT_SCHEMA = pa.schema(
 )
 
 
-class SectionText(NamedTuple):
-    section: int
-    level: int
-    key: str
-    text: str
+def section_contents(
+    sections: pa.RecordBatch, link_rows: Indices, links: pa.Array
+) -> pa.RecordBatch:
+    """A row for each lead, and each section of level 2 or 3 with its subsections counted in.
 
-
-def article_contents(
-    concept: str | None, sections: Sequence[SectionText], links: Mapping[int, Sequence[str]]
-) -> Iterator[tuple[object, ...]]:
-    """A row for the lead, and for each section of level 2 or 3 with its subsections counted in.
-
-    `links` has the concepts that each section links to.
+    `sections` has whole articles, in order. `link_rows` says which of them has each linked concept.
     """
-    own = [_own_terms(section, links.get(section.section, ())) for section in sections]
-    for start, section in enumerate(sections):
-        if section.level == 0 or (section.level in (2, 3) and section.key):
-            end = start + 1
-            while section.level and end < len(sections) and sections[end].level > section.level:
-                end += 1
-            characters = sum(len(part.text) for part in sections[start:end])
-            terms = map(_joined, zip(*own[start:end], strict=True))
-            yield concept, section.section, section.level, section.key, characters, *terms
+    level = np.asarray(sections["level"])
+    has_title = np.asarray(pc.not_equal(sections["key"], ""))
+    has_sections = np.append(level[1:] > 0, False)
+    kept = np.flatnonzero(np.where(level == 0, has_sections, has_title & np.isin(level, (2, 3))))
+    subsections = _subsections(level)[kept]
+    both = subsections + sparse.eye_array(len(level), dtype=np.float32, format="csr")[kept]
 
+    words, numbers = text_terms(pc.utf8_slice_codeunits(sections["text"], 0, CHARACTERS), OWN_WORDS)
+    is_read = words.place < np.where(level[words.row] == 0, WORDS_OF_LEAD, OWN_WORDS)
+    is_start = words.place < WORDS_OF_SUBSECTION
+    concepts = links.dictionary_encode()
+    linked = np.array(list(map(term_of, concepts.dictionary.to_pylist())), np.int32)
 
-def _own_terms(section: SectionText, links: Sequence[str]) -> tuple[list[int], ...]:
-    """By kind. Of the lead, only the start, which says what kind of subject the article has."""
-    if section.level == 0:
-        return word_terms(section.text[:CHARACTERS_OF_LEAD]), [], list(map(term_of, links[:4]))
-    return (
-        word_terms(section.text[:CHARACTERS_FOR_WORDS]),
-        number_terms(section.text[:CHARACTERS_FOR_NUMBERS]),
-        list(map(term_of, links)),
+    def matrix(rows: Values, terms: Values) -> sparse.csr_array:
+        """Not summed, as the product that follows does that faster."""
+        starts = np.searchsorted(rows, np.arange(len(level) + 1))
+        return sparse.csr_array(
+            (np.ones(len(rows), np.float32), terms, starts), (len(level), COLUMNS)
+        )
+
+    # One product adds each section's own words and the starts of its subsections.
+    parts = sparse.hstack([both - subsections, subsections], "csr")
+    read = sparse.vstack(
+        [matrix(words.row[at], words.term[at]) for at in (is_read, is_start)], "csr"
+    )
+    found = [
+        parts @ read,
+        both @ matrix(numbers.row, numbers.term),
+        both @ matrix(link_rows, linked[np.asarray(concepts.indices)]),
+    ]
+    characters = both.astype(np.int64) @ np.asarray(pc.utf8_length(sections["text"]))
+    named = sections.select(["concept", "section", "level", "key"]).take(kept)
+    return pa.record_batch(
+        [*named.columns, characters, *map(term_lists, found)], schema=CONTENT_SCHEMA
     )
 
 
-def _joined(parts: Iterable[list[int]]) -> list[int]:
-    """Each part gets an equal share of the limit."""
-    filled = [part for part in parts if part]
-    each = max(MAX_TERMS // max(len(filled), 1), 1)
-    return list(islice(dict.fromkeys(chain.from_iterable(p[:each] for p in filled)), MAX_TERMS))
+def _subsections(level: Values) -> sparse.csr_array:
+    """For each section of level 2 or 3, those that stand under it."""
+    rows, owners, owned = np.arange(len(level)), [], []
+    for depth in 2, 3:
+        above = np.maximum.accumulate(np.where(level <= depth, rows, 0))
+        is_under = (level > depth) & (level[above] == depth)
+        owners.append(above[is_under])
+        owned.append(rows[is_under])
+    places = np.concatenate(owners), np.concatenate(owned)
+    return sparse.csr_array((np.ones(len(places[0]), np.float32), places), (len(level),) * 2)

@@ -41,7 +41,8 @@ def dictionary_from_sections(
     first: sparse.csr_array, second: sparse.csr_array, probability: Floats
 ) -> sparse.csr_array:
     """From matched sections, which only tell of the same things. The weight is a correlation."""
-    weighted = sparse.diags_array(probability) @ first
+    weighted = first.copy()
+    weighted.data *= np.repeat(probability, np.diff(first.indptr))
     counts_a, counts_b = probability @ first, probability @ second
     together = sparse.csr_array(weighted.T @ second)
     a = np.repeat(np.arange(COLUMNS, dtype=np.int32), np.diff(together.indptr))
@@ -54,11 +55,11 @@ def dictionary_from_sections(
     return _strongest(*top_entries(together, 2 * TRANSLATIONS))
 
 
-def translated(terms: sparse.csr_array, dictionary: sparse.csr_array) -> sparse.csr_array:
-    """Each row in the other wiki's terms. A term with no sure translation also stands for itself."""
-    kept = terms.copy()
-    kept.data *= np.maximum(1 - 2 * row_maxima(dictionary[terms.indices]), 0.2)
-    return sparse.csr_array(kept + terms @ dictionary.sqrt())
+def translator(dictionary: sparse.csr_array) -> sparse.csr_array:
+    """The matrix that puts terms into the other wiki's. One with no sure translation also stays."""
+    stays = np.maximum(1 - 2 * row_maxima(dictionary), 0.2)
+    same = sparse.csr_array((stays, np.arange(COLUMNS), np.arange(COLUMNS + 1)), dictionary.shape)
+    return sparse.csr_array(dictionary.sqrt() + same)
 
 
 def empty_dictionary() -> sparse.csr_array:

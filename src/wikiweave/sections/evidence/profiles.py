@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from wikiweave.sections.evidence.terms import COLUMNS, TERMS, term_matrix, word_terms
+from wikiweave.sections.evidence.terms import COLUMNS, TERMS, term_lists, term_matrix, word_terms
 from wikiweave.vectors.arrays import Indices, unit_rows
 from wikiweave.vectors.groups import Floats, ranks_within, share
 from wikiweave.vectors.sparse_rows import largest_in_rows
@@ -50,8 +50,8 @@ def title_profiles(contents: Iterable[pa.RecordBatch], keys: pa.Array) -> pa.Rec
     own = term_matrix([word_terms(key) for key in keys.to_pylist()])
     logs = np.log(documents["words"] / max(sections, 1) + LEAST_RATE)
     columns = [
-        *(_lists(p.indptr, p.indices.astype(np.int32)) for p in profiles),
-        *(_lists(p.indptr, p.data.astype(np.float32)) for p in profiles),
+        *(term_lists(p) for p in profiles),
+        *(pa.ListArray.from_arrays(p.indptr.astype(np.int32), p.data) for p in profiles),
         share(own @ logs, np.diff(own.indptr)).astype(np.float32),
     ]
     return pa.record_batch(columns, schema=PROFILE_SCHEMA)
@@ -83,7 +83,3 @@ def _weighted(
     )
     counts.eliminate_zeros()
     return unit_rows(largest_in_rows(counts, TERMS_PER_PROFILE).sqrt())
-
-
-def _lists(starts: Indices, values: Floats | Indices) -> pa.Array:
-    return pa.ListArray.from_arrays(starts.astype(np.int32), values)

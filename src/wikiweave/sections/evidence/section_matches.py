@@ -13,21 +13,23 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from wikiweave.sections.evidence.dictionaries import translated
+from wikiweave.sections.evidence.contents import KINDS
+from wikiweave.sections.evidence.dictionaries import translator
 from wikiweave.sections.evidence.terms import idf_weighted, term_matrix
 from wikiweave.vectors.arrays import Indices, unit_rows
 from wikiweave.vectors.groups import Floats, Values, pair_codes, values_at
 from wikiweave.vectors.sparse_rows import all_pairs_within, entry_rows
 
-ROUNDS = 6
-MESSAGE_ROUNDS = 5
+ROUNDS = 4
+MESSAGE_ROUNDS = 4
 # The odds that a section has a counterpart at all.
 MATCH_ODDS = 2.0
 # Clues overlap, so that their full weights would count some evidence twice.
 TEMPERING = 0.8
 # A weight's starting guess counts for this many matches.
 PRIOR_MATCHES = 40
-ARTICLES_PER_BLOCK = 500
+NEGLIGIBLE_ODDS = 0.003
+ARTICLES_PER_BLOCK = 32
 COSINES = np.array([1e-6, 0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3, 0.45, 0.65])
 POSITION_GAPS = np.array([0.03, 0.07, 0.12, 0.2, 0.3, 0.45, 0.6])
 SIZE_GAPS = np.array([0.25, 0.5, 0.8, 1.2, 1.8, 2.6])
@@ -37,7 +39,7 @@ OTHER_USES = np.array([2, 6])
 
 @dataclass(frozen=True)
 class SharedSections:
-    """One wiki's sections of level 2 and 3 in the shared articles, which both wikis number alike."""
+    """One wiki's sections in the shared articles, which both wikis number alike."""
 
     article: Indices
     """Sorted."""
@@ -84,23 +86,30 @@ class _Clue:
     """One comparison of each pair of sections, in bins. The last bin is for "unknown"."""
 
     bins: Values
+    by_chance: Values
+    """The share of each other bin among sections that are paired at random."""
     guesses: Values
-    """Each bin's log-likelihood ratio, before it is estimated."""
+    """And its log-likelihood ratio, before that is estimated."""
 
     @classmethod
-    def of(cls, values: Values, edges: Values, guess: Callable[[Values], Values]) -> "_Clue":
+    def of(
+        cls, values: Values, edges: Values, guess: Callable[[Values], Values], chance: Values
+    ) -> "_Clue":
         bins = np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values, "right"))
-        return cls(bins.astype(np.uint8), np.append(guess(np.append(0, edges)), 0))
+        return cls.binned(bins, guess(np.append(0, edges)), chance)
 
-    def weights(self, probability: Values | None, chance: Values) -> Values:
-        """Each pair's log-likelihood ratio: how much commoner its bin is among matches."""
-        by_chance = np.bincount(self.bins, chance, len(self.guesses))[:-1] + 1e-3
-        by_chance /= by_chance.sum()
-        matches = by_chance * np.exp(self.guesses[:-1])
+    @classmethod
+    def binned(cls, bins: Values, guesses: Values, chance: Values) -> "_Clue":
+        counts = np.bincount(bins, chance, len(guesses) + 1)[:-1] + 1e-3
+        return cls(bins, counts / counts.sum(), guesses)
+
+    def weights(self, likely: Indices, probability: Values) -> Values:
+        """Each pair's log-likelihood ratio: how much commoner its bin is among the likely matches."""
+        matches = self.by_chance * np.exp(self.guesses)
         matches *= PRIOR_MATCHES / matches.sum()
-        if probability is not None:
-            matches += np.bincount(self.bins, probability, len(self.guesses))[:-1]
-        return np.append(np.log(matches / matches.sum() / by_chance), 0)[self.bins]
+        matches += np.bincount(self.bins[likely], probability[likely], len(matches) + 1)[:-1]
+        ratios = np.log(matches / matches.sum() / self.by_chance)
+        return np.append(ratios, 0).astype(np.float32)[self.bins]
 
 
 def match_sections(
@@ -110,49 +119,67 @@ def match_sections(
     i, j = all_pairs_within(a.starts(articles), b.starts(articles))
     if not len(i):
         return i, j, np.zeros(0, np.float32)
-    clues = _content_clues(a, b, i, j, dictionary)
-    _, title_pair = np.unique(pair_codes(a.title[i], b.title[j]), return_inverse=True)
-    chance = 1 / np.sqrt(a.siblings[i] * b.siblings[j])
-    other_uses = a.uses[i] - 1, b.uses[j] - 1
-    probability = None
+    chance = (1 / np.sqrt(a.siblings[i] * b.siblings[j])).astype(np.float32)
+    clues = _content_clues(a, b, i, j, dictionary, chance)
+    title_clue = _title_clue(a, b, i, j, chance)
+    # At first, two titles are taken to match in half the articles that they share.
+    probability, likely = np.full(len(i), 0.5, np.float32), np.zeros(0, np.int64)
     for _ in range(ROUNDS):
-        # At first, two titles are taken to match wherever they share an article.
-        counted = np.full(len(i), 0.5) if probability is None else probability
-        elsewhere = np.bincount(title_pair, counted)[title_pair] - counted
-        titles = _title_clue(elsewhere, *other_uses)
-        weight = sum(clue.weights(probability, chance) for clue in (*clues, titles))
-        probability = _one_to_one(i, j, MATCH_ODDS * chance * np.exp(TEMPERING * weight))
-    return i, j, np.asarray(probability, np.float32)
+        weight = sum(
+            clue.weights(likely, probability) for clue in (*clues, title_clue(probability))
+        )
+        odds = MATCH_ODDS * chance * np.exp(TEMPERING * weight)
+        likely, probability = np.flatnonzero(odds >= NEGLIGIBLE_ODDS), np.zeros_like(probability)
+        probability[likely] = _one_to_one(i[likely], j[likely], odds[likely])
+    return i, j, probability
 
 
 def _content_clues(
-    a: SharedSections, b: SharedSections, i: Indices, j: Indices, dictionary: sparse.csr_array
+    a: SharedSections,
+    b: SharedSections,
+    i: Indices,
+    j: Indices,
+    dictionary: sparse.csr_array,
+    chance: Values,
 ) -> list[_Clue]:
     clues = [
-        _Clue.of(abs(a.position[i] - b.position[j]), POSITION_GAPS, lambda gap: -2 * gap),
-        _Clue.of(abs(a.size[i] - b.size[j]), SIZE_GAPS, lambda gap: -0.4 * gap),
-        _Clue.of(1.0 * (a.is_top[i] != b.is_top[j]), np.ones(1), lambda differs: -differs),
+        _Clue.of(abs(a.position[i] - b.position[j]), POSITION_GAPS, lambda gap: -2 * gap, chance),
+        _Clue.of(abs(a.size[i] - b.size[j]), SIZE_GAPS, lambda gap: -0.4 * gap, chance),
+        _Clue.binned(1 * (a.is_top[i] != b.is_top[j]), np.array([0, -1]), chance),
     ]
-    for kind in "words", "numbers", "links":
+    for kind in KINDS:
         ours, theirs = (idf_weighted(term_matrix(side.contents[kind])) for side in (a, b))
         if kind == "words":
-            ours = unit_rows(translated(ours, dictionary))
+            ours = unit_rows(ours @ translator(dictionary))
         is_known = (np.diff(ours.indptr) > 0)[i] & (np.diff(theirs.indptr) > 0)[j]
-        cosines = np.where(is_known, _cosines(a.article, ours, b.article, theirs, i, j), np.nan)
-        clues.append(_Clue.of(cosines, COSINES, lambda cosine: 6 * np.sqrt(cosine)))
+        if is_known.any():
+            cosines = np.where(is_known, _cosines(a.article, ours, b.article, theirs, i, j), np.nan)
+            clues.append(_Clue.of(cosines, COSINES, lambda cosine: 6 * np.sqrt(cosine), chance))
     return clues
 
 
-def _title_clue(matched_elsewhere: Values, uses_a: Values, uses_b: Values) -> _Clue:
-    """A pair is judged by the other articles alone, and says more the more of them there are."""
-    fewer = np.minimum(uses_a, uses_b)
-    association = matched_elsewhere / np.sqrt(np.maximum(uses_a * uses_b, 1))
+def _title_clue(
+    a: SharedSections, b: SharedSections, i: Indices, j: Indices, chance: Values
+) -> Callable[[Values], _Clue]:
+    """How often a pair's titles were matched in the other articles, given the latest matches.
+
+    It says more the more of those articles there are, so each amount has its own bins.
+    """
     width, strata = len(ASSOCIATIONS) + 1, len(OTHER_USES) + 1
-    bins = np.searchsorted(ASSOCIATIONS, association) + width * np.searchsorted(
-        OTHER_USES, fewer, "right"
-    )
     guesses = np.tile(6 * np.sqrt(np.append(0, ASSOCIATIONS)), strata)
-    return _Clue(np.where(fewer > 0, bins, width * strata), np.append(guesses, 0))
+    known = np.flatnonzero((a.uses > 1)[i] & (b.uses > 1)[j])
+    uses_a, uses_b = a.uses[i[known]] - 1, b.uses[j[known]] - 1
+    _, pair = np.unique(pair_codes(a.title[i[known]], b.title[j[known]]), return_inverse=True)
+    first_bin = width * np.searchsorted(OTHER_USES, np.minimum(uses_a, uses_b), "right")
+    uses = np.sqrt(uses_a * uses_b)
+
+    def clue(probability: Values) -> _Clue:
+        elsewhere = np.bincount(pair, probability[known])[pair] - probability[known]
+        bins = np.full(len(i), len(guesses))
+        bins[known] = first_bin + np.searchsorted(ASSOCIATIONS, elsewhere / uses)
+        return _Clue.binned(bins, guesses, chance)
+
+    return clue
 
 
 def _cosines(
@@ -163,17 +190,18 @@ def _cosines(
     i: Indices,
     j: Indices,
 ) -> Floats:
-    """For each pair of sections. Each article gets columns of its own, so no others are compared."""
+    """For each pair. An article's sections get columns of their own, so no others are compared."""
     cosines = np.zeros(len(i), np.float32)
     for first in range(0, article_a[-1] + 1, ARTICLES_PER_BLOCK):
         bounds = first, first + ARTICLES_PER_BLOCK
         rows_a, rows_b = (slice(*np.searchsorted(of, bounds)) for of in (article_a, article_b))
         blocks = (ours[rows_a], article_a[rows_a]), (theirs[rows_b], article_b[rows_b])
-        codes = [pair_codes(article[entry_rows(block)], block.indices) for block, article in blocks]
-        distinct, columns = np.unique(np.concatenate(codes), return_inverse=True)
+        own_a, own_b = (pair_codes(article[entry_rows(m)], m.indices) for m, article in blocks)
+        distinct = pa.array(np.append(own_a, own_b)).dictionary_encode()
+        columns = np.split(np.asarray(distinct.indices), [len(own_a)])
         x, y = (
-            sparse.csr_array((block.data, own, block.indptr), (block.shape[0], len(distinct)))
-            for (block, _), own in zip(blocks, np.split(columns, [len(codes[0])]), strict=True)
+            sparse.csr_array((m.data, own, m.indptr), (m.shape[0], len(distinct.dictionary)))
+            for (m, _), own in zip(blocks, columns, strict=True)
         )
         cells = slice(*np.searchsorted(i, [rows_a.start, rows_a.stop]))
         cosines[cells] = values_at(x @ y.T, i[cells] - rows_a.start, j[cells] - rows_b.start)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from wikiweave.sections.evidence.dictionaries import translated
+from wikiweave.sections.evidence.dictionaries import translator
 from wikiweave.sections.ranking.clues import PairClues
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.lexicon import Lexicon
@@ -164,7 +164,8 @@ def _evidence_factors(
         "same_concept": (clues.same_concept(source, target), None),
         "same_role": (source.likely_roles, sparse.csr_array(target.likely_roles.T)),
     }
+    translate = translator(clues.dictionary)
     for name, (ours, theirs) in compared.items():
-        in_their_terms = ours if name == "links" else unit_rows(translated(ours, clues.dictionary))
+        in_their_terms = ours if name == "links" else unit_rows(ours @ translate)
         factors[name] = in_their_terms, largest_in_rows(sparse.csr_array(theirs.T), TITLES_PER_TERM)
     return factors

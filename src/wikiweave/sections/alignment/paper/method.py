@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from wikiweave.engine.local import Engine
-from wikiweave.sections.alignment.counting import count_titles
+from wikiweave.sections.alignment.counting import Scope, count_titles
 from wikiweave.sections.alignment.paper.features import TRANSLATIONS
 from wikiweave.sections.alignment.paper.stages import TABLES, compare_sections, measure_sections
 from wikiweave.sections.alignment.stored import common_evidence
@@ -15,6 +15,8 @@ from wikiweave.sections.settings import AlignSettings, Inference
 from wikiweave.vectors.encoders import NO_ENCODER, Encoder
 from wikiweave.workspace.folder import WorkspaceUpdate
 from wikiweave.workspace.pairs import Pair, languages_of
+
+SCOPE = Scope(deepest_level=2, partners=40, all_partners_up_to=20_000)
 
 
 class PaperMethod:
@@ -32,7 +34,7 @@ class PaperMethod:
     def gather_evidence(
         self, ws: WorkspaceUpdate, engine: Engine, settings: AlignSettings, pairs: Sequence[Pair]
     ) -> list[str]:
-        count_titles(ws, engine, pairs, settings.max_titles, deepest_level=2)
+        count_titles(ws, engine, pairs, settings.max_titles, SCOPE)
         find_roles(ws, engine, Encoder(NO_ENCODER), languages_of(pairs))
         measure_sections(ws, engine, pairs)
         compare_sections(ws, engine, pairs)

@@ -23,7 +23,13 @@ from wikiweave.workspace.pairs import Pair, languages_of, pair_name, unordered
 from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, Tally
 
-TABLES = ("section_measures", "title_statistics", "section_vectors", "similarities")
+# Each query of one wiki, in order, with the tables that it reads.
+_QUERIES = {
+    "title_links": ("links", "sections", "outlines"),
+    "title_uses": ("outlines", "title_links"),
+    "section_measures": ("outlines", "titles", "sections", "links"),
+}
+TABLES = (*_QUERIES, "title_statistics", "section_vectors", "similarities")
 PAIRS_AT_A_TIME = 16
 BYTES_PER_MEASURED_ROW = 100
 _PAIR_COLUMNS = ("key_a", "key_b", "vector_a", "vector_b", "shared_links")
@@ -69,10 +75,10 @@ def measure_sections(ws: WorkspaceUpdate, engine: Engine, pairs: Sequence[Pair])
     align_words(ws, engine, [*pairs, *((lang, largest) for lang in languages if lang != largest)])
     stages = []
     for lang in languages:
-        reads = "outlines", "titles", "sections", "links"
-        views = {name: counted_table(ws, name, lang) for name in reads}
-        query = Query("sections/alignment/paper/sql/section_measures.sql", views)
-        stages.append(plan_query(ws, lang, query))
+        for name, reads in _QUERIES.items():
+            views = {view: counted_table(ws, view, lang) for view in reads}
+            query = Query(f"sections/alignment/paper/sql/{name}.sql", views)
+            stages.append(plan_query(ws, lang, query))
     engine.run_queries("Measuring sections", stages)
     statistics, sections, titles = [], [], []
     for lang in languages:

@@ -6,7 +6,6 @@ WITH titled AS (
     JOIN outlines
         ON outlines.article = sections.article AND outlines.top_section = sections.top_section
     WHERE outlines.concept IS NOT NULL
-        AND sections.section BETWEEN outlines.section AND outlines.last_section
 ),
 linked AS (
     SELECT titled.concept, titled.key, links.target_concept
