@@ -10,12 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wikiweave.languages import title_key
 from wikiweave.sections.alignment.default_method import DefaultMethod
 from wikiweave.sections.evaluation.held_out import TRAINED_LANGUAGES, Rankings, rankings_from
 from wikiweave.sections.evaluation.lexicons import clues_from_names, listed_wikis, read_lexicons
-from wikiweave.sections.evidence.names import TITLE, Name, name_rows
+from wikiweave.sections.evidence.names import TITLE, name_rows
 from wikiweave.sections.labels.files import Answers, Label, answers_of, read_label_file
 from wikiweave.sections.ranking.clues import PairClues
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
@@ -80,10 +81,15 @@ class Published:
 
     @cached_property
     def _names(self) -> dict[str, pa.Table]:
-        names: dict[str, list[Name]] = {lang: [] for lang in TRAINED_LANGUAGES}
-        for row in self.rows("../linked/concepts.tsv.gz"):
-            names.get(row["lang"], []).append((row["concept"], row["title"], TITLE))
-        return {lang: pa.table(name_rows(own)) for lang, own in names.items()}
+        rows = pa.Table.from_pylist(self.rows("../linked/concepts.tsv.gz"))
+        own = {
+            lang: rows.filter(pc.field("lang") == lang).combine_chunks()
+            for lang in TRAINED_LANGUAGES
+        }
+        return {
+            lang: pa.table(name_rows(table["concept"].chunk(0), table["title"].chunk(0), TITLE))
+            for lang, table in own.items()
+        }
 
     def pair_counts(self, lexicons: Mapping[str, Lexicon]) -> dict[Pair, Cooccurrence]:
         """The file has no totals, so a title's largest count stands in for its total."""

@@ -41,13 +41,10 @@ def index_row(name: str, titles: Titles) -> tuple[object, ...]:
         {t: titles[ASKED][t] for t in _some(titles[ASKED], QUERIES)}, encoder
     ).centred
     exact, indexed = Search(vectors, bonus, 1), Search(vectors, bonus, len(vectors))
-    spreads = exact.spreads(queries)
 
     def found(search: Search, count: int) -> Indices:
         parts = chunks(np.arange(len(queries)), search.cells_per_query)
-        return np.concatenate(
-            [search.nearest(queries[rows], spreads[rows], count) for rows in parts]
-        )
+        return np.concatenate([search.nearest(queries[rows], count) for rows in parts])
 
     right, exact_seconds = timed(found, exact, NEAREST)
     near, first_seconds = timed(found, indexed, NEAREST)

@@ -22,9 +22,7 @@ def test_the_index_finds_nearly_all_that_exact_search_does():
     bonus = (-0.1 * np.log1p(random.permutation(len(vectors)))).astype(np.float32)
     exact, indexed = (search.Search(vectors, bonus, asked) for asked in (1, 10**6))
     assert (exact.is_exact, indexed.is_exact) == (True, False)
-    spreads = exact.spreads(queries)
-    assert spreads == pytest.approx((queries @ vectors.T).std(axis=1), abs=1e-4)
-    found = zip(*(way.nearest(queries, spreads, 28) for way in (exact, indexed)), strict=True)
+    found = zip(*(way.nearest(queries, 28) for way in (exact, indexed)), strict=True)
     assert np.mean([len(set(right) & set(near)) for right, near in found]) > 0.9 * 28
 
 
@@ -39,5 +37,5 @@ def test_faiss_is_neither_loaded_nor_advised_where_it_can_crash(platform, monkey
         monkeypatch.setattr(search, "has_extra", lambda _, answer=is_installed: answer)
         search.note_exact_search(len(vectors))
         large = search.Search(vectors, np.zeros(len(vectors), np.float32), 10**6)
-        assert large.nearest(vectors[:3], np.ones(3, np.float32), 1).tolist() == [[0], [1], [2]]
+        assert large.nearest(vectors[:3], 1).tolist() == [[0], [1], [2]]
     assert warnings == []

@@ -34,7 +34,7 @@ def _is_faiss_safe() -> bool:
 
 
 class Search:
-    """The score is the cosine, plus the vector's `bonus` times the query's weight."""
+    """The score is the cosine, plus the vector's `bonus`."""
 
     def __init__(self, vectors: Vectors, bonus: Vectors, queries: int) -> None:
         self._vectors, self._bonus = vectors, bonus
@@ -48,15 +48,10 @@ class Search:
     def cells_per_query(self) -> int:
         return len(self._vectors) if self.is_exact else EXACT_HEAD
 
-    def spreads(self, queries: Vectors) -> Vectors:
-        """The standard deviation of each query's cosines with all the vectors."""
-        variances = ((queries @ self._covariance) * queries).sum(axis=1)
-        return np.asarray(np.sqrt(np.maximum(variances, 0)), np.float32)
-
-    def nearest(self, queries: Vectors, weights: Vectors, count: int) -> Indices:
+    def nearest(self, queries: Vectors, count: int) -> Indices:
         """A row for each query, in no order."""
         if self.is_exact:
-            return largest(queries @ self._vectors.T + weights[:, None] * self._bonus, count)
+            return largest(queries @ self._vectors.T + self._bonus, count)
         # The index's cosines are approximate, so more neighbours are fetched and scored again.
         _, found = self._index.search(queries, count * 3 // 2)
         listed = np.c_[np.broadcast_to(self._head, (len(queries), EXACT_HEAD)), self._tail[found]]
@@ -64,14 +59,8 @@ class Search:
         exact = paired_cosines(queries, rows, self._vectors, self._tail[found].ravel())
         in_tail = np.where(found >= 0, exact.reshape(found.shape), -np.inf)
         cosines = np.c_[queries @ self._head_vectors.T, in_tail]
-        best = largest(cosines + weights[:, None] * self._bonus[listed], count)
+        best = largest(cosines + self._bonus[listed], count)
         return np.take_along_axis(listed, best, axis=1)
-
-    @cached_property
-    def _covariance(self) -> Vectors:
-        mean = self._vectors.mean(axis=0)
-        products = self._vectors.T @ self._vectors / len(self._vectors)
-        return np.asarray(products - np.outer(mean, mean), np.float32)
 
     @cached_property
     def _head_vectors(self) -> Vectors:

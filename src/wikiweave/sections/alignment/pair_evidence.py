@@ -29,7 +29,7 @@ from wikiweave.sections.evidence.names import (
     title_name_pairs,
 )
 from wikiweave.sections.evidence.section_matches import SharedSections, match_sections
-from wikiweave.sections.evidence.terms import term_matrix, word_terms
+from wikiweave.sections.evidence.terms import term_matrix, title_terms
 from wikiweave.sections.evidence.trust import encoder_trust
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.folder import Workspace
@@ -115,8 +115,7 @@ def probes_of(name_pairs: Table, matches: Table) -> list[tuple[str, str]]:
 
 def _trust(shard: tuple[Sequence[Table], Encoder], tally: Tally) -> Iterator[pa.RecordBatch]:
     probes = probes_of(*shard[0])
-    vectors = (shard[1].encode([probe[side] for probe in probes]) for side in (0, 1))
-    yield pa.record_batch([[encoder_trust(*vectors)], [len(probes)]], schema=TRUST_SCHEMA)
+    yield pa.record_batch([[encoder_trust(probes, shard[1])], [len(probes)]], schema=TRUST_SCHEMA)
 
 
 def _name_pairs(views: Views, tally: Tally) -> Iterator[pa.RecordBatch]:
@@ -125,7 +124,7 @@ def _name_pairs(views: Views, tally: Tally) -> Iterator[pa.RecordBatch]:
 
 
 def _from_names(views: Views, tally: Tally) -> Iterator[pa.RecordBatch]:
-    names = _shared_names(views)
+    names = _shared_names(views).filter(pc.field("key_a") != pc.field("key_b"))
     yield dictionary_rows(dictionary_from_names(*(term_matrix(names[f"terms_{s}"]) for s in "ab")))
 
 
@@ -166,25 +165,28 @@ def _matches(views: Views, tally: Tally) -> Iterator[pa.RecordBatch]:
 
 def _sampled_concepts(views: Views, tally: Tally) -> pa.Array:
     """Those whose articles have sections in both wikis, within the limits."""
-    has_concept = pc.field("concept").is_valid()
     tables = sorted((views[f"section_contents_{s}"] for s in "ab"), key=lambda t: t.manifest.rows)
-    listed = tables[0].read(["concept"], has_concept & (pc.field("level") == 0))["concept"]
-    is_shared = pc.field("concept").isin(listed.unique()) & (pc.field("level") == 0)
-    shared = tables[1].read(["concept"], is_shared)["concept"].unique().to_pylist()
+    shared = _concepts_of(tables[0])
+    shared = _concepts_of(tables[1], shared).to_pylist()
     drawn = nsmallest(MAX_ARTICLES, shared, key=lambda name: (zlib.crc32(name.encode()), name))
     concepts = pa.array(drawn, pa.string())
     pairs = np.ones(len(concepts), np.int64)
     for table in tables:
-        own = table.read(["concept"], pc.field("concept").isin(concepts) & (pc.field("level") > 0))
+        own = table.read(["concept"], pc.field("concept").isin(concepts))
         pairs *= np.bincount(pc.index_in(own["concept"], concepts), minlength=len(concepts))
     kept = concepts.filter(pairs.cumsum() <= MAX_SECTION_PAIRS)
     tally["articles"].update({"shared": len(shared), "matched": len(kept)})
     return kept
 
 
+def _concepts_of(contents: Table, among: pa.Array | None = None) -> pa.Array:
+    batches = (batch["concept"].unique() for batch in contents.batches(["concept"], 1 << 20))
+    concepts = pa.chunked_array(batches, pa.string()).unique().drop_null()
+    return concepts if among is None else concepts.filter(pc.is_in(concepts, among))
+
+
 def _shared_sections(contents: Table, concepts: pa.Array) -> SharedSections:
-    is_wanted = pc.field("concept").isin(concepts) & (pc.field("level") > 0)
-    rows = contents.read(CONTENT_SCHEMA.names, is_wanted)
+    rows = contents.read(CONTENT_SCHEMA.names, pc.field("concept").isin(concepts))
     article = np.asarray(pc.index_in(rows["concept"], concepts), np.int64)
     order = np.argsort(article, kind="stable")
     return SharedSections(article[order], rows.take(order))
@@ -209,9 +211,7 @@ def _title_words_in(views: Views, side: str, matches: pa.Table) -> sparse.csr_ar
 
     found = pc.index_in(names(matches, f"section_{side}"), names(rows, "section").combine_chunks())
     words = term_matrix(rows["words"].take(found))
-    keys = views[f"titles_{side}"].read(["key"])["key"][:MAX_TITLES_FOR_WORDS].to_pylist()
-    words.data *= np.isin(
-        words.indices, term_matrix(list(map(word_terms, keys))).indices, kind="table"
-    )
+    keys = views[f"titles_{side}"].read(["key"])["key"][:MAX_TITLES_FOR_WORDS].combine_chunks()
+    words.data *= np.isin(words.indices, title_terms(keys).indices, kind="table")
     words.eliminate_zeros()
     return words

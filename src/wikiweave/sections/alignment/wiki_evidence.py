@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from operator import itemgetter
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiweave.engine.parts import ROWS_PER_BATCH, Stage, TableJob
+from wikiweave.engine.parts import Stage, TableJob
 from wikiweave.sections.evidence.contents import CONTENT_SCHEMA, section_contents
 from wikiweave.sections.evidence.names import ALIAS, NAME_SCHEMA, TITLE, anchor_names, name_rows
 from wikiweave.sections.evidence.profiles import PROFILE_SCHEMA, title_profiles
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.table import Table, Tally
 
-LINKS_READ_FOR_ANCHORS = 2_000_000
+NAMES_PER_BATCH = 1 << 17
+# The first two million links have the common anchors.
+ANCHOR_BATCHES = 16
 SECTIONS_PER_BATCH = 1 << 14
 WIKI_TABLES = ("section_contents", "title_profiles", "concept_names")
 
@@ -65,7 +65,7 @@ def _contents(inputs: Inputs, tally: Tally) -> Iterator[pa.RecordBatch]:
 
 def _profiles(inputs: Inputs, tally: Tally) -> Iterator[pa.RecordBatch]:
     contents, titles = inputs
-    batches = _whole_articles(contents, CONTENT_SCHEMA.names)
+    batches = contents.batches(CONTENT_SCHEMA.names, SECTIONS_PER_BATCH)
     yield title_profiles(batches, titles.read(["key"])["key"].combine_chunks())
 
 
@@ -83,14 +83,10 @@ def _whole_articles(table: Table, columns: Sequence[str]) -> Iterator[pa.RecordB
 def _names(inputs: Inputs, tally: Tally) -> Iterator[pa.RecordBatch]:
     targets, links = inputs
     for is_redirect, weight in (False, TITLE), (True, ALIAS):
-        rows = _rows(targets, "concept", "title", "is_redirect")
-        names = ((row[0], row[1], weight) for row in rows if row[0] and row[2] == is_redirect)
-        while batch := list(islice(names, ROWS_PER_BATCH)):
-            yield name_rows(batch)
-    resolved = filter(itemgetter(0), _rows(links, "target_concept", "anchor"))
-    yield name_rows(anchor_names(islice(resolved, LINKS_READ_FOR_ANCHORS)))
-
-
-def _rows(table: Table, *columns: str) -> Iterator[tuple[Any, ...]]:
-    for batch in table.batches(columns):
-        yield from zip(*(batch[column].to_pylist() for column in columns), strict=True)
+        for batch in targets.batches(["concept", "title", "is_redirect"], NAMES_PER_BATCH):
+            rows = batch.filter(pc.equal(batch["is_redirect"], is_redirect))
+            yield name_rows(rows["concept"], rows["title"], weight)
+    if read := list(
+        islice(links.batches(["target_concept", "anchor"], NAMES_PER_BATCH), ANCHOR_BATCHES)
+    ):
+        yield anchor_names(pa.Table.from_batches(read))

@@ -83,13 +83,13 @@ def clues_from_names(
         joined = joined_names(names[source], names[target])
         keys = (pa.array(lexicons[lang].keys, pa.string()) for lang in (source, target))
         pairs = title_name_pairs(joined, *keys)
-        probes = pairs.filter(pairs["is_probe"])
+        probes = pairs.filter(pairs["is_probe"]).to_pylist()
         return PairClues(
             names=pairs.drop_columns("is_probe").rename_columns(NO_NAMES.names),
             name_dictionary=dictionary_from_names(
                 *(term_matrix(joined[f"terms_{s}"]) for s in "ab")
             ),
-            trust=encoder_trust(*(encoder.encode(probes[f"key_{s}"].to_pylist()) for s in "ab")),
+            trust=encoder_trust([(probe["key_a"], probe["key_b"]) for probe in probes], encoder),
         )
 
     return clues

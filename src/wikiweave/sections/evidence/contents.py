@@ -13,8 +13,6 @@ from wikiweave.vectors.groups import Values
 CHARACTERS = 1_600
 OWN_WORDS = 80
 WORDS_OF_SUBSECTION = 25
-# Of the lead, only the start, which says what kind of subject the article has.
-WORDS_OF_LEAD = 25
 KINDS = ("words", "numbers", "links")
 CONTENT_SCHEMA = pa.schema(
     {"concept": pa.string(), "section": pa.int32(), "level": pa.int32(), "key": pa.string()}
@@ -26,19 +24,18 @@ CONTENT_SCHEMA = pa.schema(
 def section_contents(
     sections: pa.RecordBatch, link_rows: Indices, links: pa.Array
 ) -> pa.RecordBatch:
-    """A row for each lead, and each section of level 2 or 3 with its subsections counted in.
+    """A row for each section of level 2 or 3 with its subsections counted in.
 
     `sections` has whole articles, in order. `link_rows` says which of them has each linked concept.
     """
     level = np.asarray(sections["level"])
     has_title = np.asarray(pc.not_equal(sections["key"], ""))
-    has_sections = np.append(level[1:] > 0, False)
-    kept = np.flatnonzero(np.where(level == 0, has_sections, has_title & np.isin(level, (2, 3))))
+    kept = np.flatnonzero(has_title & np.isin(level, (2, 3)))
     subsections = _subsections(level)[kept]
     both = subsections + sparse.eye_array(len(level), dtype=np.float32, format="csr")[kept]
 
-    words, numbers = text_terms(pc.utf8_slice_codeunits(sections["text"], 0, CHARACTERS), OWN_WORDS)
-    is_read = words.place < np.where(level[words.row] == 0, WORDS_OF_LEAD, OWN_WORDS)
+    texts = pc.if_else(level > 0, pc.utf8_slice_codeunits(sections["text"], 0, CHARACTERS), "")
+    words, numbers = text_terms(texts, OWN_WORDS)
     is_start = words.place < WORDS_OF_SUBSECTION
     concepts = links.dictionary_encode()
     linked = np.array(list(map(term_of, concepts.dictionary.to_pylist())), np.int32)
@@ -53,7 +50,7 @@ def section_contents(
     # One product adds each section's own words and the starts of its subsections.
     parts = sparse.hstack([both - subsections, subsections], "csr")
     read = sparse.vstack(
-        [matrix(words.row[at], words.term[at]) for at in (is_read, is_start)], "csr"
+        [matrix(words.row[at], words.term[at]) for at in (slice(None), is_start)], "csr"
     )
     found = [
         parts @ read,

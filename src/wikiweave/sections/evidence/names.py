@@ -1,20 +1,16 @@
 """The names of concepts, which make the concept table a dictionary."""
 
-import re
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiweave.languages import title_key
-from wikiweave.sections.evidence.terms import TERMS, term_matrix, word_terms
+from wikiweave.sections.evidence.terms import TERMS, term_lists, term_matrix, title_terms
 from wikiweave.vectors.groups import Values
 
 MAX_WORDS = 4
-MAX_CHARACTERS = 48
 MIN_LINKS_OF_ANCHOR = 2
 # How surely a name means its concept: a title, one with a qualifier, and a redirect or an anchor.
 TITLE, QUALIFIED, ALIAS = 1.0, 0.5, 0.25
@@ -26,32 +22,42 @@ NAME_SCHEMA = pa.schema(
 NAME_PAIR_SCHEMA = pa.schema(
     {"key_a": pa.string(), "key_b": pa.string(), "weight": pa.float32(), "is_probe": pa.bool_()}
 )
-_QUALIFIER = re.compile(r"\s*\([^()]*\)$")
-_DIGIT = re.compile(r"\d")
-
-Name = tuple[str, str, float]
-"""A concept, a name and its weight."""
+_QUALIFIER = r" \([^()]*\)$"
+_DIGIT = r"\p{Nd}"
 
 
-def name_rows(names: Iterable[Name]) -> pa.RecordBatch:
-    """Those that could be a section's title, or teach its words."""
-    rows = []
-    for concept, name, weight in names:
-        key = title_key(bare := _QUALIFIER.sub("", name))
-        is_short = len(key) <= MAX_CHARACTERS and not _DIGIT.search(key)
-        if is_short and 0 < len(terms := word_terms(key)) <= MAX_WORDS:
-            rows.append((concept, key, weight if bare == name else min(weight, QUALIFIED), terms))
-    return pa.record_batch(list(zip(*rows, strict=True)) or [[]] * 4, schema=NAME_SCHEMA)
+def name_rows(concepts: pa.Array, names: pa.Array, weight: float) -> pa.RecordBatch:
+    """Of concepts' names, those that could be a section's title, or teach its words."""
+    bare = pc.replace_substring_regex(names, _QUALIFIER, "")
+    weights = pc.if_else(pc.equal(bare, names), weight, min(weight, QUALIFIED)).cast(pa.float32())
+    is_short = pc.and_not(
+        pc.less_equal(pc.count_substring(bare, " "), MAX_WORDS - 1),
+        pc.match_substring_regex(bare, _DIGIT),
+    )
+    rows = pa.record_batch([concepts, bare, weights], NAME_SCHEMA.names[:3])
+    rows = rows.filter(pc.and_(is_short, concepts.is_valid()))
+    keys = pa.array(list(map(title_key, rows["key"].to_pylist())), pa.string())
+    terms = title_terms(keys)
+    named = pa.record_batch(
+        [rows["concept"], keys, rows["weight"], term_lists(terms)], schema=NAME_SCHEMA
+    )
+    return named.filter(np.isin(np.diff(terms.indptr), range(1, MAX_WORDS + 1)))
 
 
-def anchor_names(links: Iterable[tuple[str, str]]) -> Iterator[Name]:
-    """Of links, each a concept and an anchor: the anchors that mostly lead to one concept."""
-    counts, totals = Counter(links), Counter[str]()
-    for (_, anchor), count in counts.items():
-        totals[anchor] += count
-    for (concept, anchor), count in counts.items():
-        if count >= MIN_LINKS_OF_ANCHOR and 2 * count > totals[anchor]:
-            yield concept, anchor, ALIAS
+def anchor_names(links: pa.Table) -> pa.RecordBatch:
+    """From `target_concept` and `anchor`: the anchors that mostly lead to one concept."""
+    counts = (
+        links.drop_null()
+        .group_by(links.column_names, use_threads=False)
+        .aggregate([([], "count_all")])
+    )
+    anchors = np.asarray(counts["anchor"].combine_chunks().dictionary_encode().indices, np.int64)
+    count = np.asarray(counts["count_all"])
+    is_usual = (count >= MIN_LINKS_OF_ANCHOR) & (2 * count > np.bincount(anchors, count)[anchors])
+    usual = counts.filter(is_usual).sort_by("anchor")
+    return name_rows(
+        usual["target_concept"].combine_chunks(), usual["anchor"].combine_chunks(), ALIAS
+    )
 
 
 def joined_names(first: pa.Table, second: pa.Table) -> pa.Table:
@@ -88,7 +94,7 @@ def _numbered(names: pa.Table, side: str) -> pa.Table:
 def _has_only_words_of(terms: pa.ChunkedArray, keys: pa.Array) -> Values:
     names = term_matrix(terms)
     is_known = np.zeros(names.shape[1], np.bool_)
-    is_known[term_matrix([word_terms(key) for key in keys.to_pylist()]).indices] = True
+    is_known[title_terms(keys).indices] = True
     return np.asarray(names @ ~is_known == 0)
 
 

@@ -1,4 +1,4 @@
-"""A title's profile: what its sections say and link to, and what kind of article it stands in."""
+"""A title's profile: what its sections say and link to, in all the articles that have it."""
 
 from collections.abc import Iterable, Mapping
 
@@ -7,17 +7,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from wikiweave.sections.evidence.terms import COLUMNS, TERMS, term_lists, term_matrix, word_terms
+from wikiweave.sections.evidence.contents import KINDS
+from wikiweave.sections.evidence.terms import COLUMNS, TERMS, term_lists, term_matrix, title_terms
 from wikiweave.vectors.arrays import Indices, unit_rows
 from wikiweave.vectors.groups import Floats, ranks_within, share
 from wikiweave.vectors.sparse_rows import largest_in_rows
 
 SECTIONS_PER_TITLE = 200
-TERMS_PER_PROFILE = 80
+TERMS_PER_PROFILE = 64
 # Beyond this, the rarest terms of each title are forgotten, to bound memory.
 MAX_ENTRIES = 20_000_000
 LEAST_RATE = 3e-4
-PROFILES = ("words", "links", "subjects")
+PROFILES = ("words", "links")
 PROFILE_SCHEMA = pa.schema(
     dict.fromkeys(PROFILES, TERMS)
     | {f"{name}_weights": pa.list_(pa.float32()) for name in PROFILES}
@@ -26,7 +27,7 @@ PROFILE_SCHEMA = pa.schema(
 
 
 def title_profiles(contents: Iterable[pa.RecordBatch], keys: pa.Array) -> pa.RecordBatch:
-    """A row for each key, from a wiki's section contents, in batches of whole articles.
+    """A row for each key, from a wiki's section contents.
 
     `word_rate` is the mean log of the share of the wiki's sections that use a word of the title.
     """
@@ -47,7 +48,7 @@ def title_profiles(contents: Iterable[pa.RecordBatch], keys: pa.Array) -> pa.Rec
             if counts[name].nnz > MAX_ENTRIES:
                 counts[name] = largest_in_rows(counts[name], MAX_ENTRIES // 2 // len(keys))
     profiles = [_weighted(counts[name], documents[name], sections, seen) for name in PROFILES]
-    own = term_matrix([word_terms(key) for key in keys.to_pylist()])
+    own = title_terms(keys)
     logs = np.log(documents["words"] / max(sections, 1) + LEAST_RATE)
     columns = [
         *(term_lists(p) for p in profiles),
@@ -66,10 +67,8 @@ def profile_matrices(rows: pa.Table) -> dict[str, sparse.csr_array]:
 
 
 def _terms_by_profile(batch: pa.RecordBatch) -> Mapping[str, sparse.csr_array]:
-    words, numbers, links = (term_matrix(batch[kind]) for kind in ("words", "numbers", "links"))
-    is_lead = np.asarray(batch["level"]) == 0
-    leads = np.maximum.accumulate(np.where(is_lead, np.arange(len(batch)), 0))
-    return {"words": words + numbers, "links": links, "subjects": (words + links)[leads]}
+    words, numbers, links = (term_matrix(batch[kind]) for kind in KINDS)
+    return {"words": words + numbers, "links": links}
 
 
 def _weighted(

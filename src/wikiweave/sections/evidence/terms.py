@@ -6,9 +6,8 @@ All wikis share the columns, so a name or a number that two of them spell alike 
 import re
 import string
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +25,7 @@ TERMS = pa.list_(pa.int32())
 STEM_LETTERS = 6
 # Enough for a stem after an elided article, as in `dell'economia`.
 TOKEN_LETTERS = 11
+MAX_TITLE_WORDS = 8
 TOKENS_IN_MEMORY = 1 << 19
 PUNCTUATION = string.punctuation + "«»‘’“”„‚–—…·،؛।。、「」（）\u200b"
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese.
@@ -49,9 +49,13 @@ def term_of(text: str) -> int:
     return zlib.crc32(text.encode()) % COLUMNS
 
 
-def word_terms(text: str) -> list[int]:
-    """The distinct stems of the words, in order."""
-    return list(dict.fromkeys(chain.from_iterable(map(_word_stems, text.split()))))
+def title_terms(titles: pa.Array) -> sparse.csr_array:
+    """A row for each short text, with 1 in the columns of its first words' stems."""
+    words, _ = text_terms(titles, MAX_TITLE_WORDS)
+    places = words.row, words.term
+    return sparse.csr_array(
+        (np.ones(len(words.row), np.float32), places), (len(titles), COLUMNS)
+    ).sign()
 
 
 def text_terms(texts: pa.Array, max_words: int) -> tuple[Occurrences, Occurrences]:
@@ -79,9 +83,8 @@ def term_lists(matrix: sparse.csr_array) -> pa.Array:
     return pa.ListArray.from_arrays(matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32))
 
 
-def term_matrix(lists: Sequence[Iterable[int]] | pa.ChunkedArray | pa.Array) -> sparse.csr_array:
+def term_matrix(column: pa.ChunkedArray | pa.Array) -> sparse.csr_array:
     """A row for each list of distinct terms, with 1 in their columns."""
-    column = lists if isinstance(lists, pa.ChunkedArray | pa.Array) else pa.array(lists, TERMS)
     lengths = np.asarray(pc.list_value_length(column), np.int32)
     terms = np.array(pc.list_flatten(column), np.int32)
     entries = np.ones(len(terms), np.float32), terms, np.append(np.int32(0), lengths.cumsum())

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
-from wikiweave.sections.ranking.nearest import WEIGHTS, first_pass_score
+from wikiweave.sections.ranking.nearest import EVIDENCE, first_pass_score
 from wikiweave.sections.ranking.wikis import Wikis, pivots_of
 from wikiweave.sections.ranking.word_coverage import Coverage, WordTranslations
 from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
@@ -44,17 +44,13 @@ class PairEvidence:
             for pivot in pivots_of(wikis.hubs, source, target)
             if wikis.sizes[pivot]
         }
-        self.backward_affinity = sparse.csr_array(wikis.affinity(target, source).T)
-        self.mutual = sparse.csr_array(wikis.affinity(source, target) * self.backward_affinity)
+        self.forward_affinity = wikis.affinity(source, target)
+        self.mutual = sparse.csr_array(self.forward_affinity * wikis.affinity(target, source).T)
         self.words = WordTranslations.learn(
             self.source, self.target, self.mutual, self.clues.dictionary
         )
         self.targets_best = cache(lambda column: self.backward.best(column, len(self.target)))
         """The largest of each value that a target has with its own candidates."""
-
-    @cached_property
-    def source_spread(self) -> Floats:
-        return self.forward.best("spread", len(self.source))
 
     @cached_property
     def concept_names(self) -> tuple[Floats, Floats]:
@@ -71,6 +67,12 @@ class PairEvidence:
         is_near = ranks_within(targets, cosine) < NEIGHBOURS_FOR_HUBNESS
         total = np.bincount(targets[is_near], cosine[is_near], len(self.target))
         return np.asarray(total / NEIGHBOURS_FOR_HUBNESS, np.float32)
+
+    @cached_property
+    def spare_uses(self) -> Floats:
+        """Log of each target's frequency over that of all the sources that choose it."""
+        demand = np.exp(self.source.frequency) @ self.forward_affinity
+        return np.asarray(self.target.frequency - np.log(demand + 1e-4))
 
     def through_pivots(self, sources: Indices) -> sparse.csr_array:
         """The mean affinity of these sources for each target, by way of a third language."""
@@ -124,10 +126,6 @@ class Candidates:
         return self._counted(self.evidence.clues.matches)
 
     @cached_property
-    def deviations(self) -> Floats:
-        return self["cosine"] / self.evidence.source_spread[self.source]
-
-    @cached_property
     def log_rank_gap(self) -> Floats:
         source, target = self.evidence.source, self.evidence.target
         return target.log_rank[self.target] - source.log_rank[self.source]
@@ -135,15 +133,14 @@ class Candidates:
     @cached_property
     def score(self) -> Floats:
         frequency, trust = self.evidence.target.frequency[self.target], self.evidence.clues.trust
-        return first_pass_score(trust, self.deviations, frequency, self.log_rank_gap, self.columns)
+        return first_pass_score(trust, self.columns, frequency, self.log_rank_gap)
 
     @cached_property
     def reverse_score(self) -> Floats:
         """How far the source falls short of the target's own first choice."""
         best, trust = self.evidence.targets_best, self.evidence.clues.trust
-        deviations = self["cosine"] / best("spread")[self.target]
         frequency = self.evidence.source.frequency[self.source]
-        score = first_pass_score(trust, deviations, frequency, self.log_rank_gap, self.columns)
+        score = first_pass_score(trust, self.columns, frequency, self.log_rank_gap)
         return np.asarray(score - best("score")[self.target])
 
     @cached_property
@@ -174,7 +171,7 @@ def find_candidates(evidence: PairEvidence, sources: Indices | None = None) -> I
         s, t = decoded_pairs(codes)
         found = positions_of(codes, near_codes)
         is_new = found < 0
-        columns = {name: near[name][found] * ~is_new for name in ("cosine", *WEIGHTS)}
+        columns = {name: near[name][found] * ~is_new for name in EVIDENCE}
         columns["cosine"][is_new] = paired_cosines(
             source.centred, s[is_new], target.centred, t[is_new]
         )

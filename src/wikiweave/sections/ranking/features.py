@@ -144,11 +144,6 @@ def link_profile(pairs: Candidates) -> Values:
     return _if_profiled(pairs, "links")
 
 
-def subject_profile(pairs: Candidates) -> Values:
-    """The cosine of the leads of each title's articles."""
-    return _if_profiled(pairs, "subjects")
-
-
 def borrowed_title(pairs: Candidates) -> Values:
     """A heading that was copied untranslated is commoner in the wiki that it came from."""
     return pairs.evidence.target.measure("borrowed_title")[pairs.target]
@@ -156,6 +151,15 @@ def borrowed_title(pairs: Candidates) -> Values:
 
 def borrowed_words(pairs: Candidates) -> Values:
     return pairs.evidence.target.measure("borrowed_words")[pairs.target]
+
+
+def unusual_script(pairs: Candidates) -> Values:
+    return pairs.evidence.target.unusual_script[pairs.target]
+
+
+def reverse_share(pairs: Candidates) -> Values:
+    """Of the uses of all the sources that choose the target, how many more it has room for."""
+    return pairs.evidence.spare_uses[pairs.target]
 
 
 def source_top_share(pairs: Candidates) -> Values:
@@ -309,9 +313,10 @@ FEATURES: dict[Callable[[Candidates], Values], int] = {
     content_profile_behind_best: 1,
     content_profile_behind_targets_best: 1,
     link_profile: 1,
-    subject_profile: 1,
     borrowed_title: -1,
     borrowed_words: -1,
+    unusual_script: -1,
+    reverse_share: 0,
     source_top_share: 0,
     target_top_share: 0,
     edit_similarity: 1,

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
 from wikiweave.languages import title_key
-from wikiweave.sections.evidence.terms import document_counts, term_matrix, word_terms
+from wikiweave.sections.evidence.terms import document_counts, title_terms
 from wikiweave.sections.roles import ROLES, roles_from_titles
 from wikiweave.vectors.arrays import Vectors, unit_length, unit_rows
 from wikiweave.vectors.encoders import Encoder
@@ -21,7 +22,8 @@ from wikiweave.vectors.words import words_of
 # With few titles, their mean says more about them than about their language.
 TITLES_TO_TRUST_MEAN = 50
 SOURCE_COVERAGE = 0.75
-MAX_TERMS = 8
+# A title of one article is rare, however small its wiki.
+MIN_COMMONEST = 100
 NEGLIGIBLE_ROLE = 0.05
 
 
@@ -69,7 +71,7 @@ class Lexicon:
 
     @cached_property
     def terms(self) -> sparse.csr_array:
-        return term_matrix([word_terms(key)[:MAX_TERMS] for key in self.keys])
+        return title_terms(pa.array(self.keys, pa.string()))
 
     @cached_property
     def weighted_terms(self) -> sparse.csr_array:
@@ -88,6 +90,15 @@ class Lexicon:
         roles = self.role_probabilities
         return sparse.csr_array(roles * (roles >= NEGLIGIBLE_ROLE))
 
+    @cached_property
+    def unusual_script(self) -> Floats:
+        """How far each title's share of Latin letters is from that of the wiki's typical title."""
+        latin = np.array(
+            [np.mean([c < "\u0250" for c in key if c.isalpha()] or np.nan) for key in self.keys]
+        )
+        typical = np.nan_to_num(latin) @ self.articles / max(self.articles.sum(), 1)
+        return np.asarray(abs(latin - typical), np.float32)
+
     def measure(self, name: str) -> Floats:
         """One of the statistics, or NaN."""
         return self.statistics.get(name, np.full(len(self), np.nan, np.float32))
@@ -105,7 +116,7 @@ class Lexicon:
     @cached_property
     def frequency(self) -> Floats:
         """Log of a title's count over the commonest title's, which corpus size leaves alone."""
-        most = self.articles.max(initial=1)
+        most = self.articles.max(initial=MIN_COMMONEST)
         counts = np.maximum(self.articles, self.articles.min(initial=most, where=self.articles > 0))
         return np.asarray(np.log(counts / most), np.float32)
 

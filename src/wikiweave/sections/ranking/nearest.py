@@ -25,29 +25,30 @@ from wikiweave.vectors.groups import (
 from wikiweave.vectors.search import Search
 from wikiweave.vectors.sparse_rows import dense_values_at, largest_in_rows, top_entries
 
-NEAREST = 20
-BY_EVIDENCE = 16
+NEAREST = 24
+BY_EVIDENCE = 10
 KEPT = 22
 # A term that many titles have tells little, and would make the search quadratic.
-TITLES_PER_TERM = 100
+TITLES_PER_TERM = 64
 NEGLIGIBLE_AFFINITY = 0.01
-UNTESTED_TRUST = 0.8
-# The score is in log-odds. These weights are a conditional logit's, fitted to the training labels.
-DEVIATION_WEIGHT = 0.3, 1.9
-"""Per standard deviation of the source's cosines: with no trust in the encoder, and with full."""
-FREQUENCY_WEIGHT = 0.5
-RANK_GAP_WEIGHT = -0.2
+# The score is in log-odds. Its weights are a conditional logit's, fitted to the training labels:
+# first those for an encoder that is blind to the pair, then those for one that knows it well.
 WEIGHTS = {
-    "matched": 10.0,
-    "dice": 3.0,
-    "same_concept": 2.0,
-    "dictionary": 4.0,
-    "same_role": 5.0,
-    "words": 6.0,
-    "links": 2.0,
-    "subjects": 2.0,
+    "cosine": (0.0, 11.0),
+    "frequency": (0.1, 0.5),
+    "rank_gap": (-0.45, -0.3),
+    "matched": (8.0, 3.5),
+    "dice": (1.0, 1.5),
+    "same_concept": (5.0, 2.0),
+    "dictionary": (6.5, 2.2),
+    "same_role": (9.0, 4.0),
+    "words": (17.0, 10.0),
+    "links": (3.5, 1.6),
 }
-COLUMNS = ("cosine", "spread", "score", *WEIGHTS)
+BLIND, WELL_KNOWN = 0.1, 0.9
+"""The trust that each set of weights is for."""
+EVIDENCE = tuple(name for name in WEIGHTS if name not in ("frequency", "rank_gap"))
+COLUMNS = (*EVIDENCE, "score")
 
 Profiles = Mapping[str, sparse.csr_array]
 
@@ -59,7 +60,6 @@ class Nearest:
     source: Indices
     target: Indices
     columns: Mapping[str, Floats]
-    """`spread` is the standard deviation of the source's cosines with all targets."""
 
     @classmethod
     def joined(cls, parts: Iterable["Nearest"]) -> "Nearest":
@@ -90,23 +90,20 @@ def affinity(
     return sparse.csr_array((weights[kept], (source[kept], target[kept])), shape=shape)
 
 
-def deviation_weight(trust: float) -> float:
-    return float(
-        np.interp(UNTESTED_TRUST if np.isnan(trust) else trust, (0, 0.8), DEVIATION_WEIGHT)
-    )
+def weights_for(trust: float) -> dict[str, float]:
+    """An encoder that could not be tested is taken to know the pair."""
+    known = WELL_KNOWN if np.isnan(trust) else trust
+    return {
+        name: float(np.interp(known, (BLIND, WELL_KNOWN), ends)) for name, ends in WEIGHTS.items()
+    }
 
 
 def first_pass_score(
-    trust: float,
-    deviations: Values,
-    frequency: Values,
-    log_rank_gap: Values,
-    evidence: Mapping[str, Values],
+    trust: float, evidence: Mapping[str, Values], frequency: Values, log_rank_gap: Values
 ) -> Floats:
     """`frequency` is the target's: editors' answers are common titles."""
-    prior = FREQUENCY_WEIGHT * frequency + RANK_GAP_WEIGHT * abs(log_rank_gap)
-    rest = sum(weight * evidence[name] for name, weight in WEIGHTS.items())
-    return np.asarray(deviation_weight(trust) * deviations + prior + rest, np.float32)
+    values = {**evidence, "frequency": frequency, "rank_gap": abs(log_rank_gap)}
+    return np.asarray(sum(w * values[name] for name, w in weights_for(trust).items()), np.float32)
 
 
 def find_nearest(
@@ -122,27 +119,24 @@ def find_nearest(
         return
     factors = _evidence_factors(source, target, counts, clues, profiles)
     asked = np.arange(len(source)) if sources is None else sources
-    bonus = FREQUENCY_WEIGHT / deviation_weight(clues.trust) * target.frequency
+    weights = weights_for(clues.trust)
+    bonus = weights["frequency"] / max(weights["cosine"], 1) * target.frequency
     search = Search(target.centred, bonus, len(asked))
     for rows in chunks(asked, max(search.cells_per_query, len(target) // 4)):
-        queries = source.centred[rows]
-        spread = np.maximum(search.spreads(queries), 1e-3)
-        near = pair_codes(np.arange(len(rows))[:, None], search.nearest(queries, spread, NEAREST))
+        near = pair_codes(
+            np.arange(len(rows))[:, None], search.nearest(source.centred[rows], NEAREST)
+        )
         evidence = {
             name: left[rows] if right is None else left[rows] @ right
             for name, (left, right) in factors.items()
         }
-        proposed = [pair_codes(*top_entries(m, 4)[:2]) for m in evidence.values()]
-        total = sum(WEIGHTS[name] * matrix for name, matrix in evidence.items())
-        proposed.append(pair_codes(*top_entries(total, BY_EVIDENCE)[:2]))
+        proposed = [pair_codes(*top_entries(m, BY_EVIDENCE)[:2]) for m in evidence.values()]
         local, t = decoded_pairs(np.unique(np.concatenate([near.ravel(), *proposed])))
-        s, unknown = rows[local], np.zeros(len(t), np.float32)
-        found = dict.fromkeys(WEIGHTS, unknown)
+        s, found = rows[local], dict.fromkeys(EVIDENCE, np.zeros(len(t), np.float32))
         found |= {name: dense_values_at(matrix, local, t) for name, matrix in evidence.items()}
         found["cosine"] = paired_cosines(source.centred, s, target.centred, t)
-        found["spread"] = spread[local]
-        deviations, gap = found["cosine"] / spread[local], target.log_rank[t] - source.log_rank[s]
-        found["score"] = first_pass_score(clues.trust, deviations, target.frequency[t], gap, found)
+        gap = target.log_rank[t] - source.log_rank[s]
+        found["score"] = first_pass_score(clues.trust, found, target.frequency[t], gap)
         kept = ranks_within(s, found["score"]) < KEPT
         yield Nearest(s[kept], t[kept], {name: found[name][kept] for name in COLUMNS})
 
@@ -159,7 +153,7 @@ def _evidence_factors(
     compared = {"dictionary": (source.weighted_terms, target.weighted_terms)}
     compared |= {name: (own, profiles[1][name]) for name, own in profiles[0].items() if profiles[1]}
     factors: dict[str, tuple[sparse.csr_array, sparse.csr_array | None]] = {
-        "matched": (clues.matches.dice_matrix(shape), None),
+        "matched": (clues.matches.dice_matrix(shape).sqrt(), None),
         "dice": (counts.dice_matrix(shape), None),
         "same_concept": (clues.same_concept(source, target), None),
         "same_role": (source.likely_roles, sparse.csr_array(target.likely_roles.T)),

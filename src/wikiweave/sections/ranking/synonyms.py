@@ -138,7 +138,7 @@ def synonym_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Iterator[
     search = Search(lexicon.centred, FREQUENCY_BONUS * lexicon.frequency, len(asked))
     for rows in chunks(asked, 4 * max(search.cells_per_query, CELLS_PER_SOURCE)):
         # One more, as a title finds itself.
-        near = search.nearest(lexicon.centred[rows], np.ones(len(rows), np.float32), NEAREST + 1)
+        near = search.nearest(lexicon.centred[rows], NEAREST + 1)
         codes = pair_codes(rows[:, None], near).ravel()
         if evidence.translations is not None:
             alike = (evidence.translations[rows] @ evidence.translations.T).tocoo()
