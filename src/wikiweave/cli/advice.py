@@ -125,7 +125,7 @@ def _print_recommendation(result: "wikiweave.Recommendation") -> None:
         print_table(
             ("section", "score", "position", "after", "found in"),
             (
-                (s.title, s.score, s.position, _place(s.after), _evidence(s))
+                (_with_parent(s), s.score, s.position, _place(s.after), _evidence(s))
                 for s in result.sections
             ),
             digits=2,
@@ -143,6 +143,10 @@ def _print_recommendation(result: "wikiweave.Recommendation") -> None:
 def _print_headings(caption: str, by_language: dict[str, list[str]]) -> None:
     if lines := [f"  {lang}: {'; '.join(headings)}" for lang, headings in by_language.items()]:
         print(f"\n{caption}", *lines, sep="\n")
+
+
+def _with_parent(section: "wikiweave.RecommendedSection") -> str:
+    return section.title if section.level == 2 else f"{section.after} › {section.title}"
 
 
 def _evidence(section: "wikiweave.RecommendedSection") -> str:

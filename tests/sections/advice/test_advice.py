@@ -110,7 +110,7 @@ def test_an_article_with_no_other_version_draws_on_similar_ones(lake_workspace):
 def test_a_title_stays_text_in_a_skeleton(title):
     title = " ".join(title.split()) or "a"
     lead, section = wikiweave.parse_wikitext(
-        skeleton(title, [(title, title, {})], {"en": [title]})
+        skeleton(title, [(title, 2, title, {})], {"en": [title]})
     ).sections
     assert (lead.text, section.heading, section.text) == (title, title, "")
 

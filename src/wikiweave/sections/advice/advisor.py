@@ -12,8 +12,10 @@ from wikiweave.errors import InputError, require_at_least
 from wikiweave.progress import log
 from wikiweave.sections.advice.comparison import Comparison, comparison_of
 from wikiweave.sections.advice.concepts import UnlinkedConcepts
+from wikiweave.sections.advice.gaps import gaps_of
 from wikiweave.sections.advice.recommendation import Recommendation, recommendation_of
 from wikiweave.sections.advice.similar import ArticleSample
+from wikiweave.sections.advice.subsections import flattened, has_subsections, subsection_gaps
 from wikiweave.sections.matching.encoding import ArticleEncoder, EncodedArticle, too_long
 from wikiweave.sections.matching.evidence import SectionEvidence
 from wikiweave.sections.matching.matcher import Matching
@@ -93,9 +95,14 @@ class Advisor:
             for rank, other in enumerate(by_fullness)
         ]
         matchings = [self.match(other, article) for other in encoded]
+        gaps = [gap for matching in matchings for gap in gaps_of(matching, self.titles)]
+        for other, whole in zip(encoded, matchings, strict=True):
+            if has_subsections(other):
+                flat = self.match(flattened(other), flattened(article))
+                gaps += subsection_gaps(whole, flat, self.titles)
         unlinked = UnlinkedConcepts(article, encoded, WikiTitles.of(self.ws, own.lang))
         result = recommendation_of(
-            article.outline, matchings, self.titles, self._sample(own.lang), unlinked, top
+            article.outline, matchings, gaps, self.titles, self._sample(own.lang), unlinked, top
         )
         return replace(result, too_long=list(skipped))
 

@@ -36,8 +36,8 @@ class UnlinkedConcepts:
         """First those that most versions link in the section, and then anywhere."""
         languages: dict[str, set[str]] = {}
         for gap in gaps:
-            outline, content = self._others[gap.lang].outline, self._others[gap.lang].content
-            for place in outline.subtree(outline.tops[gap.row]):
+            content = self._others[gap.lang].content
+            for place in gap.places:
                 for concept in filter(self.titles.__contains__, content.concepts[place]):
                     languages.setdefault(concept, set()).add(gap.lang)
         ranked = sorted(languages, key=lambda c: (-len(languages[c]), -self.versions[c]))

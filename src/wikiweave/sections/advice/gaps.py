@@ -29,6 +29,10 @@ class Gap:
     absence: float
     """The probability that the article has no counterpart."""
     candidates: Sequence[Candidate]
+    is_subsection: bool = False
+    """If so, its matching is that of the flattened articles."""
+    parent: int | None = None
+    """For a subsection, which of the article's sections would hold it."""
 
     @property
     def lang(self) -> str:
@@ -42,12 +46,22 @@ class Gap:
     def depth(self) -> float:
         return self.matching.evidence.source.depths[self.row]
 
+    @property
+    def places(self) -> range:
+        """In its own version, with its subsections."""
+        source = self.matching.evidence.source
+        return source.subtree(source.tops[self.row])
+
 
 def gaps_of(matching: Matching, index: TitleIndex) -> list[Gap]:
     """The source's sections that have no match, each with what the target wiki calls it."""
+    return gaps_among(matching, range(len(matching.evidence.source.tops)), index)
+
+
+def gaps_among(matching: Matching, among: Sequence[int], index: TitleIndex) -> list[Gap]:
     source, target = matching.evidence.source, matching.evidence.target
     presence = matching.probabilities.max(axis=1, initial=0)
-    rows = np.flatnonzero(presence < MIN_PRESENT).tolist()
+    rows = [row for row in among if presence[row] < MIN_PRESENT]
     found = index.lookup((source.lang, target.lang), [source.headings[row] for row in rows])
 
     def is_worth_offering(candidate: Candidate) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import sqrt
-from statistics import fmean
+from statistics import fmean, mode
 
 from wikiweave.corpus.articles.outline import Outline
 from wikiweave.languages import title_key
@@ -13,11 +13,11 @@ from wikiweave.sections.advice.gaps import (
     Gap,
     TakenTitles,
     best_position,
-    gaps_of,
     heading_before,
 )
 from wikiweave.sections.advice.similar import ArticleSample, SimilarUse
 from wikiweave.sections.advice.skeleton import skeleton
+from wikiweave.sections.advice.subsections import SUBSECTION
 from wikiweave.sections.matching.matcher import Matching
 from wikiweave.sections.titles.answers import MIN_CONFIDENT, Origin, TitleUsage
 from wikiweave.sections.titles.index import TitleIndex
@@ -39,9 +39,11 @@ class RecommendedSection:
     score: float
     """From 0 to 1. It orders the sections, and is not a probability."""
     after: str | None
-    """The article's section that it follows. None means straight after the lead."""
+    """The article's section that it follows, or ends. None means straight after the lead."""
     position: int
-    """Its place from 1, once all the recommended sections are added."""
+    """Its place from 1, once all the recommended sections are added. A subsection's parent's."""
+    level: int
+    """2, or 3 for a subsection of the section `after`."""
     languages: dict[str, str]
     """The versions that have it, with its title there."""
     similar: list[str]
@@ -86,17 +88,24 @@ class _Topic:
         origins = {c.origin for gap in self.gaps for c in gap.candidates if c.title == self.title}
         return "label" if "label" in origins else "model"
 
+    @property
+    def parent(self) -> int | None:
+        """The article's section that would hold it, unless some version makes it a section."""
+        parents = [gap.parent for gap in self.gaps]
+        return mode(parents) if parents and None not in parents else None
+
 
 def recommendation_of(
     article: Outline,
     matchings: Sequence[Matching],
+    gaps: Sequence[Gap],
     index: TitleIndex,
     sample: ArticleSample,
     unlinked: UnlinkedConcepts,
     top: int,
 ) -> Recommendation:
-    gaps = [gap for matching in matchings for gap in gaps_of(matching, index)]
-    expected = article.headings or [g.candidates[0].title for g in gaps if g.candidates]
+    top_gaps = [gap for gap in gaps if not gap.is_subsection]
+    expected = article.headings or [g.candidates[0].title for g in top_gaps if g.candidates]
     version, taken = article.version, TakenTitles(article, index)
     uses = sample.similar_uses(version.title, version.sections[0].text, expected)
     untaken = [gap for gap in gaps if _probability_among(gap, taken) < MIN_CONFIDENT]
@@ -110,10 +119,11 @@ def recommendation_of(
         min_share = MIN_SHARE_WITH_VERSIONS if versions_used else MIN_SHARE_ALONE
         topics += _usual_topics(uses, taken, index.usages(article.lang), min_share)
     named = {gap for topic in topics for gap in topic.gaps}
-    unnamed, perhaps_there = _left_out([gap for gap in gaps if gap not in named], taken, index)
+    unnamed, perhaps_there = _left_out([gap for gap in top_gaps if gap not in named], taken, index)
     best = sorted(topics, key=lambda topic: -topic.score)[:top]
     sections = _placed(best, article, uses, index, unlinked)
     in_order = sorted(sections, key=lambda section: section.position)
+    headings = [(s.title, s.level, s.after, s.languages) for s in in_order]
     new_title = None if version.exists else version.title
     return Recommendation(
         article=version.title,
@@ -124,7 +134,7 @@ def recommendation_of(
         perhaps_there=perhaps_there,
         versions={other.lang: other.version.title for other in others},
         headings={outline.lang: outline.headings for outline in (article, *others)},
-        wikitext=skeleton(new_title, [(s.title, s.after, s.languages) for s in in_order], unnamed),
+        wikitext=skeleton(new_title, headings, unnamed),
     )
 
 
@@ -224,20 +234,32 @@ def _placed(
     unlinked: UnlinkedConcepts,
 ) -> list[RecommendedSection]:
     places = {}
-    for topic in topics:
+    for topic in (topic for topic in topics if topic.parent is None):
         usage = index.usage(article.lang, topic.title)
         # The title's usual position counts as much as all the other versions.
         depths = [gap.depth for gap in topic.gaps]
         depths += [usage.position] * max(len(depths), 1) if usage else []
-        before = best_position(article, topic.gaps, topic.title, index)
+        top_gaps = [gap for gap in topic.gaps if not gap.is_subsection]
+        before = best_position(article, top_gaps, topic.title, index)
         places[topic.title] = before, bool(index.role(article.lang, topic.title)), fmean(depths)
     order = sorted(places, key=lambda title: places[title])
+
+    def sections_before(topic: _Topic) -> int:
+        return places[topic.title][0] if topic.parent is None else topic.parent + 1
+
+    def added_up_to(topic: _Topic) -> int:
+        """How many new sections come before it or its parent, itself included."""
+        if (parent := topic.parent) is None:
+            return order.index(topic.title) + 1
+        return sum(before <= parent for before, *_ in places.values())
+
     return [
         RecommendedSection(
             title=topic.title,
             score=round(topic.score, 4),
-            after=heading_before(article, places[topic.title][0]),
-            position=places[topic.title][0] + order.index(topic.title) + 1,
+            after=heading_before(article, sections_before(topic)),
+            position=sections_before(topic) + added_up_to(topic),
+            level=2 if topic.parent is None else SUBSECTION,
             languages=dict(sorted({g.lang: g.heading for g in reversed(topic.gaps)}.items())),
             similar=uses.get(title_key(topic.title), SimilarUse()).articles[:EXAMPLES],
             concepts=unlinked.under(topic.gaps),

@@ -8,16 +8,17 @@ _MARKUP = re.compile(r"[\[\]{}<>=|~]|&(?=#?\w+;)|(['_])(?=\1)|^'|'$")
 
 def skeleton(
     new_title: str | None,
-    sections: Iterable[tuple[str, str | None, Mapping[str, str]]],
+    sections: Iterable[tuple[str, int, str | None, Mapping[str, str]]],
     unnamed: Mapping[str, Iterable[str]],
 ) -> str:
-    """Each section is a title, the heading that it follows, and its titles in other languages."""
+    """Each section is a title, its level, the heading that it follows, and its titles elsewhere."""
     blocks = [f"'''{_as_text(new_title)}'''"] if new_title else []
-    for title, after, languages in sections:
+    for title, level, after, languages in sections:
         notes = [f"↑ {after}"] if after else []
         notes += [f"{lang}: {heading}" for lang, heading in languages.items()]
         comment = f"\n<!-- {_as_text('; '.join(notes))} -->" if notes else ""
-        blocks.append(f"== {_as_text(title)} =={comment}")
+        marks = "=" * level
+        blocks.append(f"{marks} {_as_text(title)} {marks}{comment}")
     if new_title and unnamed:
         lines = (f"? {lang}: {'; '.join(headings)}" for lang, headings in unnamed.items())
         blocks.append("\n".join(f"<!-- {_as_text(line)} -->" for line in lines))
