@@ -94,7 +94,7 @@ def prose_taken(answers: Sequence[Answers], system: str) -> tuple[float, float]:
     """
     taken, counts = np.zeros((2, 2))
     for a in answers:
-        wiki, is_content = a.wiki, ~a.wiki.labels().any(axis=1)
+        wiki, is_content = a.wiki, ~a.wiki.labels.any(axis=1)
         kinds = np.array(
             [
                 np.bincount(wiki.title_of, (wiki.column("is_prose") == 1) & is_kind)[a.titles]

@@ -35,7 +35,7 @@ SHARES_OF_SECTIONS = (1, 1, 1, 0.3, 0.1, 0.03, 0.01)
 SHARES_SCRAMBLED = (0, 0, 0, 0.5, 1, 1)
 VIEWS = 42
 # The shares of the views that are changed in each of the ways below.
-SHARE_UNFINISHED, SHARE_REORDERED, SHARE_GROWN = 0.25, 0.35, 0.3
+SHARE_UNFINISHED, SHARE_MIXED, SHARE_REORDERED, SHARE_GROWN = 0.25, 0.25, 0.35, 0.3
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,7 @@ class Wiki:
         np.add.at(counts, self.title_of[sections], np.isfinite(values).astype(np.float64))
         return (sums / np.where(counts, counts, np.nan)).astype(np.float32)
 
+    @cached_property
     def labels(self) -> np.ndarray:
         """A column for each role. An appendix's row sums to 1."""
         listed = [set(map(title_key, LABELS.get(self.lang, {}).get(role, ()))) for role in ROLES]
@@ -75,7 +76,7 @@ class Wiki:
         is_rare_subsection = (means["is_subsection"] == 1) & (uses == 1)
         step = np.select([uses >= 5, is_closing, uses >= 2], [1, 1, 4], 12)
         step = np.where(is_rare_subsection, 8 * step, step) if uses.max() > 5 else 1 + ~is_closing
-        step[self.labels().any(axis=1)] = 1
+        step[self.labels.any(axis=1)] = 1
         drawn = np.array([zlib.crc32(title.encode()) for title in self.titles]) % step == 0
         return drawn * step
 
@@ -134,7 +135,7 @@ def _views(
 ) -> Iterator[Examples]:
     stands_for = np.minimum(wiki.steps(), 4)
     kept = np.flatnonzero(stands_for)
-    vectors, labels = title_vectors([wiki.titles[n] for n in kept], encoder), wiki.labels()[kept]
+    vectors, labels = title_vectors([wiki.titles[n] for n in kept], encoder), wiki.labels[kept]
     readings = [prototype_cosines(vectors, encoder, without) for without in (None, wiki.lang)]
     is_large = wiki.uses.max() > 5
     for number in range(VIEWS if is_large else VIEWS // 3):
@@ -143,11 +144,13 @@ def _views(
         uses = np.bincount(wiki.title_of[sections], minlength=len(wiki.titles))
         contents = wiki.means(sections)
         if random.random() < SHARE_UNFINISHED:
-            _leave_unfinished(contents, wiki.labels().any(axis=1), uses, random)
+            _leave_unfinished(contents, wiki.labels.any(axis=1), uses, random)
+        if is_large and random.random() < SHARE_MIXED:
+            _mix_links(contents, wiki.labels * uses[:, None], random)
         if random.random() < SHARE_REORDERED:
             _reorder(contents, kept[labels.any(axis=1) & (uses[kept] > 0)], random)
         if not is_large and random.random() < SHARE_GROWN:
-            uses = uses * _grown(wiki.labels().any(axis=1), random)
+            uses = uses * _grown(wiki.labels.any(axis=1), random)
         lost = list(LOSSES)[random.choice(len(LOSSES), p=list(LOSSES.values()))]
         contents[:, np.isin(CONTENTS, lost)] = np.nan
         scrambled = random.choice(SHARES_SCRAMBLED) if lost != CONTENTS else random.random() < 0.15
@@ -172,10 +175,15 @@ def _leave_unfinished(
     blank = random.binomial(uses - (uses > 0), random.uniform(0, 0.7, len(uses)))
     blank = blank / np.maximum(uses, 1)
     notice = np.full(len(uses), random.uniform(0, 0.6))
-    # Whole runs of pages, such as those for dates, are made with headings that nobody fills.
-    is_unfilled = ~is_appendix & (random.random(len(uses)) < 0.3)
-    blank[is_unfilled], notice[is_unfilled] = 1, 0
-    contents[np.ix_(is_unfilled, np.isin(CONTENTS, OF_TEXT))] = np.nan
+    # Whole runs of pages, such as those for dates, are made with headings that few people fill.
+    is_unfilled = ~is_appendix & (random.random(len(uses)) < 0.4)
+    filled = random.binomial(uses, random.uniform(0, 0.1, len(uses))) * is_unfilled
+    blank = np.where(is_unfilled, 1 - filled / np.maximum(uses, 1), blank)
+    notice[is_unfilled] = 0
+    around = np.isin(CONTENTS, ("empty_before", "empty_previous", "text_before"))
+    contents[np.ix_(is_unfilled, around)] = 1
+    contents[is_unfilled, CONTENTS.index("prose_after")] = 0
+    contents[np.ix_(blank == 1, np.isin(CONTENTS, OF_TEXT))] = np.nan
     held = dict.fromkeys(("has_reference_lists", "has_footnotes", "has_tables"), 0.0)
     held |= {
         "is_empty": 1,
@@ -186,6 +194,14 @@ def _leave_unfinished(
     for name, value in held.items():
         column = contents[:, CONTENTS.index(name)]
         column += blank * (value - column)
+
+
+def _mix_links(contents: np.ndarray, uses: np.ndarray, random: np.random.Generator) -> None:
+    """Some wikis' editors list outside links among the articles to see. `uses` is by role."""
+    to_see, outside = (uses[:, ROLES.index(role)] for role in ("see_also", "external_links"))
+    if outside.any():
+        difference = np.nan_to_num(contents[outside.argmax()] - contents[to_see > 1])
+        contents[to_see > 1] += random.uniform(0, 0.65) * difference
 
 
 def _reorder(contents: np.ndarray, appendices: np.ndarray, random: np.random.Generator) -> None:
@@ -205,7 +221,7 @@ def _grown(is_appendix: np.ndarray, random: np.random.Generator) -> np.ndarray:
 def _listed_only(lang: str, encoder: Encoder) -> Examples:
     """A wiki's labelled titles as if the corpus had never seen them, which is true of many."""
     titles = sorted({title for titles in LABELS[lang].values() for title in titles})
-    labels = Wiki(lang, titles, np.zeros(0, int), np.zeros(0)).labels()
+    labels = Wiki(lang, titles, np.zeros(0, int), np.zeros(0)).labels
     cosines, counts = (
         prototype_cosines(title_vectors(titles, encoder), encoder),
         np.zeros(len(titles)),

@@ -25,19 +25,20 @@ SIGNS = {
 
 def train_roles(examples: Examples) -> RoleModel:
     is_appendix = examples.labels.any(axis=1)
-    rising = ("cosine", "lead", "has_reference_lists", "url_items_per_item")
-    trees = {APPENDIX: _trees(examples, is_appendix, rising, 150, max_depth=5, eta=0.1)}
+    signs = dict.fromkeys(("cosine", "lead", "has_reference_lists", "url_items_per_item"), 1)
+    signs["is_blank"] = -1
+    trees = {APPENDIX: _trees(examples, is_appendix, signs, 150, max_depth=5, eta=0.1)}
     appendices = examples.where(is_appendix)
     for role, shares in zip(ROLES, appendices.labels.T, strict=True):
-        rising = (f"cosine_{role}", f"lead_{role}", *SIGNS.get(role, ()))
-        trees[role] = _trees(appendices, shares, rising, 50, eta=0.15)
+        signs = dict.fromkeys((f"cosine_{role}", f"lead_{role}", *SIGNS[role]), 1)
+        trees[role] = _trees(appendices, shares, signs, 50, eta=0.15)
     return RoleModel(trees)
 
 
 def _trees(
-    examples: Examples, targets: np.ndarray, rising: tuple[str, ...], count: int, **more: float
+    examples: Examples, targets: np.ndarray, signs: dict[str, int], count: int, **more: float
 ) -> Trees:
-    features = {name: int(name in rising) for name in FEATURES}
+    features = {name: signs.get(name, 0) for name in FEATURES}
     rows = TrainingRows(
         features=features, rows=examples.rows, is_right=targets, weights=examples.weights
     )
