@@ -31,7 +31,7 @@ def train_roles(examples: Examples) -> RoleModel:
     appendices = examples.where(is_appendix)
     for role, shares in zip(ROLES, appendices.labels.T, strict=True):
         signs = dict.fromkeys((f"cosine_{role}", f"lead_{role}", *SIGNS[role]), 1)
-        trees[role] = _trees(appendices, shares, signs, 50, eta=0.15)
+        trees[role] = _trees(appendices, shares, signs, 90, eta=0.1)
     return RoleModel(trees)
 
 
@@ -42,7 +42,7 @@ def _trees(
     rows = TrainingRows(
         features=features, rows=examples.rows, is_right=targets, weights=examples.weights
     )
-    return train_trees(rows, count, min_child_weight=10, colsample_bytree=0.5, max_bin=64, **more)
+    return train_trees(rows, count, min_child_weight=10, colsample_bytree=0.3, max_bin=64, **more)
 
 
 def main() -> None:

@@ -17,7 +17,13 @@ WORDING = (
 )
 # Wikis differ in these habits, so each is also given less its mean over the wiki's sections.
 HABITS = ("article_has_footnotes", "empty_before", "empty_after", "footnote_list_before")
-FEATURES = (*FREQUENCY, *WORDING, *CONTENTS, *(f"{name}_lift" for name in HABITS))
+# A wiki has one customary title for each kind of section, which has most sections of that kind.
+SECTION_KINDS = ("is_empty", "has_reference_lists", "link_items_per_item", "url_items_per_item")
+FEATURES = (
+    *(*FREQUENCY, *WORDING, *CONTENTS),
+    *(f"{name}_lift" for name in HABITS),
+    *(f"{name}_against_most" for name in SECTION_KINDS),
+)
 
 
 def feature_rows(articles: Array, cosines: Floats, contents: Floats | None = None) -> Floats:
@@ -55,4 +61,6 @@ def wording_rows(articles: Array, cosines: Floats) -> Floats:
 def content_rows(articles: Array, contents: Floats) -> Floats:
     habits = contents[:, [CONTENTS.index(name) for name in HABITS]]
     usual = articles @ np.nan_to_num(habits) / np.maximum(articles @ np.isfinite(habits), 1)
-    return np.column_stack([contents, habits - usual]).astype(np.float32)
+    held = articles[:, None] * contents[:, [CONTENTS.index(name) for name in SECTION_KINDS]]
+    against_most = held / np.nan_to_num(held).max(axis=0, initial=1)
+    return np.column_stack([contents, habits - usual, against_most]).astype(np.float32)
