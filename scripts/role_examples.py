@@ -32,7 +32,7 @@ MIXED = {("berlin", "ar"), ("berlin", "ms")}
 # How often a view of a wiki lacks these features.
 LOSSES = {(): 0.55, MARKUP: 0.1, (*MARKUP, *LINKS): 0.1, CONTENTS: 0.25}
 SHARES_OF_SECTIONS = (1, 1, 1, 0.3, 0.1, 0.03, 0.01)
-SHARES_SCRAMBLED = (0, 0, 0, 0.5, 1, 1)
+SHARES_SCRAMBLED = (0, 0, 0.3, 0.6, 1, 1)
 VIEWS = 42
 # The shares of the views that are changed in each of the ways below.
 SHARE_UNFINISHED, SHARE_MIXED, SHARE_REORDERED, SHARE_GROWN = 0.25, 0.25, 0.35, 0.3
@@ -155,7 +155,8 @@ def _views(
         contents[:, np.isin(CONTENTS, lost)] = np.nan
         scrambled = random.choice(SHARES_SCRAMBLED) if lost != CONTENTS else random.random() < 0.15
         is_scrambled = random.random((len(kept), 1)) < scrambled
-        cosines = np.where(is_scrambled, random.choice(noise, len(kept)), readings[number % 2])
+        read = readings[number % 2]
+        cosines = np.where(is_scrambled, _misread(read, labels.any(axis=1), noise, random), read)
         counts = uses * (lost != CONTENTS or random.random() < 0.6)
         of_title = frequency_rows(counts)[kept], wording_rows(counts[kept], cosines)
         parts = *of_title, content_rows(counts, contents)[kept]
@@ -165,6 +166,16 @@ def _views(
         is_drawn = (uses[kept] > 0) & (random.random(len(kept)) * step < 1)
         langs = np.full(len(kept), wiki.lang)
         yield Examples(np.column_stack(parts), labels, weights * step, langs).where(is_drawn)
+
+
+def _misread(
+    cosines: np.ndarray, is_appendix: np.ndarray, noise: np.ndarray, random: np.random.Generator
+) -> np.ndarray:
+    """As by an encoder that knows at best a related language, which has false friends too."""
+    understood, false_friends = cosines.copy(), is_appendix & (random.random(len(cosines)) < 0.4)
+    understood[false_friends] = random.choice(cosines[is_appendix], false_friends.sum())
+    share = np.maximum(random.uniform(-0.7, 0.8, (len(cosines), 1)), 0).astype(np.float32)
+    return share * understood + (1 - share) * random.choice(noise, len(cosines))
 
 
 def _leave_unfinished(
