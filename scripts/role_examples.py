@@ -14,7 +14,15 @@ from wikiweave.corpus.inputs import find_inputs
 from wikiweave.corpus.page_table import page_tables, parse_dumps
 from wikiweave.engine.local import Engine
 from wikiweave.languages import title_key
-from wikiweave.sections.roles.contents import CONTENTS, LINKS, MARKUP, OF_TEXT, ORDER, read_contents
+from wikiweave.sections.roles.contents import (
+    CONTENTS,
+    LINKS,
+    MARKUP,
+    OF_TEXT,
+    ORDER,
+    PRESENT,
+    read_contents,
+)
 from wikiweave.sections.roles.features import (
     content_rows,
     feature_rows,
@@ -195,7 +203,7 @@ def _leave_unfinished(
     contents[np.ix_(is_unfilled, around)] = 1
     contents[is_unfilled, CONTENTS.index("prose_after")] = 0
     contents[np.ix_(blank == 1, np.isin(CONTENTS, OF_TEXT))] = np.nan
-    held = dict.fromkeys(("has_reference_lists", "has_footnotes", "has_tables"), 0.0)
+    held = {f"has_{name}": 0.0 for name in (*PRESENT, "items")}
     held |= {
         "is_empty": 1,
         "is_blank": 1 - notice,
@@ -208,11 +216,15 @@ def _leave_unfinished(
 
 
 def _mix_links(contents: np.ndarray, uses: np.ndarray, random: np.random.Generator) -> None:
-    """Some wikis' editors list outside links among the articles to see. `uses` is by role."""
-    to_see, outside = (uses[:, ROLES.index(role)] for role in ("see_also", "external_links"))
-    if outside.any():
-        difference = np.nan_to_num(contents[outside.argmax()] - contents[to_see > 1])
-        contents[to_see > 1] += random.uniform(0, 0.65) * difference
+    """Some wikis' editors put outside links under other appendices too. `uses` is by role."""
+    by_role = dict(zip(ROLES, uses.T, strict=True))
+    if not by_role["external_links"].any():
+        return
+    outside, to_see = contents[by_role["external_links"].argmax()], by_role["see_also"] > 1
+    contents[to_see] += random.uniform(0, 0.65) * np.nan_to_num(outside - contents[to_see])
+    # Where a list of footnotes is the rule, the few sections that have text may hold anything.
+    is_list = (by_role["references"] > 1) & (contents[:, CONTENTS.index("is_empty")] > 0.7)
+    contents[np.ix_(is_list, np.isin(CONTENTS, OF_TEXT))] = outside[np.isin(CONTENTS, OF_TEXT)]
 
 
 def _reorder(contents: np.ndarray, appendices: np.ndarray, random: np.random.Generator) -> None:

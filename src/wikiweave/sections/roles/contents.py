@@ -34,7 +34,7 @@ SIDES = ("before", "after")
 # Small wikis leave many sections empty. These describe only the sections that have text.
 OF_TEXT = (
     *("is_prose", "characters", "lines", "line_length", "names_subject", *PATTERNS),
-    *("linked_share", "links_per_line", "listed_links", "has_items", "has_urls", "has_isbns"),
+    *("linked_share", "links_per_line", "listed_links"),
     *("items", *(f"{name}_per_item" for name in PER_ITEM)),
 )
 ORDER = (
@@ -43,7 +43,7 @@ ORDER = (
 )
 CONTENTS = (
     *("is_subsection", "has_subsections", "is_empty", "text_before", "prose_after"),
-    *("has_templates", "has_reference_lists", "has_grouped_lists", "has_footnotes", "has_tables"),
+    *(f"has_{name}" for name in (*PRESENT, "items")),
     *("only_templates", "is_blank", "article_has_footnotes", *OF_TEXT, *ORDER),
 )
 LINKS = ("linked_share", "links_per_line", "listed_links", *(f"link_list_{s}" for s in SIDES))
