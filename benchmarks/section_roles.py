@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.command import argument_parser, show_progress
-from scripts.role_examples import LABELS, Wiki, read_wikis, training_examples
+from scripts.role_examples import training_examples
+from scripts.role_wikis import LABELS, Wiki, read_wikis
 from scripts.train_roles import train_roles
 from wikiweave.cli.printing import print_table
 from wikiweave.languages import title_key

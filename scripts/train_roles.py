@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.command import argument_parser, show_progress
-from scripts.role_examples import Examples, read_wikis, training_examples
+from scripts.role_examples import Examples, training_examples
+from scripts.role_wikis import read_wikis
 from wikiweave.sections.roles.features import FEATURES
 from wikiweave.sections.roles.model import APPENDIX, ROLES, RoleModel, bundled_file
 from wikiweave.trees.model import Trees
