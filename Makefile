@@ -65,8 +65,7 @@ role-models: dev
 	$(BIN)/python -m scripts.train_roles --data $(DATA)
 
 section-rankers: dev
-	$(BIN)/python scripts/train_rankers.py --corpus $(DATA)/slice --workspace build/rankers \
-		--labels $(DATA)/sections/editor_labels.tsv --lexicon $(DATA)/sections/lexicon.tsv.gz
+	$(BIN)/python -m scripts.train_rankers --data $(DATA) --scratch build/rankers
 
 matchers: dev
 	for encoder in sentence-transformers/LaBSE $(MINILM) none; do \

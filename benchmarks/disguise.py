@@ -69,7 +69,7 @@ def write_disguised_dump(
 def write_disguised_concepts(
     table: Path,
     folder: Path,
-    disguises: Mapping[str, Disguise],
+    disguises: Mapping[str, Disguise | None],
     is_kept: Callable[[str, str], bool] = lambda concept, lang: True,
 ) -> None:
     with (
@@ -79,7 +79,7 @@ def write_disguised_concepts(
         out.write(next(rows))
         for concept, lang, title in (row.split("\t") for row in rows):
             if is_kept(concept, lang):
-                out.write(f"{concept}\t{lang}\t{disguises.get(lang, str)(title)}")
+                out.write(f"{concept}\t{lang}\t{(disguises.get(lang) or str)(title)}")
 
 
 def _title(escaped: str, disguise: Disguise) -> str:

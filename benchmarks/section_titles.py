@@ -27,6 +27,7 @@ from wikiweave.sections.labels.files import Answers, Label, answers_of, read_lab
 from wikiweave.sections.ranking.feature_rows import by_name
 from wikiweave.sections.ranking.features import FEATURES, TRANSLATIONS
 from wikiweave.sections.ranking.lexicon import encoder_text
+from wikiweave.sections.ranking.synonyms import FEATURES as SYNONYM_FEATURES
 from wikiweave.sections.ranking.synonyms import SynonymEvidence
 from wikiweave.sections.ranking.training import LabelledWikis, train_ranker
 from wikiweave.sections.settings import LOCAL
@@ -171,7 +172,7 @@ def synonyms(benchmark: Benchmark) -> None:
     for row in rows:
         usage = usages[row["lang"]]
         both = np.array([usage.lexicon.index[title_key(row[s])] for s in ("title_a", "title_b")])
-        measured = usage.rows(both, both[::-1])
+        measured = usage.rows(both, both[::-1], SYNONYM_FEATURES)
         probability = (
             study.rankers[row["lang"]].score((row["lang"],) * 2, measured).probability.mean()
         )

@@ -1,15 +1,19 @@
 """Retrain the section-title models that ship in the package."""
 
-import argparse
-import logging
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
-from wikiweave.corpus.build import build_corpus
+from benchmarks.command import argument_parser, show_progress
+from benchmarks.published_titles import Published, with_asked_titles
+from scripts.training_wikis import LabelledCorpus, labelled_corpora
 from wikiweave.engine.local import Engine
 from wikiweave.sections.alignment.align import gather_evidence, with_synonyms
-from wikiweave.sections.evaluation.lexicons import listed_wikis, read_lexicons
-from wikiweave.sections.labels.files import answers_of, read_label_file
+from wikiweave.sections.alignment.setup import METHODS
+from wikiweave.sections.evaluation.lexicons import listed_wikis, with_new_wiki
+from wikiweave.sections.labels.files import Answers
 from wikiweave.sections.ranking.global_model import STARTING_RULES
 from wikiweave.sections.ranking.training import (
     CORPUS_WEIGHT,
@@ -17,11 +21,12 @@ from wikiweave.sections.ranking.training import (
     train_ranker,
     with_learned_rules,
 )
+from wikiweave.sections.ranking.wikis import Wikis
 from wikiweave.sections.settings import AlignSettings
-from wikiweave.vectors.encoders import NO_ENCODER
+from wikiweave.vectors.encoders import NO_ENCODER, Encoder
 from wikiweave.vectors.models import LABSE, MINILM
 from wikiweave.workspace.folder import update_workspace
-from wikiweave.workspace.pairs import all_pairs
+from wikiweave.workspace.pairs import Pair, all_pairs
 
 KINDS = {
     "paper": AlignSettings(preset="paper"),
@@ -29,36 +34,103 @@ KINDS = {
     "other": AlignSettings(encoder=MINILM),
     "labse": AlignSettings(encoder=LABSE),
 }
+FEATURES = METHODS["default"].features
+# The weight of a query, where an editor's on the published lexicon has 1.
+WEIGHTS = {"slice": 1.0, "disguised": 0.7}
+OTHER_WEIGHT = 0.5
+NEW_WIKI_WEIGHT = 0.3
+MOST_ARTICLES_OF_UNSEEN = 20
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, required=True, help="dumps and a concept table")
-    parser.add_argument("--labels", type=Path, required=True)
-    parser.add_argument("--lexicon", type=Path, required=True)
-    parser.add_argument("--workspace", type=Path, required=True, help="a scratch folder")
+    parser = argument_parser(__doc__)
+    parser.add_argument("--scratch", type=Path, required=True, help="a folder for the workspaces")
     parser.add_argument("--only", choices=KINDS, nargs="+", default=list(KINDS))
+    parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("wikiweave").setLevel(logging.INFO)
-
-    answers = answers_of(read_label_file(arguments.labels))
-    build_corpus(arguments.corpus, arguments.workspace)
+    show_progress()
+    published, engine = Published(arguments.data / "sections"), Engine(arguments.jobs)
+    corpora = labelled_corpora(arguments.data / "slice", arguments.scratch)
     for settings in map(KINDS.__getitem__, arguments.only):
-        with update_workspace(arguments.workspace) as ws:
-            setup = gather_evidence(ws, Engine(), settings, all_pairs(ws.languages))
-        method, ranked = setup.method, with_synonyms(all_pairs(ws.languages))
-        wikis = setup.wikis(ws, ranked).load()
-        sets = [LabelledWikis(wikis, method.features, ranked, answers, CORPUS_WEIGHT)]
+        method, real = METHODS[settings.preset], _wikis(corpora["slice"], settings, engine)
+        pairs = with_synonyms(all_pairs(list(real.sizes)))
+        sets = [LabelledWikis(real, method.features, pairs, published.answers, CORPUS_WEIGHT)]
         if encoder := method.encoder(settings):
-            wikis = listed_wikis(read_lexicons(arguments.lexicon, encoder))
-            listed = list(product(wikis.sizes, repeat=2))
-            sets.append(LabelledWikis(wikis, method.features, listed, answers))
+            # Two wikis alone have no pivots.
+            sets.append(_labelled(replace(real, hubs=[]), published.answers, OTHER_WEIGHT))
+            sets += _from_lexicon(published, encoder)
+            for name, corpus in corpora.items():
+                sets += _from_corpus(
+                    name, _wikis(corpus, settings, engine), corpus.answers, encoder
+                )
         ranker = train_ranker(sets)
         for inference in STARTING_RULES:
             ranker = with_learned_rules(ranker, sets, inference)
         method.bundled_ranker(settings).write_text(ranker.to_json(), encoding="utf-8")
         print(f"Trained {method.bundled_ranker(settings)}")
+
+
+def _wikis(corpus: LabelledCorpus, settings: AlignSettings, engine: Engine) -> Wikis:
+    with update_workspace(corpus.workspace) as ws:
+        setup = gather_evidence(ws, engine, settings, all_pairs(ws.languages))
+    return setup.wikis(ws, with_synonyms(all_pairs(ws.languages))).load()
+
+
+def _from_lexicon(published: Published, encoder: Encoder) -> Iterator[LabelledWikis]:
+    """The editors' labels without a corpus, and again with each language as a wiki of few titles."""
+    lexicons, answers = published.lexicons(encoder), published.answers
+    wikis = listed_wikis(lexicons, clues=published.clues(lexicons, encoder))
+    asked = with_asked_titles(wikis, published.queries, encoder)
+    yield LabelledWikis(asked, FEATURES, list(product(lexicons, repeat=2)), answers)
+    for lang in lexicons:
+        own = _chosen(answers, lambda pair, key, lang=lang: pair[0] == lang)
+        titles = (key for queries in own.values() for key in queries)
+        yield _labelled(with_new_wiki(wikis, lang, titles, encoder), own, NEW_WIKI_WEIGHT)
+
+
+def _from_corpus(
+    name: str, wikis: Wikis, answers: Answers, encoder: Encoder
+) -> Iterator[LabelledWikis]:
+    """With and without pivots, and with some titles as if the corpus had never seen them."""
+    weight, alone = WEIGHTS.get(name, OTHER_WEIGHT), replace(wikis, hubs=[])
+    if name in WEIGHTS:
+        pairs = with_synonyms(all_pairs(list(wikis.sizes)))
+        most = _chosen(answers, lambda pair, key: not _is_drawn(key, 3))
+        yield LabelledWikis(wikis, FEATURES, pairs, most, weight, is_complete=True)
+        answers = _chosen(answers, lambda pair, key: _is_drawn(key, 3))
+    yield replace(_labelled(alone, answers, weight), is_complete=True)
+
+    def is_unseen(pair: Pair, key: str) -> bool:
+        lexicon = wikis.lexicon(pair[0])
+        is_rare = (
+            key not in lexicon.index
+            or lexicon.articles[lexicon.index[key]] <= MOST_ARTICLES_OF_UNSEEN
+        )
+        return is_rare and _is_drawn(key, 2 if name in WEIGHTS else 5)
+
+    unseen, extended = _chosen(answers, is_unseen), wikis if name in WEIGHTS else alone
+    for lang in sorted({source for source, _ in unseen}):
+        own = _chosen(unseen, lambda pair, key, lang=lang: pair[0] == lang)
+        titles = sorted({key for queries in own.values() for key in queries})
+        yield replace(
+            _labelled(extended.with_unseen(lang, titles, encoder), own, OTHER_WEIGHT),
+            is_complete=True,
+        )
+
+
+def _labelled(wikis: Wikis, answers: Answers, weight: float) -> LabelledWikis:
+    return LabelledWikis(wikis, FEATURES, all_pairs(list(wikis.sizes)), answers, weight)
+
+
+def _chosen(answers: Answers, is_chosen: Callable[[Pair, str], bool]) -> Answers:
+    kept = {
+        p: {key: keys for key, keys in q.items() if is_chosen(p, key)} for p, q in answers.items()
+    }
+    return {pair: queries for pair, queries in kept.items() if queries}
+
+
+def _is_drawn(key: str, one_in: int) -> bool:
+    return zlib.crc32(key.encode()) % one_in == 0
 
 
 if __name__ == "__main__":

@@ -5,9 +5,12 @@ Spanish and French are never disguised here, since `benchmarks.small_wikis` test
 
 import csv
 import random
+import tomllib
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import permutations
 from pathlib import Path
 
@@ -18,12 +21,22 @@ from wikiweave.corpus.tables import read_table
 from wikiweave.languages import title_key
 from wikiweave.sections.labels.files import Answers
 
+Disguises = Mapping[str, Disguise | None]
+
 LABELS = Path(__file__).with_name("title_labels") / "labels.tsv"
-DISGUISES = {"de": Disguise("de"), "it": Disguise("it", related=0.55), "nl": Disguise("nl", 0.3)}
+ROLE_LABELS = Path(__file__).with_name("section_roles.toml")
+MIN_APPENDIX_USES = 5
+_STRANGE = {"de": Disguise("de"), "it": Disguise("it", related=0.55), "nl": Disguise("nl", 0.3)}
+_RELATED = {"de": None, "el": None, "it": Disguise("it", related=0.9), "nl": Disguise("nl", 0.8)}
+# By name: the wikis that stand beside English, and the share of their concepts that is known.
+DISGUISED: dict[str, tuple[Disguises, float]] = {
+    "disguised": (_STRANGE, 1.0),
+    "small": (_STRANGE, 0.08),
+    "related": (_RELATED, 0.1),
+}
 # Small wikis copy English articles, and leave some headings as they were.
 UNTRANSLATED_TITLES = 0.3
 UNTRANSLATED_USES = 0.1, 0.6
-SMALL_WIKIS_CONCEPTS = 0.08
 MADE_UP = {
     "shuffled": Subjects(count=1_500, topics=700, seed=1),
     "ordered": Subjects(count=400, topics=700, is_ordered=True, kept_years=0.3, seed=1),
@@ -43,10 +56,12 @@ def labelled_corpora(slice_folder: Path, scratch: Path) -> dict[str, LabelledCor
     """Builds those that `scratch` does not hold yet."""
     real = _built(scratch / "slice", lambda folder: [slice_folder])
     answers = model_labels(real)
+    for pair, queries in _appendix_labels(real).items():
+        answers[pair] = queries | answers.get(pair, {})
     corpora = {"slice": LabelledCorpus(real, answers)}
-    for name, share in ("disguised", 1.0), ("small", SMALL_WIKIS_CONCEPTS):
-        ws = _built(scratch / name, lambda f, s=share: _disguised(slice_folder, f, answers, s))
-        corpora[name] = LabelledCorpus(ws, _disguised_answers(answers))
+    for name, (disguises, share) in DISGUISED.items():
+        ws = _built(scratch / name, partial(_disguised, slice_folder, disguises, answers, share))
+        corpora[name] = LabelledCorpus(ws, _disguised_answers(answers, disguises))
     return corpora | dict(_made_up(scratch))
 
 
@@ -64,6 +79,29 @@ def model_labels(workspace: Path) -> Answers:
     return answers
 
 
+def _appendix_labels(workspace: Path) -> Answers:
+    """A common appendix is answered by the other wiki's usual titles for its role."""
+    listed, uses = (
+        tomllib.loads(ROLE_LABELS.read_text(encoding="utf-8")),
+        Counter[tuple[str, str]](),
+    )
+    uses.update(
+        zip(*read_table(workspace, "sections", columns="key").to_pydict().values(), strict=True)
+    )
+
+    def usual(lang: str, role: str, share: float) -> set[str]:
+        counts = {key: uses[lang, key] for key in map(title_key, listed[lang].get(role, ()))}
+        least = max(share * max(counts.values(), default=0), MIN_APPENDIX_USES)
+        return {key for key, count in counts.items() if count >= least}
+
+    answers: Answers = {}
+    for a, b in permutations(sorted({lang for lang, _ in uses}), 2):
+        for role in listed[a]:
+            for key in usual(a, role, 0.1) if (named := usual(b, role, 0.4)) else ():
+                answers.setdefault((a, b), {}).setdefault(key, set()).update(named)
+    return answers
+
+
 def _built(folder: Path, write_inputs: Callable[[Path], list[Path]]) -> Path:
     if not (folder / "ws" / "current").exists():
         (folder / "inputs").mkdir(parents=True, exist_ok=True)
@@ -71,18 +109,25 @@ def _built(folder: Path, write_inputs: Callable[[Path], list[Path]]) -> Path:
     return folder / "ws"
 
 
-def _disguised(slice_folder: Path, folder: Path, answers: Answers, share: float) -> list[Path]:
-    """English, and the disguised wikis with this share of their concepts."""
-    for lang, disguise in DISGUISES.items():
+def _disguised(
+    slice_folder: Path, disguises: Disguises, answers: Answers, share: float, folder: Path
+) -> list[Path]:
+    inputs = [folder, *slice_folder.glob("enwiki-*")]
+    for lang, disguise in disguises.items():
         (dump,) = slice_folder.glob(f"{lang}wiki-*")
-        write_disguised_dump(dump, folder, disguise, _untranslating(answers[lang, "en"], disguise))
+        if disguise:
+            write_disguised_dump(
+                dump, folder, disguise, _untranslating(answers[lang, "en"], disguise)
+            )
+        else:
+            inputs.append(dump)
 
     def is_kept(concept: str, lang: str) -> bool:
         is_drawn = zlib.crc32(f"{lang} {concept}".encode()) % 1000 < 1000 * share
-        return lang == "en" or (lang in DISGUISES and is_drawn)
+        return lang == "en" or (lang in disguises and is_drawn)
 
-    write_disguised_concepts(slice_folder / "concepts.tsv.gz", folder, DISGUISES, is_kept)
-    return [folder, *slice_folder.glob("enwiki-*")]
+    write_disguised_concepts(slice_folder / "concepts.tsv.gz", folder, disguises, is_kept)
+    return inputs
 
 
 def _untranslating(english: Mapping[str, set[str]], disguise: Disguise) -> Callable[[str], str]:
@@ -100,14 +145,14 @@ def _untranslating(english: Mapping[str, set[str]], disguise: Disguise) -> Calla
     return heading
 
 
-def _disguised_answers(answers: Answers) -> Answers:
+def _disguised_answers(answers: Answers, disguises: Disguises) -> Answers:
     def key_in(lang: str, key: str) -> str:
-        return title_key(DISGUISES[lang](key)) if lang in DISGUISES else key
+        return title_key((disguises.get(lang) or str)(key))
 
     return {
         (a, b): {key_in(a, key): {key_in(b, k) for k in keys} for key, keys in queries.items()}
         for (a, b), queries in answers.items()
-        if {a, b} <= {"en", *DISGUISES}
+        if {a, b} <= {"en", *disguises}
     }
 
 

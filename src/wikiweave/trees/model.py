@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,15 @@ from wikiweave.trees.forest import Forest
 IS_CHOICE = "rivals"
 
 
+def require_features(trained: Sequence[str], features: Iterable[str], name: object) -> None:
+    if list(trained) != (wanted := list(features)):
+        differing = first_few(sorted({*trained} ^ {*wanted})) or "their order"
+        raise StaleError(
+            f"{name}: was trained on other features than this wikiweave computes "
+            f"({differing}). Repeat the command that made it."
+        )
+
+
 @dataclass(frozen=True)
 class Trees:
     document: Mapping[str, Any]
@@ -27,13 +36,8 @@ class Trees:
     @classmethod
     def checked(cls, document: Mapping[str, Any], features: Iterable[str], name: object) -> "Trees":
         """The model called `name`, if it was trained on exactly these features, in this order."""
-        trees, wanted = cls(document), list(features)
-        if trees.features != wanted:
-            differing = first_few(sorted({*trees.features} ^ {*wanted})) or "their order"
-            raise StaleError(
-                f"{name}: was trained on other features than this wikiweave computes "
-                f"({differing}). Repeat the command that made it."
-            )
+        trees = cls(document)
+        require_features(trees.features, features, name)
         return trees
 
     @classmethod
@@ -41,10 +45,10 @@ class Trees:
         return cls.checked(json.loads(file.read_bytes()), features, file)
 
     @classmethod
-    def untrained(cls, features: Iterable[str]) -> "Trees":
+    def untrained(cls, features: Iterable[str], *, is_choice: bool = False) -> "Trees":
         """A model without trees, which leaves each row its starting log-odds."""
         learner = {"feature_names": list(features), "gradient_booster": {"model": {"trees": []}}}
-        return cls({"learner": {**learner, "attributes": {}}})
+        return cls({"learner": {**learner, "attributes": {IS_CHOICE: "1"} if is_choice else {}}})
 
     def save(self, file: Path) -> None:
         file.write_text(json.dumps(self.document, separators=(",", ":")) + "\n", encoding="utf-8")
@@ -52,6 +56,10 @@ class Trees:
     @property
     def features(self) -> list[str]:
         return list(self.document["learner"]["feature_names"])
+
+    @property
+    def is_trained(self) -> bool:
+        return bool(self._trees)
 
     def probabilities(
         self, rows: Array, start: Array | float | None = None, queries: Array | None = None

@@ -41,7 +41,7 @@ def train_trees(
     data: TrainingRows, count: int = TREES, earlier: Trees | None = None, **parameters: Any
 ) -> Trees:
     """`count` new trees, after the `earlier` ones if given. `parameters` are XGBoost's."""
-    document = earlier.document if earlier else None
+    document = earlier.document if earlier and earlier.is_trained else None
     return Trees(call_in_own_process(_train, data, count, document, PARAMETERS | parameters))
 
 

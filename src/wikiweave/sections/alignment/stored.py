@@ -13,6 +13,7 @@ from wikiweave.engine.parts import Shard, TableJob
 from wikiweave.errors import InputError
 from wikiweave.sections.alignment.counting import counted_table
 from wikiweave.sections.alignment.stored_clues import read_clues
+from wikiweave.sections.evidence.contents import FORMS
 from wikiweave.sections.evidence.profiles import profile_matrices
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.lexicon import Lexicon, covering_titles, frequency_ranks
@@ -79,10 +80,11 @@ class StoredWikis:
     def _lexicon(self, lang: str) -> Lexicon:
         titles = self.by_key[f"titles/{lang}"].read()
         articles, position, size = (_floats(titles[n]) for n in ("articles", "position", "size"))
-        if paper := self.by_key.get(f"title_statistics/{lang}"):
-            statistics = _float_columns(paper.read())
-        else:
+        paper = self.by_key.get(f"title_statistics/{lang}")
+        statistics = _float_columns(paper.read()) if paper else {}
+        if f"title_profiles/{lang}" in self.by_key:
             statistics = {"top_share": _floats(titles["top_share"]), **self._borrowing(lang)}
+            statistics |= _float_columns(self.by_key[f"title_profiles/{lang}"].read(FORMS))
         roles = self.by_key.get(f"roles/{lang}")
         return Lexicon(
             titles["title"].to_pylist(),
@@ -98,8 +100,6 @@ class StoredWikis:
 
     def _borrowing(self, lang: str) -> dict[str, Floats]:
         """How much commoner each title is in the largest other wikis, and so are its words."""
-        if f"title_profiles/{lang}" not in self.by_key:
-            return {}
         keys, own = self._commonness(lang)
         lead = np.full(own.shape, np.nan, np.float32)
         for lender in set(self.hubs[:LENDERS]) - {lang}:

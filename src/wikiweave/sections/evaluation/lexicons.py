@@ -1,6 +1,7 @@
 """Wikis known only by lists of titles, such as the section paper's published lexicon."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -67,6 +68,14 @@ def listed_wikis(
         clues=clues,
     )
     return wikis
+
+
+def with_new_wiki(wikis: Wikis, lang: str, titles: Iterable[str], encoder: Encoder) -> Wikis:
+    """With a wiki of which only these titles are known, in place of any with its code."""
+    lexicons = {code: wikis.lexicon(code) for code in wikis.sizes}
+    distinct = {title_key(title): title for title in titles}.values()
+    new = listed_wikis(lexicons | {lang: lexicon_of(dict.fromkeys(distinct, 1), encoder)})
+    return replace(new, nearest=lambda *pair: (new if lang in pair else wikis).nearest(*pair))
 
 
 def clues_from_names(

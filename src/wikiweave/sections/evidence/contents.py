@@ -14,10 +14,15 @@ CHARACTERS = 1_600
 OWN_WORDS = 80
 WORDS_OF_SUBSECTION = 25
 KINDS = ("words", "numbers", "links")
+FORMS = ("years", "other_numbers", "dated_subject")
+_YEAR = r"(^|\PN)\pN{4}(\PN|$)"
+YEAR_TERMS = [term_of(str(year)) for year in range(1000, 2100)]
+CHARACTERS_OF_LEAD = 120
 CONTENT_SCHEMA = pa.schema(
     {"concept": pa.string(), "section": pa.int32(), "level": pa.int32(), "key": pa.string()}
     | {"characters": pa.int64()}
     | dict.fromkeys(KINDS, TERMS)
+    | dict.fromkeys(FORMS, pa.float32())
 )
 
 
@@ -58,10 +63,25 @@ def section_contents(
         both @ matrix(link_rows, linked[np.asarray(concepts.indices)]),
     ]
     characters = both.astype(np.int64) @ np.asarray(pc.utf8_length(sections["text"]))
+    is_year = np.isin(numbers.term, YEAR_TERMS, kind="table")
+    read_characters = both @ np.asarray(pc.utf8_length(texts)) + 100
+    densities = (
+        both @ np.bincount(numbers.row, at, len(level)) / read_characters
+        for at in (is_year, ~is_year)
+    )
+    forms = *(np.sqrt(100 * density) for density in densities), _dated(sections)[kept]
     named = sections.select(["concept", "section", "level", "key"]).take(kept)
     return pa.record_batch(
-        [*named.columns, characters, *map(term_lists, found)], schema=CONTENT_SCHEMA
+        [*named.columns, characters, *map(term_lists, found), *np.float32(forms)],
+        schema=CONTENT_SCHEMA,
     )
+
+
+def _dated(sections: pa.RecordBatch) -> Values:
+    """Whether each section's article starts with a year, as those on people and works do."""
+    is_lead = np.asarray(sections["level"]) == 0
+    starts = pc.utf8_slice_codeunits(sections["text"].filter(is_lead), 0, CHARACTERS_OF_LEAD)
+    return np.asarray(pc.match_substring_regex(starts, _YEAR))[is_lead.cumsum() - 1]
 
 
 def _subsections(level: Values) -> sparse.csr_array:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from wikiweave.sections.evidence.contents import KINDS
+from wikiweave.sections.evidence.contents import FORMS, KINDS
 from wikiweave.sections.evidence.terms import COLUMNS, TERMS, term_lists, term_matrix, title_terms
 from wikiweave.vectors.arrays import Indices, unit_rows
 from wikiweave.vectors.groups import Floats, ranks_within, share
@@ -22,7 +22,7 @@ PROFILES = ("words", "links")
 PROFILE_SCHEMA = pa.schema(
     dict.fromkeys(PROFILES, TERMS)
     | {f"{name}_weights": pa.list_(pa.float32()) for name in PROFILES}
-    | {"word_rate": pa.float32()}
+    | dict.fromkeys(("word_rate", *FORMS), pa.float32())
 )
 
 
@@ -34,6 +34,7 @@ def title_profiles(contents: Iterable[pa.RecordBatch], keys: pa.Array) -> pa.Rec
     counts = {name: sparse.csr_array((len(keys), COLUMNS), dtype=np.float32) for name in PROFILES}
     documents = {name: np.zeros(COLUMNS, np.float32) for name in PROFILES}
     seen, sections = np.zeros(len(keys), np.int64), 0
+    forms = np.zeros((len(keys), len(FORMS)))
     for batch in contents:
         titles = np.asarray(pc.index_in(batch["key"], keys).fill_null(-1), np.int64)
         rows = np.flatnonzero(titles >= 0)
@@ -42,6 +43,7 @@ def title_profiles(contents: Iterable[pa.RecordBatch], keys: pa.Array) -> pa.Rec
         sections += len(batch)
         entries = np.ones(len(rows), np.float32), (titles[rows], rows)
         by_title = sparse.csr_array(entries, shape=(len(keys), len(batch)))
+        forms += by_title @ np.stack([batch[name] for name in FORMS], axis=1)
         for name, terms in _terms_by_profile(batch).items():
             documents[name] += np.bincount(terms.indices, minlength=COLUMNS)
             counts[name] += by_title @ terms
@@ -54,6 +56,7 @@ def title_profiles(contents: Iterable[pa.RecordBatch], keys: pa.Array) -> pa.Rec
         *(term_lists(p) for p in profiles),
         *(pa.ListArray.from_arrays(p.indptr.astype(np.int32), p.data) for p in profiles),
         share(own @ logs, np.diff(own.indptr)).astype(np.float32),
+        *share(forms.T, seen).astype(np.float32),
     ]
     return pa.record_batch(columns, schema=PROFILE_SCHEMA)
 

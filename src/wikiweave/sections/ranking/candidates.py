@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
-from wikiweave.sections.ranking.nearest import EVIDENCE, first_pass_score
+from wikiweave.sections.ranking.nearest import EVIDENCE, first_pass_score, form_gap
 from wikiweave.sections.ranking.wikis import Wikis, pivots_of
 from wikiweave.sections.ranking.word_coverage import Coverage, WordTranslations
 from wikiweave.vectors.arrays import Indices, chunks, paired_cosines
@@ -20,6 +20,7 @@ from wikiweave.vectors.groups import (
     pair_codes,
     positions_of,
     ranks_within,
+    softmax_within,
     values_at,
 )
 from wikiweave.vectors.sparse_rows import top_entries
@@ -132,16 +133,32 @@ class Candidates:
 
     @cached_property
     def score(self) -> Floats:
-        frequency, trust = self.evidence.target.frequency[self.target], self.evidence.clues.trust
+        frequency, trust = (
+            self.evidence.target.frequency[self.target],
+            self.evidence.clues.assumed_trust,
+        )
         return first_pass_score(trust, self.columns, frequency, self.log_rank_gap)
 
     @cached_property
     def reverse_score(self) -> Floats:
         """How far the source falls short of the target's own first choice."""
-        best, trust = self.evidence.targets_best, self.evidence.clues.trust
+        best, trust = self.evidence.targets_best, self.evidence.clues.assumed_trust
         frequency = self.evidence.source.frequency[self.source]
         score = first_pass_score(trust, self.columns, frequency, self.log_rank_gap)
         return np.asarray(score - best("score")[self.target])
+
+    @cached_property
+    def consensus_cosine(self) -> Floats:
+        """Each target's mean cosine with its source's candidates, weighted by a softened score."""
+        vectors, sources = (
+            self.evidence.target.centred,
+            np.unique(self.source, return_inverse=True)[1],
+        )
+        weights = softmax_within(self.source, self.score / 2)
+        shares = sparse.csr_array(
+            (weights, (sources, self.target)), (sources[-1] + 1, len(vectors))
+        )
+        return paired_cosines(shares @ vectors, sources, vectors, self.target)
 
     @cached_property
     def coverage(self) -> Coverage:
@@ -175,5 +192,6 @@ def find_candidates(evidence: PairEvidence, sources: Indices | None = None) -> I
         columns["cosine"][is_new] = paired_cosines(
             source.centred, s[is_new], target.centred, t[is_new]
         )
+        columns["form_gap"] = form_gap(source, s, target, t)
         pivot = values_at(pivoted, np.searchsorted(rows, s), t)
         yield Candidates(evidence, s, t, columns, pivot if evidence.routes else pivot * np.nan)

@@ -14,6 +14,7 @@ from wikiweave.sections.ranking.lexicon import Lexicon
 from wikiweave.vectors.groups import Floats, decoded_pairs, pair_codes
 
 NO_NAMES = pa.schema({"source": pa.string(), "target": pa.string(), "weight": pa.float32()})
+UNTESTED_TRUST = 0.7
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class PairClues:
     @cached_property
     def dictionary(self) -> sparse.csr_array:
         return sparse.csr_array(self.name_dictionary.maximum(self.text_dictionary))
+
+    @property
+    def assumed_trust(self) -> float:
+        return UNTESTED_TRUST if np.isnan(self.trust) else self.trust
 
     def reversed(self) -> "PairClues":
         """As seen from the target wiki."""

@@ -55,6 +55,8 @@ class FeatureSet:
     """Finds the candidates of some sorted source titles, or of all, and computes their features."""
     unanswered_weight: float = 1
     """The training weight of a labelled title whose answer is not among its candidates."""
+    has_network: bool = False
+    """Whether a network learns the bundled ranker's part, which leaves trees to a user's labels."""
 
 
 @dataclass(frozen=True)

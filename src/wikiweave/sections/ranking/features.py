@@ -45,7 +45,7 @@ def both_scores_behind_best(pairs: Candidates) -> Values:
 
 
 def encoder_trust(pairs: Candidates) -> Values:
-    return np.full(len(pairs.source), pairs.evidence.clues.trust)
+    return np.full(len(pairs.source), pairs.evidence.clues.assumed_trust)
 
 
 def pivot(pairs: Candidates) -> Values:
@@ -71,6 +71,11 @@ def cosine_behind_targets_best(pairs: Candidates) -> Values:
 def csls_behind_best(pairs: Candidates) -> Values:
     """Cosine, less the advantage of a target that is near to everything."""
     return pairs.behind_best(2 * pairs["cosine"] - pairs.evidence.target_hubness[pairs.target])
+
+
+def near_other_candidates(pairs: Candidates) -> Values:
+    """Evidence for a title is also evidence for those that mean the same."""
+    return pairs.behind_best(pairs.consensus_cosine)
 
 
 def source_words_in_titles(pairs: Candidates) -> Values:
@@ -157,8 +162,8 @@ def unusual_script(pairs: Candidates) -> Values:
     return pairs.evidence.target.unusual_script[pairs.target]
 
 
-def reverse_share(pairs: Candidates) -> Values:
-    """Of the uses of all the sources that choose the target, how many more it has room for."""
+def spare_uses(pairs: Candidates) -> Values:
+    """A common target that no other source chooses must be some source's counterpart."""
     return pairs.evidence.spare_uses[pairs.target]
 
 
@@ -225,6 +230,31 @@ def position_gap(pairs: Candidates) -> Values:
 def size_gap(pairs: Candidates) -> Values:
     evidence = pairs.evidence
     return abs(evidence.source.size[pairs.source] - evidence.target.size[pairs.target])
+
+
+def years_gap(pairs: Candidates) -> Values:
+    return _gap(pairs, "years")
+
+
+def other_numbers_gap(pairs: Candidates) -> Values:
+    return _gap(pairs, "other_numbers")
+
+
+def dated_subject_gap(pairs: Candidates) -> Values:
+    return _gap(pairs, "dated_subject")
+
+
+def top_share_gap(pairs: Candidates) -> Values:
+    return _gap(pairs, "top_share")
+
+
+def source_articles(pairs: Candidates) -> Values:
+    """How far its measures can be relied on."""
+    return np.log1p(np.minimum(pairs.evidence.source.articles[pairs.source], ENOUGH_ARTICLES))
+
+
+def target_articles(pairs: Candidates) -> Values:
+    return np.log1p(np.minimum(pairs.evidence.target.articles[pairs.target], ENOUGH_ARTICLES))
 
 
 def shared_articles(pairs: Candidates) -> Values:
@@ -298,6 +328,7 @@ FEATURES: dict[Callable[[Candidates], Values], int] = {
     cosine_behind_best: 1,
     cosine_behind_targets_best: 1,
     csls_behind_best: 1,
+    near_other_candidates: 1,
     source_words_in_titles: 1,
     target_words_in_titles: 1,
     source_words_translated: 1,
@@ -316,7 +347,7 @@ FEATURES: dict[Callable[[Candidates], Values], int] = {
     borrowed_title: -1,
     borrowed_words: -1,
     unusual_script: -1,
-    reverse_share: 0,
+    spare_uses: 0,
     source_top_share: 0,
     target_top_share: 0,
     edit_similarity: 1,
@@ -331,6 +362,12 @@ FEATURES: dict[Callable[[Candidates], Values], int] = {
     rank_gap: 0,
     position_gap: -1,
     size_gap: -1,
+    years_gap: -1,
+    other_numbers_gap: -1,
+    dated_subject_gap: -1,
+    top_share_gap: -1,
+    source_articles: 0,
+    target_articles: 0,
     shared_articles: 0,
     cooccurrence_share: 1,
     reverse_cooccurrence_share: 1,
@@ -353,7 +390,16 @@ def translation_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Itera
 
 
 # A small corpus often lacks the editor's title but has another that is as good.
-TRANSLATIONS = FeatureSet(by_name(FEATURES), translation_rows, unanswered_weight=0.1)
+TRANSLATIONS = FeatureSet(
+    by_name(FEATURES), translation_rows, unanswered_weight=0.1, has_network=True
+)
+
+
+def _gap(pairs: Candidates, measure: str) -> Values:
+    ours, theirs = (
+        side.measure(measure) for side in (pairs.evidence.source, pairs.evidence.target)
+    )
+    return abs(ours[pairs.source] - theirs[pairs.target])
 
 
 def _if_profiled(pairs: Candidates, name: str) -> Values:

@@ -25,6 +25,15 @@ SOURCE_COVERAGE = 0.75
 # A title of one article is rare, however small its wiki.
 MIN_COMMONEST = 100
 NEGLIGIBLE_ROLE = 0.05
+# So that a like difference in any of them is as unusual between counterparts.
+FORM_SCALES = {
+    "position": 2.2,
+    "size": 0.3,
+    "top_share": 1.0,
+    "years": 1.0,
+    "other_numbers": 1.2,
+    "dated_subject": 1.3,
+}
 
 
 @dataclass(frozen=True)
@@ -98,6 +107,13 @@ class Lexicon:
         )
         typical = np.nan_to_num(latin) @ self.articles / max(self.articles.sum(), 1)
         return np.asarray(abs(latin - typical), np.float32)
+
+    @cached_property
+    def form(self) -> Floats:
+        """A row for each title, which says what its sections look like. NaN without a corpus."""
+        measures = {"position": self.position, "size": self.size}
+        columns = [s * measures.get(name, self.measure(name)) for name, s in FORM_SCALES.items()]
+        return np.stack(columns, axis=1, dtype=np.float32)
 
     def measure(self, name: str) -> Floats:
         """One of the statistics, or NaN."""

@@ -13,7 +13,7 @@ from wikiweave.sections.evidence.dictionaries import translator
 from wikiweave.sections.ranking.clues import PairClues
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.lexicon import Lexicon
-from wikiweave.vectors.arrays import Indices, chunks, paired_cosines, unit_rows
+from wikiweave.vectors.arrays import Indices, Vectors, chunks, paired_cosines, unit_rows
 from wikiweave.vectors.groups import (
     Floats,
     Values,
@@ -34,15 +34,16 @@ NEGLIGIBLE_AFFINITY = 0.01
 # The score is in log-odds. Its weights are a conditional logit's, fitted to the training labels:
 # first those for an encoder that is blind to the pair, then those for one that knows it well.
 WEIGHTS = {
-    "cosine": (0.0, 11.0),
-    "frequency": (0.1, 0.5),
-    "rank_gap": (-0.45, -0.3),
-    "matched": (8.0, 3.5),
+    "cosine": (1.0, 13.0),
+    "frequency": (0.2, 0.55),
+    "rank_gap": (-0.3, -0.3),
+    "form_gap": (-1.0, -0.8),
+    "matched": (10.0, 2.5),
     "dice": (1.0, 1.5),
-    "same_concept": (5.0, 2.0),
-    "dictionary": (6.5, 2.2),
-    "same_role": (9.0, 4.0),
-    "words": (17.0, 10.0),
+    "same_concept": (5.0, 1.5),
+    "dictionary": (6.5, 2.0),
+    "same_role": (8.0, 4.0),
+    "words": (14.0, 8.0),
     "links": (3.5, 1.6),
 }
 BLIND, WELL_KNOWN = 0.1, 0.9
@@ -91,10 +92,8 @@ def affinity(
 
 
 def weights_for(trust: float) -> dict[str, float]:
-    """An encoder that could not be tested is taken to know the pair."""
-    known = WELL_KNOWN if np.isnan(trust) else trust
     return {
-        name: float(np.interp(known, (BLIND, WELL_KNOWN), ends)) for name, ends in WEIGHTS.items()
+        name: float(np.interp(trust, (BLIND, WELL_KNOWN), ends)) for name, ends in WEIGHTS.items()
     }
 
 
@@ -104,6 +103,11 @@ def first_pass_score(
     """`frequency` is the target's: editors' answers are common titles."""
     values = {**evidence, "frequency": frequency, "rank_gap": abs(log_rank_gap)}
     return np.asarray(sum(w * values[name] for name, w in weights_for(trust).items()), np.float32)
+
+
+def form_gap(source: Lexicon, s: Indices, target: Lexicon, t: Indices) -> Floats:
+    """The squared distance between what two titles' sections look like, or 0 if that is unknown."""
+    return np.nan_to_num(((source.form[s] - target.form[t]) ** 2).sum(axis=1))
 
 
 def find_nearest(
@@ -119,13 +123,10 @@ def find_nearest(
         return
     factors = _evidence_factors(source, target, counts, clues, profiles)
     asked = np.arange(len(source)) if sources is None else sources
-    weights = weights_for(clues.trust)
-    bonus = weights["frequency"] / max(weights["cosine"], 1) * target.frequency
-    search = Search(target.centred, bonus, len(asked))
+    queries, vectors, bonus = _search_space(source, target, clues.assumed_trust)
+    search = Search(vectors, bonus, len(asked))
     for rows in chunks(asked, max(search.cells_per_query, len(target) // 4)):
-        near = pair_codes(
-            np.arange(len(rows))[:, None], search.nearest(source.centred[rows], NEAREST)
-        )
+        near = pair_codes(np.arange(len(rows))[:, None], search.nearest(queries[rows], NEAREST))
         evidence = {
             name: left[rows] if right is None else left[rows] @ right
             for name, (left, right) in factors.items()
@@ -135,10 +136,26 @@ def find_nearest(
         s, found = rows[local], dict.fromkeys(EVIDENCE, np.zeros(len(t), np.float32))
         found |= {name: dense_values_at(matrix, local, t) for name, matrix in evidence.items()}
         found["cosine"] = paired_cosines(source.centred, s, target.centred, t)
+        found["form_gap"] = form_gap(source, s, target, t)
         gap = target.log_rank[t] - source.log_rank[s]
-        found["score"] = first_pass_score(clues.trust, found, target.frequency[t], gap)
+        found["score"] = first_pass_score(clues.assumed_trust, found, target.frequency[t], gap)
         kept = ranks_within(s, found["score"]) < KEPT
         yield Nearest(s[kept], t[kept], {name: found[name][kept] for name in COLUMNS})
+
+
+def _search_space(
+    source: Lexicon, target: Lexicon, trust: float
+) -> tuple[Vectors, Vectors, Floats]:
+    """Queries, vectors and bonuses, whose products are the parts of the score that are not sparse."""
+    weights = weights_for(trust)
+    ours, theirs = (np.nan_to_num(side.form) for side in (source, target))
+    queries = np.c_[
+        weights["cosine"] * source.centred,
+        -weights["form_gap"] * ours,
+        np.isfinite(source.form[:, 0]),
+    ]
+    vectors = np.c_[target.centred, 2 * theirs, weights["form_gap"] * (theirs**2).sum(axis=1)]
+    return np.float32(queries), np.float32(vectors), weights["frequency"] * target.frequency
 
 
 def _evidence_factors(

@@ -3,8 +3,9 @@
 Synonyms sit among the same sections, but seldom in the same article.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 from rapidfuzz import process
@@ -43,6 +44,7 @@ class SynonymEvidence:
         self.translations = (
             unit_rows(sparse.hstack(translated, "csr").sqrt()) if translated else None
         )
+        self._profiles = partial(wikis.profiles, lang)
         self.contexts = None
         if self.outlines is not None:
             common = np.argsort(-self.lexicon.articles, kind="stable")[:CONTEXT_TITLES]
@@ -52,9 +54,16 @@ class SynonymEvidence:
             together.data *= idf[together.col] * (together.row != common[together.col])
             self.contexts = unit_rows(together.tocsr())
 
-    def rows(self, source: Indices, target: Indices) -> FeatureRows:
+    @cached_property
+    def profile(self) -> sparse.csr_array | None:
+        """With an empty row for each unseen title."""
+        if (words := self._profiles().get("words")) is not None:
+            words.resize((len(self.lexicon), words.shape[1]))
+        return words
+
+    def rows(self, source: Indices, target: Indices, features: Iterable["Feature"]) -> FeatureRows:
         pairs = TitlePairs(self, source, target)
-        return FeatureRows.of(source, target, {f.__name__: f(pairs) for f in FEATURES})
+        return FeatureRows.of(source, target, {f.__name__: f(pairs) for f in features})
 
 
 @dataclass(frozen=True)
@@ -77,6 +86,9 @@ class TitlePairs:
     def keys(self) -> tuple[list[str], list[str]]:
         keys = self.evidence.lexicon.keys
         return [keys[row] for row in self.source], [keys[row] for row in self.target]
+
+
+Feature = Callable[[TitlePairs], Values]
 
 
 def cosine(pairs: TitlePairs) -> Values:
@@ -112,11 +124,36 @@ def shared_translations(pairs: TitlePairs) -> Values:
     return pairs.products(pairs.evidence.translations)
 
 
+def shared_words(pairs: TitlePairs) -> Values:
+    """Titles that only look alike have no stem in common."""
+    return pairs.products(pairs.evidence.lexicon.weighted_terms)
+
+
+def content_profile(pairs: TitlePairs) -> Values:
+    return pairs.products(pairs.evidence.profile)
+
+
+def position_gap(pairs: TitlePairs) -> Values:
+    position = pairs.evidence.lexicon.position
+    return abs(position[pairs.source] - position[pairs.target])
+
+
+def same_role(pairs: TitlePairs) -> Values:
+    """The chance that both are one kind of appendix, or that neither is an appendix."""
+    roles = pairs.evidence.lexicon.role_probabilities
+    ours, theirs = roles[pairs.source], roles[pairs.target]
+    return np.asarray((ours * theirs).sum(1) + (1 - ours.sum(1)) * (1 - theirs.sum(1)))
+
+
+def source_frequency(pairs: TitlePairs) -> Values:
+    return pairs.evidence.lexicon.frequency[pairs.source]
+
+
 def target_frequency(pairs: TitlePairs) -> Values:
     return pairs.evidence.lexicon.frequency[pairs.target]
 
 
-FEATURES: dict[Callable[[TitlePairs], Values], int] = {
+PAPER_FEATURES: dict[Feature, int] = {
     cosine: 1,
     edit_similarity: 1,
     is_substring: 1,
@@ -126,9 +163,18 @@ FEATURES: dict[Callable[[TitlePairs], Values], int] = {
     shared_translations: 1,
     target_frequency: 1,
 }
+FEATURES = PAPER_FEATURES | {
+    shared_words: 1,
+    content_profile: 1,
+    position_gap: -1,
+    same_role: 1,
+    source_frequency: 1,
+}
 
 
-def synonym_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Iterator[FeatureRows]:
+def synonym_rows(
+    wikis: Wikis, pair: Pair, sources: Indices | None, features: Iterable[Feature] = FEATURES
+) -> Iterator[FeatureRows]:
     """Candidates are the nearest titles, and those that other wikis translate alike."""
     lexicon = wikis.lexicon(pair[0])
     if len(lexicon) < 2:
@@ -145,7 +191,7 @@ def synonym_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Iterator[
             is_strong = ranks_within(alike.row, alike.data) <= TRANSLATED_ALIKE
             codes = np.append(codes, pair_codes(rows[alike.row], alike.col)[is_strong])
         source, target = decoded_pairs(np.unique(codes))
-        yield evidence.rows(source[source != target], target[source != target])
+        yield evidence.rows(source[source != target], target[source != target], features)
 
 
 def filtered_synonym_rows(
@@ -165,4 +211,4 @@ def filtered_synonym_rows(
 
 
 SYNONYMS = FeatureSet(by_name(FEATURES), filtered_synonym_rows)
-UNFILTERED_SYNONYMS = FeatureSet(by_name(FEATURES), synonym_rows)
+PAPER_SYNONYMS = FeatureSet(by_name(PAPER_FEATURES), partial(synonym_rows, features=PAPER_FEATURES))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from wikiweave.sections.labels.files import Answers
 from wikiweave.sections.ranking.feature_rows import FeatureRows, Features, FeatureSet
 from wikiweave.sections.ranking.global_model import STARTING_RULES, TitleGraph
+from wikiweave.sections.ranking.network_training import train_network
 from wikiweave.sections.ranking.ranker import Ranker
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.ranking.wikis import Wikis
@@ -18,7 +19,7 @@ from wikiweave.sections.settings import LOCAL
 from wikiweave.trees.model import Trees
 from wikiweave.trees.training import TREES, TrainingRows, train_trees
 from wikiweave.vectors.groups import Floats, pair_codes
-from wikiweave.workspace.pairs import Pair
+from wikiweave.workspace.pairs import Pair, languages_of
 
 # Rows from a corpus are few, and only they can teach the corpus features.
 CORPUS_WEIGHT = 2.0
@@ -62,11 +63,19 @@ class LabelledWikis:
                 yield from self._examples(pair, self._labelled_rows[pair], self.answers[pair])
 
     def synonym_examples(self, without: str | None) -> Iterator[tuple[Pair, Examples]]:
-        for lang, synonyms in implied_synonyms(self.answers, without).items():
-            if (lang, lang) in self.pairs:
-                index = self.wikis.lexicon(lang).index
-                known = {key: keys for key, keys in synonyms.items() if keys & index.keys()}
+        implied = implied_synonyms(self.answers, without)
+        for lang in languages_of(pair for pair in self.pairs if pair[0] == pair[1]):
+            if known := self._known_synonyms(lang, implied.get(lang, {}), without):
                 yield from self._examples((lang, lang), self.rows_of((lang, lang), known), known)
+
+    def _known_synonyms(
+        self, lang: str, implied: Mapping[str, set[str]], without: str | None
+    ) -> dict[str, set[str]]:
+        """Complete labels also show that most titles have no synonym, though some look like one."""
+        index = self.wikis.lexicon(lang).index
+        pairs = (p for p in self.answers if self.is_complete and p[0] == lang and without not in p)
+        alone = {key: set[str]() for pair in pairs for key in self.answers[pair]}
+        return alone | {key: keys for key, keys in implied.items() if keys & index.keys()}
 
     def truth(self, without: str | None, half: int) -> dict[Pair, Scores]:
         """The labelled titles' candidates, with 1 for an answer or synonym and 0 for any other."""
@@ -146,16 +155,27 @@ def train_ranker(
     half: int | None = None,
 ) -> Ranker:
     """A new ranker, or `start` with a few more trees. The rules' weights are not learned."""
-    translations = [e.half(half) for s in sets for _, e in s.translation_examples(without)]
-    synonyms = [e.half(half) for s in sets for _, e in s.synonym_examples(without)]
-    features = sets[0].features
-    earlier = (start.translations, start.synonyms) if start else (None, None)
-    # An editor gives one translation, but a title has any number of synonyms.
-    return Ranker(
-        _trees(translations, features.translations, earlier[0], one_answer=True),
-        _trees(synonyms, features.synonyms, earlier[1], one_answer=False),
-        start.rules if start else STARTING_RULES,
+    features, rules = sets[0].features, start.rules if start else STARTING_RULES
+    translations = _training_rows(
+        [e.half(half) for s in sets for _, e in s.translation_examples(without)],
+        features.translations,
     )
+    synonyms = _training_rows(
+        [e.half(half) for s in sets for _, e in s.synonym_examples(without)], features.synonyms
+    )
+    # An editor gives one translation, but a title has any number of synonyms.
+    synonyms = synonyms and replace(synonyms, queries=None)
+    synonym_trees = _trees(synonyms, features.synonyms, start and start.synonyms)
+    if translations and features.translations.has_network and not start:
+        no_trees = Trees.untrained(translations.features, is_choice=True)
+        return Ranker(no_trees, synonym_trees, rules, train_network(translations))
+    network = start.network if start else None
+    if translations and network:
+        translations = replace(
+            translations, start=translations.start + network.log_odds(translations.rows)
+        )
+    trees = _trees(translations, features.translations, start and start.translations)
+    return Ranker(trees, synonym_trees, rules, network)
 
 
 def with_learned_rules(
@@ -178,18 +198,22 @@ def with_learned_rules(
     return replace(ranker, rules={**ranker.rules, inference: rules})
 
 
-def _trees(
-    examples: Sequence[Examples], features: FeatureSet, earlier: Trees | None, *, one_answer: bool
-) -> Trees:
+def _training_rows(examples: Sequence[Examples], features: FeatureSet) -> TrainingRows | None:
+    """None if they have no right answer to learn from."""
     if not any(e.is_right.any() for e in examples):
-        return earlier or Trees.untrained(features.directions)
+        return None
     starts_query = np.concatenate([np.diff(e.rows.source, prepend=-1) != 0 for e in examples])
-    data = TrainingRows(
+    return TrainingRows(
         features=features.directions,
         rows=np.concatenate([e.rows.values for e in examples]),
         is_right=np.concatenate([e.is_right for e in examples]).astype(np.float32),
         weights=np.concatenate([e.weights for e in examples]),
         start=np.concatenate([e.rows.starting_log_odds for e in examples]),
-        queries=starts_query.cumsum() if one_answer else None,
+        queries=starts_query.cumsum(),
     )
+
+
+def _trees(data: TrainingRows | None, features: FeatureSet, earlier: Trees | None) -> Trees:
+    if data is None:
+        return earlier or Trees.untrained(features.directions)
     return train_trees(data, TUNING_TREES if earlier else TREES, earlier)

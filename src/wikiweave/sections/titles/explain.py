@@ -72,12 +72,8 @@ def explain(index: TitleIndex, pair: Pair, titles: Sequence[str], top: int) -> l
 
 
 def feature_importances(workspace: str | Path) -> dict[str, dict[str, float]]:
-    """For `translations` and `synonyms`, each feature's share of the trees' gain, largest first."""
-    ranker = TitleIndex(open_workspace(workspace)).on_demand.ranker
-    return {
-        "translations": ranker.translations.importances(),
-        "synonyms": ranker.synonyms.importances(),
-    }
+    """For `translations` and `synonyms`, each feature's share of the ranker's work, largest first."""
+    return TitleIndex(open_workspace(workspace)).on_demand.ranker.importances()
 
 
 class _Explainer:

@@ -9,7 +9,7 @@ from wikiweave.sections.alignment.paper.features import TRANSLATIONS
 from wikiweave.sections.alignment.paper.stages import TABLES, compare_sections, measure_sections
 from wikiweave.sections.alignment.stored import common_evidence
 from wikiweave.sections.ranking.feature_rows import Features
-from wikiweave.sections.ranking.synonyms import UNFILTERED_SYNONYMS
+from wikiweave.sections.ranking.synonyms import PAPER_SYNONYMS
 from wikiweave.sections.roles import find_roles
 from wikiweave.sections.settings import AlignSettings, Inference
 from wikiweave.vectors.encoders import NO_ENCODER, Encoder
@@ -20,7 +20,7 @@ SCOPE = Scope(deepest_level=2, partners=40, all_partners_up_to=20_000)
 
 
 class PaperMethod:
-    features = Features(TRANSLATIONS, UNFILTERED_SYNONYMS)
+    features = Features(TRANSLATIONS, PAPER_SYNONYMS)
     default_inference: Inference = "global"
     extras: Sequence[str] = ("fasttext",)
     own_tables: Sequence[str] = TABLES
