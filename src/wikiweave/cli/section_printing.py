@@ -25,6 +25,8 @@ def print_lookups(results: Iterable["wikiweave.Lookup"], as_json: bool) -> None:
 
 
 def _evidence(candidate: "wikiweave.ExplainedCandidate") -> Iterator[str]:
+    if candidate.origin == "rule":
+        yield "it was labelled in the other direction"
     if candidate.origin == "label":
         yield "given in your labels"
     examples = "; ".join(a if a == b else f"{a} / {b}" for a, b in candidate.examples)

@@ -9,7 +9,7 @@ import numpy as np
 
 from wikiweave.corpus.info import CorpusInfo
 from wikiweave.links.run_folder import LinkRun
-from wikiweave.sections.titles.answers import MIN_CONFIDENT, Lookup
+from wikiweave.sections.titles.answers import MIN_CONFIDENT, EncoderTrust, Lookup
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.storage import replacing
 from wikiweave.templates import render
@@ -44,12 +44,23 @@ def write_report(path: Path, ws: Workspace, corpus: CorpusInfo, link_run: LinkRu
         shown=shown,
         pairs=pairs,
         encoders=sorted({Path(t.manifest.recipe.params["encoder"]).name for t in vectors}),
+        trust=_trust_by_language(index),
         confident_from=MIN_CONFIDENT,
         run=link_run,
         curve=_curve(link_run.losses) if link_run and len(link_run.losses) > 1 else None,
     )
     with replacing(path) as scratch:
         scratch.write_text(page, encoding="utf-8")
+
+
+def _trust_by_language(index: TitleIndex) -> dict[str, tuple[str, EncoderTrust] | None]:
+    """The partner that the encoder does best with, since a pair needs it to know both languages."""
+    best: dict[str, tuple[str, EncoderTrust] | None] = {}
+    for lang, partner in sorted(pair for pair in index.tables if pair[0] != pair[1]):
+        tested, earlier = index.encoder_trust((lang, partner)), best.setdefault(lang, None)
+        if tested and not (earlier and earlier[1].trust >= tested.trust):
+            best[lang] = partner, tested
+    return best if index.ws.tables("encoder_trust") else {}
 
 
 def _summary(index: TitleIndex, pair: Pair) -> PairSummary:

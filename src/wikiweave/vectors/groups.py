@@ -14,9 +14,17 @@ Values = NDArray[Any]
 
 def ranks_within(groups: Indices, values: Values) -> Indices:
     """From 0, largest first. The groups need not be sorted."""
-    order = np.lexsort((-values, groups))
+    if values.dtype == np.float32:
+        # Sorting one key is twice as fast. These integers sort as the negated floats do.
+        bits = (0 - values).view(np.int32)
+        order = np.argsort(
+            (groups.astype(np.int64) << 32) + (bits ^ (bits >> 31) & 0x7FFFFFFF), kind="stable"
+        )
+    else:
+        order = np.lexsort((-values, groups))
     ranks = np.empty(len(order), np.int64)
-    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
+    ranks[order] = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order)))
     return ranks
 
 

@@ -61,12 +61,12 @@ def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
 
 
 def dense_values_at(matrix: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:
-    """As `values_at`, for sorted `rows`. It is faster where the matrix has long rows."""
+    """As `values_at`, but faster where the matrix has long rows."""
     if matrix.nnz < MAX_ENTRIES_SCANNED * matrix.shape[0]:
         return values_at(matrix, rows, columns)
-    values = np.zeros(len(rows), np.float32)
+    values, order = np.zeros(len(rows), np.float32), np.argsort(rows, kind="stable")
     step = max(CELLS_IN_CACHE // matrix.shape[1], 1)
     for start in range(0, matrix.shape[0], step):
-        own = slice(*np.searchsorted(rows, [start, start + step]))
+        own = order[slice(*np.searchsorted(rows, [start, start + step], sorter=order))]
         values[own] = matrix[start : start + step].toarray()[rows[own] - start, columns[own]]
     return values

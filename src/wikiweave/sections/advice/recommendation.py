@@ -86,7 +86,7 @@ class _Topic:
     def origin(self) -> Origin:
         """The strongest that the title has among the gaps' candidates."""
         origins = {c.origin for gap in self.gaps for c in gap.candidates if c.title == self.title}
-        return "label" if "label" in origins else "model"
+        return "label" if "label" in origins else "rule" if "rule" in origins else "model"
 
     @property
     def parent(self) -> int | None:

@@ -15,7 +15,8 @@ from wikiweave.sections.alignment.pair_evidence import (
     probes_of,
     trust_stage,
 )
-from wikiweave.sections.alignment.stored import LENDERS, VECTOR_SCHEMA, StoredWikis, common_evidence
+from wikiweave.sections.alignment.stored import VECTOR_SCHEMA, StoredWikis, common_evidence
+from wikiweave.sections.alignment.stored_lexicon import LENDERS
 from wikiweave.sections.alignment.wiki_evidence import WIKI_TABLES, wiki_stages
 from wikiweave.sections.ranking.feature_rows import Features
 from wikiweave.sections.ranking.features import TRANSLATIONS

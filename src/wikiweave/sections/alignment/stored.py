@@ -13,23 +13,20 @@ from wikiweave.engine.parts import Shard, TableJob
 from wikiweave.errors import InputError
 from wikiweave.sections.alignment.counting import counted_table
 from wikiweave.sections.alignment.stored_clues import read_clues
-from wikiweave.sections.evidence.contents import FORMS
+from wikiweave.sections.alignment.stored_lexicon import float_columns, read_lexicon
 from wikiweave.sections.evidence.profiles import profile_matrices
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
-from wikiweave.sections.ranking.lexicon import Lexicon, covering_titles, frequency_ranks
-from wikiweave.sections.ranking.nearest import Nearest, Profiles
+from wikiweave.sections.ranking.nearest import Nearest, Profiles, affinity
 from wikiweave.sections.ranking.scores import Scores
 from wikiweave.sections.ranking.wikis import Wikis
 from wikiweave.sections.settings import align_command
-from wikiweave.vectors.arrays import Indices, from_column
-from wikiweave.vectors.groups import Floats
+from wikiweave.vectors.arrays import Indices
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.pairs import Pair, pair_name, unordered
 from wikiweave.workspace.table import Table
 
 LEXICONS_IN_MEMORY = 8
-# The largest wikis, from which articles are copied with their headings.
-LENDERS = 3
+AFFINITIES_IN_MEMORY = 48
 OUTLINES_PER_BATCH = 1 << 18
 # At a job's peak, with vectors of LaBSE's size.
 BYTES_PER_ROW = {"titles": 13_000, "cooccurrence": 150, "similarities": 150, "outlines": 40}
@@ -69,53 +66,14 @@ class StoredWikis:
         return Wikis(
             sizes={t.shard: t.manifest.rows for t in self.tables if t.name == "titles"},
             hubs=self.hubs,
-            lexicon=lru_cache(LEXICONS_IN_MEMORY)(self._lexicon),
+            lexicon=lru_cache(LEXICONS_IN_MEMORY)(partial(read_lexicon, self.by_key, self.hubs)),
             cooccurrence=self._cooccurrence,
             nearest=self._nearest,
+            affinity=self._affinity,
             outlines=self._outlines,
             clues=lru_cache(2)(partial(read_clues, self.by_key)),
             profiles=self._profiles,
         )
-
-    def _lexicon(self, lang: str) -> Lexicon:
-        titles = self.by_key[f"titles/{lang}"].read()
-        articles, position, size = (_floats(titles[n]) for n in ("articles", "position", "size"))
-        paper = self.by_key.get(f"title_statistics/{lang}")
-        statistics = _float_columns(paper.read()) if paper else {}
-        if f"title_profiles/{lang}" in self.by_key:
-            statistics = {"top_share": _floats(titles["top_share"]), **self._borrowing(lang)}
-            statistics |= _float_columns(self.by_key[f"title_profiles/{lang}"].read(FORMS))
-        roles = self.by_key.get(f"roles/{lang}")
-        return Lexicon(
-            titles["title"].to_pylist(),
-            articles,
-            frequency_ranks(articles),
-            position,
-            size,
-            from_column(self.by_key[f"title_vectors/{lang}"].read()["vector"]),
-            covering_titles(articles),
-            statistics,
-            roles and np.stack([*_float_columns(roles.read().drop_columns("key")).values()], 1),
-        )
-
-    def _borrowing(self, lang: str) -> dict[str, Floats]:
-        """How much commoner each title is in the largest other wikis, and so are its words."""
-        keys, own = self._commonness(lang)
-        lead = np.full(own.shape, np.nan, np.float32)
-        for lender in set(self.hubs[:LENDERS]) - {lang}:
-            their_keys, theirs = self._commonness(lender)
-            rows = np.asarray(pc.index_in(keys, their_keys).fill_null(-1))
-            lead[:, rows >= 0] = np.fmax(
-                lead[:, rows >= 0], theirs[:, rows[rows >= 0]] - own[:, rows >= 0]
-            )
-        return dict(zip(("borrowed_title", "borrowed_words"), np.fmax(lead, 0), strict=True))
-
-    def _commonness(self, lang: str) -> tuple[pa.Array, Floats]:
-        titles = self.by_key[f"titles/{lang}"].read(["key", "articles"])
-        articles = _floats(titles["articles"])
-        rates = _floats(self.by_key[f"title_profiles/{lang}"].read(["word_rate"])["word_rate"])
-        frequency = np.log(articles / articles.max(initial=1))
-        return titles["key"].combine_chunks(), np.stack([frequency, rates])
 
     def _profiles(self, lang: str) -> Profiles:
         return profile_matrices(self.by_key[f"title_profiles/{lang}"].read())
@@ -126,7 +84,7 @@ class StoredWikis:
         rows = self.by_key[f"cooccurrence/{shard}"].read()
         if similarities := self.by_key.get(f"similarities/{shard}"):
             rows = rows.join(similarities.read(), ["key_a", "key_b"])
-        columns = _float_columns(rows.drop_columns(["key_a", "key_b"]))
+        columns = float_columns(rows.drop_columns(["key_a", "key_b"]))
         columns["source_articles"] = columns.pop(f"articles_{own}")
         columns["target_articles"] = columns.pop(f"articles_{other}")
         keys = rows[f"key_{own}"], rows[f"key_{other}"]
@@ -136,6 +94,10 @@ class StoredWikis:
         rows = self.by_key[f"nearest/{pair_name(source, target)}"].read()
         columns = {name: rows[name].to_numpy() for name in rows.column_names}
         return Nearest(columns.pop("source"), columns.pop("target"), columns)
+
+    def _affinity(self, source: str, target: str) -> sparse.csr_array:
+        rows, columns = (self.by_key[f"titles/{lang}"].manifest.rows for lang in (source, target))
+        return _read_affinity(self.by_key[f"nearest/{pair_name(source, target)}"], (rows, columns))
 
     def _outlines(self, lang: str) -> sparse.csr_array:
         """A row per title and a column per article, whose rows are together in the table."""
@@ -158,6 +120,13 @@ class StoredWikis:
 
     def _rows(self, lang: str, keys: pa.ChunkedArray) -> Indices:
         return title_rows(self.by_key[f"titles/{lang}"], keys)
+
+
+@lru_cache(AFFINITIES_IN_MEMORY)
+def _read_affinity(nearest: Table, shape: tuple[int, int]) -> sparse.csr_array:
+    """Kept, since the same pivots serve many pairs."""
+    source, target, score = map(np.asarray, nearest.read(["source", "target", "score"]).columns)
+    return affinity(source, target, score, shape)
 
 
 def common_evidence(languages: Sequence[str], pairs: Sequence[Pair]) -> dict[str, Sequence[str]]:
@@ -186,11 +155,3 @@ def title_rows(titles: Table, keys: pa.ChunkedArray) -> Indices:
 
 def read_scores(table: Table, where: pc.Expression | None = None) -> Scores:
     return Scores(*(column.to_numpy() for column in table.read(SCORE_SCHEMA.names, where).columns))
-
-
-def _floats(column: pa.ChunkedArray) -> Floats:
-    return np.asarray(column.to_numpy(), np.float32)
-
-
-def _float_columns(rows: pa.Table) -> dict[str, Floats]:
-    return {name: _floats(rows[name]) for name in rows.column_names}

@@ -17,9 +17,8 @@ from wikiweave.sections.ranking.training import (
     with_learned_rules,
 )
 from wikiweave.sections.settings import LOCAL
-from wikiweave.sections.titles.answers import Candidate, TitleUsage
+from wikiweave.sections.titles.answers import Candidate
 from wikiweave.sections.titles.on_demand import as_guesses
-from wikiweave.sections.titles.overrides import apply_overrides
 from wikiweave.workspace.pairs import Pair
 
 # Those of the labels that the bundled rankers were trained on.
@@ -51,7 +50,7 @@ def ranker_without(
 def rankings_from(
     lang: str, labelled: LabelledWikis, ranker: Ranker, inference: str, queries: Answers
 ) -> Rankings:
-    """What the title index would answer to this language's queries, with this ranker."""
+    """What the title index would answer to this language's queries, with this ranker and no labels."""
     scores = {
         pair: Scores.joined(ranker.score(pair, rows) for rows in labelled.rows_of(pair, keys))
         for pair, keys in queries.items()
@@ -63,11 +62,9 @@ def rankings_from(
     rankings: Rankings = {pair: {} for pair in scores}
     for pair, found in scores.items():
         source, target = map(labelled.wikis.lexicon, pair)
-        columns = target.titles, target.articles.tolist(), target.position.tolist()
-        usages = {title_key(u.title): u for u in map(TitleUsage, *columns) if u.articles}
         for key in queries[pair].keys() & source.index.keys():
             guesses = as_guesses(found.of_source(source.index[key]), target)
-            rankings[pair][key] = as_ranking(apply_overrides(pair, key, guesses, usages))
+            rankings[pair][key] = as_ranking(guesses)
     return rankings
 
 

@@ -64,6 +64,7 @@ def listed_wikis(
         lexicon=lexicons.__getitem__,
         cooccurrence=lambda *pair: (counts or {}).get(pair, Cooccurrence.unknown()),
         nearest=cache(lambda *pair: Nearest.joined(wikis.find_nearest(*pair))),
+        affinity=cache(lambda a, b: wikis.nearest(a, b).affinity(wikis.sizes[a], wikis.sizes[b])),
         outlines=lambda lang: None,
         clues=clues,
     )
@@ -75,7 +76,7 @@ def with_new_wiki(wikis: Wikis, lang: str, titles: Iterable[str], encoder: Encod
     lexicons = {code: wikis.lexicon(code) for code in wikis.sizes}
     distinct = {title_key(title): title for title in titles}.values()
     new = listed_wikis(lexicons | {lang: lexicon_of(dict.fromkeys(distinct, 1), encoder)})
-    return replace(new, nearest=lambda *pair: (new if lang in pair else wikis).nearest(*pair))
+    return replace(new, affinity=lambda *pair: (new if lang in pair else wikis).affinity(*pair))
 
 
 def clues_from_names(

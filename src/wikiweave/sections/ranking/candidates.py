@@ -20,7 +20,6 @@ from wikiweave.vectors.groups import (
     pair_codes,
     positions_of,
     ranks_within,
-    softmax_within,
     values_at,
 )
 from wikiweave.vectors.sparse_rows import top_entries
@@ -146,19 +145,6 @@ class Candidates:
         frequency = self.evidence.source.frequency[self.source]
         score = first_pass_score(trust, self.columns, frequency, self.log_rank_gap)
         return np.asarray(score - best("score")[self.target])
-
-    @cached_property
-    def consensus_cosine(self) -> Floats:
-        """Each target's mean cosine with its source's candidates, weighted by a softened score."""
-        vectors, sources = (
-            self.evidence.target.centred,
-            np.unique(self.source, return_inverse=True)[1],
-        )
-        weights = softmax_within(self.source, self.score / 2)
-        shares = sparse.csr_array(
-            (weights, (sources, self.target)), (sources[-1] + 1, len(vectors))
-        )
-        return paired_cosines(shares @ vectors, sources, vectors, self.target)
 
     @cached_property
     def coverage(self) -> Coverage:

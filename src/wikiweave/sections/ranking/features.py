@@ -73,11 +73,6 @@ def csls_behind_best(pairs: Candidates) -> Values:
     return pairs.behind_best(2 * pairs["cosine"] - pairs.evidence.target_hubness[pairs.target])
 
 
-def near_other_candidates(pairs: Candidates) -> Values:
-    """Evidence for a title is also evidence for those that mean the same."""
-    return pairs.behind_best(pairs.consensus_cosine)
-
-
 def source_words_in_titles(pairs: Candidates) -> Values:
     """How well its words are translated, to judge by other titles."""
     return pairs.behind_best(pairs.coverage.source_by_titles)
@@ -328,7 +323,6 @@ FEATURES: dict[Callable[[Candidates], Values], int] = {
     cosine_behind_best: 1,
     cosine_behind_targets_best: 1,
     csls_behind_best: 1,
-    near_other_candidates: 1,
     source_words_in_titles: 1,
     target_words_in_titles: 1,
     source_words_translated: 1,

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -15,9 +16,8 @@ from wikiweave.sections.evidence.terms import document_counts, title_terms
 from wikiweave.sections.roles import ROLES, roles_from_titles
 from wikiweave.vectors.arrays import Vectors, unit_length, unit_rows
 from wikiweave.vectors.encoders import Encoder
-from wikiweave.vectors.groups import Floats
+from wikiweave.vectors.groups import Floats, share
 from wikiweave.vectors.spelling import romanise
-from wikiweave.vectors.words import words_of
 
 # With few titles, their mean says more about them than about their language.
 TITLES_TO_TRUST_MEAN = 50
@@ -75,10 +75,6 @@ class Lexicon:
         return np.array([hash(tuple(re.findall(r"\d+", title))) for title in self.romanised])
 
     @cached_property
-    def words(self) -> list[list[str]]:
-        return [words_of(key) for key in self.keys]
-
-    @cached_property
     def terms(self) -> sparse.csr_array:
         return title_terms(pa.array(self.keys, pa.string()))
 
@@ -102,8 +98,9 @@ class Lexicon:
     @cached_property
     def unusual_script(self) -> Floats:
         """How far each title's share of Latin letters is from that of the wiki's typical title."""
-        latin = np.array(
-            [np.mean([c < "\u0250" for c in key if c.isalpha()] or np.nan) for key in self.keys]
+        keys = pa.array(self.keys, pa.string())
+        latin = share(
+            *(np.asarray(pc.count_substring_regex(keys, p)) for p in (r"\p{Latin}", r"\pL"))
         )
         typical = np.nan_to_num(latin) @ self.articles / max(self.articles.sum(), 1)
         return np.asarray(abs(latin - typical), np.float32)
@@ -121,7 +118,7 @@ class Lexicon:
 
     @cached_property
     def word_counts(self) -> NDArray[np.int64]:
-        return np.array([len(words) for words in self.words])
+        return np.diff(self.terms.indptr).astype(np.int64)
 
     @cached_property
     def relative_length(self) -> Floats:

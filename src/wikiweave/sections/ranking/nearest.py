@@ -75,6 +75,9 @@ class Nearest:
     def __getitem__(self, column: str) -> Floats:
         return self.columns[column]
 
+    def affinity(self, sources: int, targets: int) -> sparse.csr_array:
+        return affinity(self.source, self.target, self["score"], (sources, targets))
+
     def best(self, column: str, sources: int) -> Floats:
         """For each source, the largest of its values."""
         best = np.full(sources, -np.inf, np.float32)

@@ -19,11 +19,10 @@ from wikiweave.vectors.groups import (
     Values,
     decoded_pairs,
     pair_codes,
-    ranks_within,
     share,
-    values_at,
 )
 from wikiweave.vectors.search import Search
+from wikiweave.vectors.sparse_rows import dense_values_at, top_entries
 from wikiweave.workspace.pairs import Pair
 
 NEAREST = 16
@@ -79,7 +78,7 @@ class TitlePairs:
         rows, local = np.unique(self.source, return_inverse=True)
         columns, place = np.unique(self.target, return_inverse=True)
         has_entries = np.diff(matrix.indptr) > 0
-        found = values_at(matrix[rows] @ matrix[columns].T, local, place)
+        found = dense_values_at(matrix[rows] @ matrix[columns].T, local, place)
         return np.where(has_entries[self.source] & has_entries[self.target], found, np.nan)
 
     @property
@@ -182,14 +181,14 @@ def synonym_rows(
     evidence = SynonymEvidence(wikis, pair[0])
     asked = np.arange(len(lexicon)) if sources is None else sources
     search = Search(lexicon.centred, FREQUENCY_BONUS * lexicon.frequency, len(asked))
-    for rows in chunks(asked, 4 * max(search.cells_per_query, CELLS_PER_SOURCE)):
+    for rows in chunks(asked, max(search.cells_per_query, CELLS_PER_SOURCE)):
         # One more, as a title finds itself.
         near = search.nearest(lexicon.centred[rows], NEAREST + 1)
         codes = pair_codes(rows[:, None], near).ravel()
         if evidence.translations is not None:
-            alike = (evidence.translations[rows] @ evidence.translations.T).tocoo()
-            is_strong = ranks_within(alike.row, alike.data) <= TRANSLATED_ALIKE
-            codes = np.append(codes, pair_codes(rows[alike.row], alike.col)[is_strong])
+            alike = evidence.translations[rows] @ evidence.translations.T
+            local, others, _ = top_entries(alike, TRANSLATED_ALIKE + 1)
+            codes = np.append(codes, pair_codes(rows[local], others))
         source, target = decoded_pairs(np.unique(codes))
         yield evidence.rows(source[source != target], target[source != target], features)
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from wikiweave.sections.ranking.clues import PairClues
 from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.lexicon import Lexicon
-from wikiweave.sections.ranking.nearest import Nearest, Profiles, affinity, find_nearest
+from wikiweave.sections.ranking.nearest import Nearest, Profiles, find_nearest
 from wikiweave.vectors.encoders import Encoder
 
 PIVOTS = 4
@@ -25,14 +25,12 @@ class Wikis:
     lexicon: Callable[[str], Lexicon]
     cooccurrence: Callable[[str, str], Cooccurrence]
     nearest: Callable[[str, str], Nearest]
+    affinity: Callable[[str, str], sparse.csr_array]
+    """Of the nearest titles, as a matrix."""
     outlines: Callable[[str], sparse.csr_array | None]
     """A row per title and a column per article, if there is a corpus."""
     clues: Callable[[str, str], PairClues]
     profiles: Callable[[str], Profiles] = lambda lang: {}
-
-    def affinity(self, source: str, target: str) -> sparse.csr_array:
-        near, shape = self.nearest(source, target), (self.sizes[source], self.sizes[target])
-        return affinity(near.source, near.target, near["score"], shape)
 
     def find_nearest(self, source: str, target: str) -> Iterator[Nearest]:
         """What `nearest` holds, computed now."""
@@ -43,6 +41,7 @@ class Wikis:
     def with_unseen(self, lang: str, titles: Sequence[str], encoder: Encoder) -> "Wikis":
         """A copy with more source titles at the end of one lexicon."""
         extended = self.lexicon(lang).with_unseen(titles, encoder)
+        sizes = {**self.sizes, lang: len(extended)}
         added = np.arange(self.sizes[lang], len(extended))
 
         @cache
@@ -53,6 +52,11 @@ class Wikis:
             found = find_nearest(extended, self.lexicon(target), counts, clues, sources=added)
             return Nearest.joined([self.nearest(source, target), *found])
 
+        def affinity(source: str, target: str) -> sparse.csr_array:
+            if lang not in (source, target):
+                return self.affinity(source, target)
+            return nearest(source, target).affinity(sizes[source], sizes[target])
+
         def outlines(code: str) -> sparse.csr_array | None:
             known = self.outlines(code)
             if known is None or code != lang:
@@ -61,9 +65,10 @@ class Wikis:
 
         return replace(
             self,
-            sizes={**self.sizes, lang: len(extended)},
+            sizes=sizes,
             lexicon=lambda code: extended if code == lang else self.lexicon(code),
             nearest=nearest,
+            affinity=affinity,
             outlines=outlines,
         )
 

@@ -62,11 +62,12 @@ class WordTranslations:
         counterpart_stems = certainty @ theirs.sign()
         together = sparse.csr_array(ours.sign().T @ counterpart_stems)
         together.sort_indices()
+        ours_translated = dictionary[our_terms]
         return cls(
             ours,
             theirs,
-            sparse.csr_array(dictionary[our_terms][:, their_terms].maximum(alike)),
-            row_maxima(dictionary[our_terms]),
+            sparse.csr_array(ours_translated[:, their_terms].maximum(alike)),
+            row_maxima(ours_translated),
             row_maxima(sparse.csr_array(dictionary.T)[their_terms]),
             counterpart_stems,
             together,

@@ -38,6 +38,13 @@ class TitleUsage(NamedTuple):
     """How far down its articles it stands on average, from 0 to 1."""
 
 
+class EncoderTrust(NamedTuple):
+    trust: float
+    """From 0 to 1: how many known translations between two wikis the encoder finds."""
+    probes: int
+    """How many it was tested on."""
+
+
 def labels_among(candidates: Sequence[Candidate]) -> list[Candidate]:
     return [candidate for candidate in candidates if candidate.origin == "label"]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
+from math import isnan
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,13 +15,13 @@ from wikiweave.sections.alignment.stored import not_aligned
 from wikiweave.sections.labels.snapshot import ACCEPTED, REJECTED, labels_in
 from wikiweave.sections.ranking.scores import KEPT_CANDIDATES
 from wikiweave.sections.roles import Role
-from wikiweave.sections.titles.answers import Candidate, Lookup, TitleUsage
+from wikiweave.sections.titles.answers import Candidate, EncoderTrust, Lookup, TitleUsage
 from wikiweave.sections.titles.on_demand import OnDemandRanker
 from wikiweave.sections.titles.overrides import TitleLabels, apply_overrides, labels_by_title
 from wikiweave.sections.titles.stored_guesses import ANSWER_SCHEMA, StoredGuesses
 from wikiweave.sections.titles.title_roles import TitleRoles
 from wikiweave.workspace.folder import Workspace
-from wikiweave.workspace.pairs import Pair
+from wikiweave.workspace.pairs import Pair, pair_name
 
 TABLES_IN_MEMORY = 256
 
@@ -78,7 +79,7 @@ class TitleIndex:
     ) -> list[Candidate]:
         key = title_key(title)
         guesses = guesses or self._stored(pair).of(key)
-        return apply_overrides(pair, key, guesses, self.usages(pair[1]), self.labels(pair).get(key))
+        return apply_overrides(guesses, self.usages(pair[1]), self.labels(pair).get(key))
 
     def needs_ranking(self, pair: Pair, title: str) -> bool:
         """Whether it is unseen or below the frequency floor, and so has no stored guesses."""
@@ -112,6 +113,12 @@ class TitleIndex:
     def role(self, lang: str, title: str) -> Role | None:
         """What an appendix is for. None for content."""
         return self.roles.of(lang, [title])[0]
+
+    def encoder_trust(self, pair: Pair) -> EncoderTrust | None:
+        """None if the encoder was not tested on these wikis, or too few translations are known."""
+        table = self.ws.find("encoder_trust", pair_name(*sorted(pair)))
+        tested = table and EncoderTrust(**table.read().to_pylist()[0])
+        return tested if tested and not isnan(tested.trust) else None
 
     def search(self, lang: str, text: str, top: int) -> list[TitleUsage]:
         """The title itself, and then the commonest that hold the text."""
