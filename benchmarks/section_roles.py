@@ -114,9 +114,13 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="list the titles that we get wrong")
     arguments = parser.parse_args()
     show_progress()
-    listed = read_customary(arguments.data / "outside" / "appendix-titles.tsv")
-    wikis, rows = list(read_wikis(arguments.data, arguments.work)), []
-    for encoder in map(Encoder, arguments.encoders):
+    measure(arguments.data, arguments.work, arguments.encoders, arguments.misses)
+
+
+def measure(data: Path, work: Path, encoders: list[str], shows_misses: bool) -> None:
+    listed = read_customary(data / "outside" / "appendix-titles.tsv")
+    wikis, rows = list(read_wikis(data, work)), []
+    for encoder in map(Encoder, encoders):
         answers = held_out_answers(wikis, encoder, listed)
         for system in SYSTEMS:
             given = {t: role for t, role in given_roles(answers, system).items() if t in listed}
@@ -126,7 +130,7 @@ def main() -> None:
                 (encoder.name, system, len(given), right, found, *prose_taken(answers, system))
             )
             for title, role in sorted(given.items()):
-                if arguments.misses and system == SYSTEMS[0] and role not in listed[title]:
+                if shows_misses and system == SYSTEMS[0] and role not in listed[title]:
                     print(encoder.name, *title, role, ",".join(sorted(listed[title])), sep="\t")
     print_table(
         (

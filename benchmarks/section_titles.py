@@ -18,8 +18,9 @@ from benchmarks.command import argument_parser
 from benchmarks.published_titles import PAIR_COUNTS, Published, Study, with_asked_titles
 from wikiweave.cli.printing import print_table
 from wikiweave.languages import title_key
+from wikiweave.sections.alignment.setup import RankingSetup
 from wikiweave.sections.evaluation.held_out import Rankings, rankings_from
-from wikiweave.sections.evaluation.lexicons import lexicon_of, listed_wikis
+from wikiweave.sections.evaluation.lexicons import with_new_wiki
 from wikiweave.sections.evaluation.metrics import Outcome, score
 from wikiweave.sections.evaluation.other_systems import read_rankings
 from wikiweave.sections.exports.alignments import ALIGNMENT_COLUMNS
@@ -29,8 +30,8 @@ from wikiweave.sections.ranking.features import FEATURES, TRANSLATIONS
 from wikiweave.sections.ranking.lexicon import encoder_text
 from wikiweave.sections.ranking.synonyms import FEATURES as SYNONYM_FEATURES
 from wikiweave.sections.ranking.synonyms import SynonymEvidence
-from wikiweave.sections.ranking.training import LabelledWikis, train_ranker
-from wikiweave.sections.settings import LOCAL
+from wikiweave.sections.ranking.training import LabelledWikis
+from wikiweave.sections.settings import LOCAL, AlignSettings
 from wikiweave.tabular import write_tsv
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.vectors.models import LABSE, MINILM
@@ -42,7 +43,7 @@ SETTING_HEADER = (
     *("setting", "hit@1", "95% interval", "hit@5", "pooled hit@1", "confident half", "ECE"),
     "spreadsheet hit@1",
 )
-FEATURE_GROUPS = {"pivot features": "pivot", "the stem dictionary": "words_translated"}
+FEATURE_GROUPS = {"pivot features": "pivot", "the features of words": "word"}
 SAME_MEANING = ("identique", "synonym")
 
 
@@ -193,17 +194,13 @@ def other_sources(benchmark: Benchmark) -> None:
         Label("ja", r["ja"], "en", r["en"]) for r in benchmark.published.rows("kyoto_ja_en.tsv.gz")
     ]
     # Odia joins as a new wiki, whose titles have no known frequencies.
-    titles = {title_key(label.source_title): label.source_title for label in odia}
-    lexicon = lexicon_of(dict.fromkeys(titles.values(), 1), study.encoder)
-    with_odia = LabelledWikis(
-        listed_wikis({**study.lexicons, "or": lexicon}), study.features, [], {}
-    )
+    wikis = with_new_wiki(study.labelled.wikis, "or", (a.source_title for a in odia), study.encoder)
+    with_odia = LabelledWikis(wikis, study.features, [], {})
     odia, kyoto = (
         [a for a in labels if title_key(a.target_title) in english] for labels in (odia, kyoto)
     )
-    from_odia = rankings_from(
-        "or", with_odia, train_ranker([study.labelled]), LOCAL, answers_of(odia)
-    )
+    bundled = RankingSetup(AlignSettings(encoder=LABSE), []).bundled_ranker()
+    from_odia = rankings_from("or", with_odia, bundled, LOCAL, answers_of(odia))
     rows = []
     for name, labels, ours in (
         ("Odia", odia, from_odia),

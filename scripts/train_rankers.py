@@ -77,7 +77,7 @@ def _wikis(corpus: LabelledCorpus, settings: AlignSettings, engine: Engine) -> W
 
 
 def _from_lexicon(published: Published, encoder: Encoder) -> Iterator[LabelledWikis]:
-    """The editors' labels without a corpus, and again with each language as a wiki of few titles."""
+    """The editors' labels without a corpus, and again with each language as a small wiki."""
     lexicons, answers = published.lexicons(encoder), published.answers
     wikis = listed_wikis(lexicons, clues=published.clues(lexicons, encoder))
     asked = with_asked_titles(wikis, published.queries, encoder)

@@ -36,8 +36,11 @@ def _is_faiss_safe() -> bool:
 class Search:
     """The score is the cosine, plus the vector's `bonus`."""
 
-    def __init__(self, vectors: Vectors, bonus: Vectors, queries: int) -> None:
-        self._vectors, self._bonus = vectors, bonus
+    def __init__(
+        self, vectors: Vectors, bonus: Vectors, queries: int, indexed_columns: int | None = None
+    ) -> None:
+        """An index needs columns of one kind, so it may be given only the first."""
+        self._vectors, self._bonus, self._indexed = vectors, bonus, slice(indexed_columns)
         is_large = len(vectors) > EXACT_UP_TO and queries >= QUERIES_WORTH_AN_INDEX
         self.is_exact = not (is_large and _is_faiss_safe() and has_extra("faiss"))
         # An index ranks by cosine alone, so the vectors with the largest bonuses stay out of it.
@@ -53,7 +56,7 @@ class Search:
         if self.is_exact:
             return largest(queries @ self._vectors.T + self._bonus, count)
         # The index's cosines are approximate, so more neighbours are fetched and scored again.
-        _, found = self._index.search(queries, count * 3 // 2)
+        _, found = self._index.search(queries[:, self._indexed], count * 3 // 2)
         listed = np.c_[np.broadcast_to(self._head, (len(queries), EXACT_HEAD)), self._tail[found]]
         rows = np.repeat(np.arange(len(queries)), found.shape[1])
         exact = paired_cosines(queries, rows, self._vectors, self._tail[found].ravel())
@@ -70,7 +73,7 @@ class Search:
     def _index(self) -> Any:
         import faiss
 
-        tail = self._vectors[self._tail]
+        tail = self._vectors[self._tail, self._indexed]
         cells, codes = isqrt(len(tail)) // 2, tail.shape[1] // 2
         # A random rotation evens out the dimensions, which then get two bits each.
         kind = f"RR{2 * codes},IVF{cells},PQ{codes}x4fs"

@@ -25,6 +25,7 @@ from wikiweave.sections.ranking.nearest import COLUMNS
 from wikiweave.sections.ranking.synonyms import SYNONYMS
 from wikiweave.sections.ranking.wikis import PIVOTS, pivots_of
 from wikiweave.sections.roles import find_roles
+from wikiweave.sections.roles.wording import prototype_texts
 from wikiweave.sections.settings import LOCAL, AlignSettings, model_file_name
 from wikiweave.vectors.arrays import to_column
 from wikiweave.vectors.encoders import Encoder
@@ -58,15 +59,18 @@ class DefaultMethod:
         hubs, encoder = by_size[: PIVOTS + 2], self.encoder(settings)
         needed = _with_pivot_pairs(hubs, pairs)
         count_titles(ws, engine, needed, settings.max_titles, Scope(deepest_level=3, partners=12))
-        for stage in chain(wiki_stages(ws, languages_of(needed)), pair_stages(ws, needed)):
-            engine.run_stage(ws, stage)
+        for of_wikis in wiki_stages(ws, languages_of(needed)):
+            engine.run_stage(ws, of_wikis)
+        for of_pairs in pair_stages(ws, needed):
+            engine.run_stage(ws, of_pairs)
         vectors = _title_vectors(ws, encoder, languages_of(needed))
         trust = trust_stage(ws, needed, encoder)
         if engine.is_local:
             # One copy of the model, on all cores, fills the cache that the workers then read.
             titles = (_texts(job.inputs[0]) for job in vectors.unwritten(ws).values())
             probes = (chain(*probes_of(*job.inputs)) for job in trust.unwritten(ws).values())
-            encoder.prepare([*chain(*titles), *chain(*probes)])
+            prototypes = prototype_texts() if vectors.unwritten(ws) else []
+            encoder.prepare([*chain(*titles), *chain(*probes), *prototypes])
             encoder.release()
         engine.run_stage(ws, vectors)
         engine.run_stage(ws, trust)

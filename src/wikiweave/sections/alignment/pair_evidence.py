@@ -68,7 +68,7 @@ def pair_stages(ws: Workspace, pairs: Sequence[Pair]) -> Iterator[Stage[Views]]:
     """Each is described only once those before it have run."""
 
     def jobs(of_wikis: Sequence[str], *of_pair: str) -> list[TableJob[Views]]:
-        found = []
+        found: list[TableJob[Views]] = []
         for pair in unordered(pairs):
             views = pair_views(ws, pair, *of_wikis)
             rows = min(table.manifest.rows for table in views.values())
@@ -196,8 +196,8 @@ def _from_texts(views: Views, tally: Tally) -> Iterator[pa.RecordBatch]:
     matches = views["section_matches"].read(
         where=pc.field("probability") >= MIN_TEACHING_PROBABILITY
     )
-    words = (_title_words_in(views, side, matches) for side in "ab")
-    yield dictionary_rows(dictionary_from_sections(*words, np.asarray(matches["probability"])))
+    a, b = (_title_words_in(views, side, matches) for side in "ab")
+    yield dictionary_rows(dictionary_from_sections(a, b, np.asarray(matches["probability"])))
 
 
 def _title_words_in(views: Views, side: str, matches: pa.Table) -> sparse.csr_array:

@@ -50,7 +50,7 @@ def ranker_without(
 def rankings_from(
     lang: str, labelled: LabelledWikis, ranker: Ranker, inference: str, queries: Answers
 ) -> Rankings:
-    """What the title index would answer to this language's queries, with this ranker and no labels."""
+    """What `lookup` would answer to this language's queries, with this ranker and no labels."""
     scores = {
         pair: Scores.joined(ranker.score(pair, rows) for rows in labelled.rows_of(pair, keys))
         for pair, keys in queries.items()

@@ -72,7 +72,7 @@ def section_contents(
     forms = *(np.sqrt(100 * density) for density in densities), _dated(sections)[kept]
     named = sections.select(["concept", "section", "level", "key"]).take(kept)
     return pa.record_batch(
-        [*named.columns, characters, *map(term_lists, found), *np.float32(forms)],
+        [*named.columns, characters, *map(term_lists, found), *np.array(forms, np.float32)],
         schema=CONTENT_SCHEMA,
     )
 
@@ -81,7 +81,7 @@ def _dated(sections: pa.RecordBatch) -> Values:
     """Whether each section's article starts with a year, as those on people and works do."""
     is_lead = np.asarray(sections["level"]) == 0
     starts = pc.utf8_slice_codeunits(sections["text"].filter(is_lead), 0, CHARACTERS_OF_LEAD)
-    return np.asarray(pc.match_substring_regex(starts, _YEAR))[is_lead.cumsum() - 1]
+    return np.take(np.asarray(pc.match_substring_regex(starts, _YEAR)), is_lead.cumsum() - 1)
 
 
 def _subsections(level: Values) -> sparse.csr_array:

@@ -57,7 +57,7 @@ class SharedSections:
 
     @cached_property
     def is_top(self) -> Values:
-        return np.asarray(self.contents["level"]) == 2
+        return np.asarray(np.asarray(self.contents["level"]) == 2)
 
     @cached_property
     def position(self) -> Values:
@@ -104,7 +104,7 @@ class _Clue:
         return cls(bins, counts / counts.sum(), guesses)
 
     def weights(self, likely: Indices, probability: Values) -> Values:
-        """Each pair's log-likelihood ratio: how much commoner its bin is among the likely matches."""
+        """Each pair's log-likelihood ratio: how much commoner its bin is among the matches."""
         matches = self.by_chance * np.exp(self.guesses)
         matches *= PRIOR_MATCHES / matches.sum()
         matches += np.bincount(self.bins[likely], probability[likely], len(matches) + 1)[:-1]

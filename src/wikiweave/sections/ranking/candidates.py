@@ -115,7 +115,8 @@ class Candidates:
 
     def behind_targets_best(self, column: str) -> Floats:
         """A target that suits another source much better is probably that one's counterpart."""
-        return np.minimum(self[column] - self.evidence.targets_best(column)[self.target], 0)
+        best: Floats = self.evidence.targets_best(column)
+        return np.asarray(np.minimum(self[column] - best[self.target], 0))
 
     @cached_property
     def together(self) -> Counted:

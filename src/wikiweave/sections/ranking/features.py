@@ -137,7 +137,7 @@ def content_profile_behind_best(pairs: Candidates) -> Values:
 
 
 def content_profile_behind_targets_best(pairs: Candidates) -> Values:
-    return pairs.behind_targets_best("words") + 0 * content_profile(pairs)
+    return np.where(np.isnan(content_profile(pairs)), np.nan, pairs.behind_targets_best("words"))
 
 
 def link_profile(pairs: Candidates) -> Values:
@@ -301,7 +301,7 @@ def matched_dice(pairs: Candidates) -> Values:
 
 
 def matched_behind_targets_best(pairs: Candidates) -> Values:
-    return pairs.behind_targets_best("matched") + 0 * matched_dice(pairs)
+    return np.where(pairs.matched.source_total > 0, pairs.behind_targets_best("matched"), np.nan)
 
 
 def position_gap_together(pairs: Candidates) -> Values:

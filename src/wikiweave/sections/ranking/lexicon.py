@@ -118,7 +118,7 @@ class Lexicon:
 
     @cached_property
     def word_counts(self) -> NDArray[np.int64]:
-        return np.diff(self.terms.indptr).astype(np.int64)
+        return np.asarray(np.diff(self.terms.indptr), np.int64)
 
     @cached_property
     def relative_length(self) -> Floats:

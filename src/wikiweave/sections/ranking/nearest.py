@@ -110,7 +110,8 @@ def first_pass_score(
 
 def form_gap(source: Lexicon, s: Indices, target: Lexicon, t: Indices) -> Floats:
     """The squared distance between what two titles' sections look like, or 0 if that is unknown."""
-    return np.nan_to_num(((source.form[s] - target.form[t]) ** 2).sum(axis=1))
+    squares = (source.form[s] - target.form[t]) ** 2
+    return np.asarray(np.nan_to_num(squares.sum(axis=1)))
 
 
 def find_nearest(
@@ -127,7 +128,7 @@ def find_nearest(
     factors = _evidence_factors(source, target, counts, clues, profiles)
     asked = np.arange(len(source)) if sources is None else sources
     queries, vectors, bonus = _search_space(source, target, clues.assumed_trust)
-    search = Search(vectors, bonus, len(asked))
+    search = Search(vectors, bonus, len(asked), indexed_columns=target.centred.shape[1])
     for rows in chunks(asked, max(search.cells_per_query, len(target) // 4)):
         near = pair_codes(np.arange(len(rows))[:, None], search.nearest(queries[rows], NEAREST))
         evidence = {
@@ -149,7 +150,7 @@ def find_nearest(
 def _search_space(
     source: Lexicon, target: Lexicon, trust: float
 ) -> tuple[Vectors, Vectors, Floats]:
-    """Queries, vectors and bonuses, whose products are the parts of the score that are not sparse."""
+    """Queries, vectors and bonuses, which give the score's parts for cosine, form and frequency."""
     weights = weights_for(trust)
     ours, theirs = (np.nan_to_num(side.form) for side in (source, target))
     queries = np.c_[
@@ -158,7 +159,8 @@ def _search_space(
         np.isfinite(source.form[:, 0]),
     ]
     vectors = np.c_[target.centred, 2 * theirs, weights["form_gap"] * (theirs**2).sum(axis=1)]
-    return np.float32(queries), np.float32(vectors), weights["frequency"] * target.frequency
+    bonus = np.asarray(weights["frequency"] * target.frequency, np.float32)
+    return np.asarray(queries, np.float32), np.asarray(vectors, np.float32), bonus
 
 
 def _evidence_factors(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from math import ceil
 
 import numpy as np
@@ -26,8 +27,8 @@ QUERIES_FOR_IMPORTANCE = 300
 def train_network(data: TrainingRows) -> Network:
     """It adds to `data.start`, and the rows of each of `data.queries` must be together."""
     scaling = Scaling.fitted(data.rows)
-    inputs, starts = scaling.inputs(data.rows), np.flatnonzero(np.diff(data.queries, prepend=-1))
-    bounds = np.append(starts, len(inputs))
+    inputs, queries = scaling.inputs(data.rows), np.asarray(data.queries)
+    bounds = np.append(np.flatnonzero(np.diff(queries, prepend=-1)), len(inputs))
     members = [_train(inputs, data, bounds, np.random.default_rng(seed)) for seed in range(MEMBERS)]
     layers = Layers(
         np.concatenate([member.hidden for member in members], axis=1),
@@ -37,11 +38,10 @@ def train_network(data: TrainingRows) -> Network:
         np.mean([member.bias for member in members], axis=0),
     )
     network = Network(list(data.features), scaling, layers, {})
-    sampled = range(0, len(starts), ceil(len(starts) / QUERIES_FOR_IMPORTANCE))
-    effects = sum(
-        abs(network.contributions(data.rows[bounds[q] : bounds[q + 1]])).mean(0) for q in sampled
-    )
-    shares = zip(network.features, (effects / max(np.sum(effects), 1e-9)).tolist(), strict=True)
+    sampled = list(pairwise(bounds))[:: ceil(len(bounds) / QUERIES_FOR_IMPORTANCE)]
+    each = [abs(network.contributions(data.rows[start:end])).mean(0) for start, end in sampled]
+    effects = np.sum(each, axis=0)
+    shares = zip(network.features, (effects / max(effects.sum(), 1e-9)).tolist(), strict=True)
     return replace(network, importances=dict(sorted(shares, key=lambda share: -share[1])))
 
 

@@ -43,8 +43,8 @@ class Ranker:
     def score(self, pair: Pair, rows: FeatureRows) -> Scores:
         """Each title's best candidates. `rows` must hold all of a title's candidates, or none.
 
-        The network and the trees correct the first pass's log-odds. A title's translations then share
-        one probability with "no counterpart", while each synonym is judged alone.
+        The network and the trees correct the first pass's log-odds. A title's translations then
+        share one probability with "no counterpart", while each synonym is judged alone.
         """
         start = self.log_odds_before_trees(pair, rows)
         probabilities = self._trees(pair).probabilities(rows.values, start, rows.source)

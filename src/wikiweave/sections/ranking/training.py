@@ -165,16 +165,15 @@ def train_ranker(
     )
     # An editor gives one translation, but a title has any number of synonyms.
     synonyms = synonyms and replace(synonyms, queries=None)
-    synonym_trees = _trees(synonyms, features.synonyms, start and start.synonyms)
+    synonym_trees = _trees(synonyms, features.synonyms, start.synonyms if start else None)
     if translations and features.translations.has_network and not start:
         no_trees = Trees.untrained(translations.features, is_choice=True)
         return Ranker(no_trees, synonym_trees, rules, train_network(translations))
     network = start.network if start else None
     if translations and network:
-        translations = replace(
-            translations, start=translations.start + network.log_odds(translations.rows)
-        )
-    trees = _trees(translations, features.translations, start and start.translations)
+        log_odds = network.log_odds(translations.rows) + np.asarray(translations.start)
+        translations = replace(translations, start=log_odds)
+    trees = _trees(translations, features.translations, start.translations if start else None)
     return Ranker(trees, synonym_trees, rules, network)
 
 

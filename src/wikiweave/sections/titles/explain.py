@@ -72,7 +72,7 @@ def explain(index: TitleIndex, pair: Pair, titles: Sequence[str], top: int) -> l
 
 
 def feature_importances(workspace: str | Path) -> dict[str, dict[str, float]]:
-    """For `translations` and `synonyms`, each feature's share of the ranker's work, largest first."""
+    """For `translations` and `synonyms`, each feature's share of the effect, largest first."""
     return TitleIndex(open_workspace(workspace)).on_demand.ranker.importances()
 
 
