@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from wikiweave.languages import title_key
 from wikiweave.sections.alignment.default_method import DefaultMethod
 from wikiweave.sections.evaluation.held_out import TRAINED_LANGUAGES, Rankings, rankings_from
-from wikiweave.sections.evaluation.lexicons import clues_from_names, listed_wikis, read_lexicons
+from wikiweave.sections.evaluation.lexicons import clues_from_names, read_lexicons
 from wikiweave.sections.evidence.names import TITLE, name_rows
 from wikiweave.sections.labels.files import Answers, Label, answers_of, read_label_file
 from wikiweave.sections.ranking.clues import PairClues
@@ -28,7 +28,7 @@ from wikiweave.sections.ranking.training import (
     train_ranker,
     with_learned_rules,
 )
-from wikiweave.sections.ranking.wikis import Wikis
+from wikiweave.sections.ranking.wikis import Wikis, listed_wikis
 from wikiweave.sections.settings import LOCAL
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.pairs import Pair

@@ -1,18 +1,20 @@
 """Retrain the section-title models that ship in the package."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.command import argument_parser, show_progress
 from benchmarks.published_titles import Published, with_asked_titles
 from scripts.training_wikis import LabelledCorpus, labelled_corpora
 from wikiweave.engine.local import Engine
+from wikiweave.sections.alignment import pair_evidence
 from wikiweave.sections.alignment.align import gather_evidence, with_synonyms
 from wikiweave.sections.alignment.setup import METHODS
-from wikiweave.sections.evaluation.lexicons import listed_wikis, with_new_wiki
+from wikiweave.sections.evaluation.lexicons import with_new_wiki
 from wikiweave.sections.labels.files import Answers
 from wikiweave.sections.ranking.global_model import STARTING_RULES
 from wikiweave.sections.ranking.training import (
@@ -21,7 +23,7 @@ from wikiweave.sections.ranking.training import (
     train_ranker,
     with_learned_rules,
 )
-from wikiweave.sections.ranking.wikis import Wikis
+from wikiweave.sections.ranking.wikis import Wikis, listed_wikis
 from wikiweave.sections.settings import AlignSettings
 from wikiweave.vectors.encoders import NO_ENCODER, Encoder
 from wikiweave.vectors.models import LABSE, MINILM
@@ -36,9 +38,12 @@ KINDS = {
 }
 FEATURES = METHODS["default"].features
 # The weight of a query, where an editor's on the published lexicon has 1.
-WEIGHTS = {"slice": 1.0, "disguised": 0.7}
-OTHER_WEIGHT = 0.5
+EDITORS_WEIGHT, EDITORS_WITHOUT_PIVOTS_WEIGHT = 5.0, 1.0
+WEIGHTS = {"slice": 1.0, "disguised": 0.4}
+OTHER_WEIGHT = 0.3
+UNSEEN_WEIGHT = 0.25
 NEW_WIKI_WEIGHT = 0.3
+UNSEEN_ONE_IN = {"slice": 2, "disguised": 2, "floored": 1}
 MOST_ARTICLES_OF_UNSEEN = 20
 
 
@@ -52,17 +57,11 @@ def main() -> None:
     published, engine = Published(arguments.data / "sections"), Engine(arguments.jobs)
     corpora = labelled_corpora(arguments.data / "slice", arguments.scratch)
     for settings in map(KINDS.__getitem__, arguments.only):
-        method, real = METHODS[settings.preset], _wikis(corpora["slice"], settings, engine)
-        pairs = with_synonyms(all_pairs(list(real.sizes)))
-        sets = [LabelledWikis(real, method.features, pairs, published.answers, CORPUS_WEIGHT)]
-        if encoder := method.encoder(settings):
-            # Two wikis alone have no pivots.
-            sets.append(_labelled(replace(real, hubs=[]), published.answers, OTHER_WEIGHT))
-            sets += _from_lexicon(published, encoder)
-            for name, corpus in corpora.items():
-                sets += _from_corpus(
-                    name, _wikis(corpus, settings, engine), corpus.answers, encoder
-                )
+        method, named = (
+            METHODS[settings.preset],
+            training_sets(settings, published, corpora, engine),
+        )
+        sets = [labelled for _, labelled in named]
         ranker = train_ranker(sets)
         for inference in STARTING_RULES:
             ranker = with_learned_rules(ranker, sets, inference)
@@ -70,8 +69,36 @@ def main() -> None:
         print(f"Trained {method.bundled_ranker(settings)}")
 
 
+def training_sets(
+    settings: AlignSettings,
+    published: Published,
+    corpora: Mapping[str, LabelledCorpus],
+    engine: Engine,
+) -> Iterator[tuple[str, LabelledWikis]]:
+    """Each with the name of its source. The global model's weights are learned on the first."""
+    method, real = METHODS[settings.preset], _wikis(corpora["slice"], settings, engine)
+    pairs = with_synonyms(all_pairs(list(real.sizes)))
+    weight = EDITORS_WEIGHT if method.features.translations.has_network else CORPUS_WEIGHT
+    yield "editors", LabelledWikis(real, method.features, pairs, published.answers, weight)
+    if encoder := method.encoder(settings):
+        # Two wikis alone have no pivots.
+        yield (
+            "editors",
+            _labelled(replace(real, hubs=[]), published.answers, EDITORS_WITHOUT_PIVOTS_WEIGHT),
+        )
+        yield from (("lexicon", labelled) for labelled in _from_lexicon(published, encoder))
+        for name, corpus in corpora.items():
+            sets = _from_corpus(name, _wikis(corpus, settings, engine), corpus.answers, encoder)
+            yield from ((name, labelled) for labelled in sets)
+
+
 def _wikis(corpus: LabelledCorpus, settings: AlignSettings, engine: Engine) -> Wikis:
-    with update_workspace(corpus.workspace) as ws:
+    settings = settings.updated(max_titles=corpus.max_titles)
+    sample = corpus.matched_articles or pair_evidence.MAX_ARTICLES
+    with (
+        update_workspace(corpus.workspace) as ws,
+        patch.object(pair_evidence, "MAX_ARTICLES", sample),
+    ):
         setup = gather_evidence(ws, engine, settings, all_pairs(ws.languages))
     return setup.wikis(ws, with_synonyms(all_pairs(ws.languages))).load()
 
@@ -101,19 +128,21 @@ def _from_corpus(
     yield replace(_labelled(alone, answers, weight), is_complete=True)
 
     def is_unseen(pair: Pair, key: str) -> bool:
+        if not set(pair) <= wikis.sizes.keys():
+            return False
         lexicon = wikis.lexicon(pair[0])
         is_rare = (
             key not in lexicon.index
             or lexicon.articles[lexicon.index[key]] <= MOST_ARTICLES_OF_UNSEEN
         )
-        return is_rare and _is_drawn(key, 2 if name in WEIGHTS else 5)
+        return is_rare and _is_drawn(key, UNSEEN_ONE_IN.get(name, 5))
 
     unseen, extended = _chosen(answers, is_unseen), wikis if name in WEIGHTS else alone
     for lang in sorted({source for source, _ in unseen}):
         own = _chosen(unseen, lambda pair, key, lang=lang: pair[0] == lang)
         titles = sorted({key for queries in own.values() for key in queries})
         yield replace(
-            _labelled(extended.with_unseen(lang, titles, encoder), own, OTHER_WEIGHT),
+            _labelled(extended.with_unseen(lang, titles, encoder), own, UNSEEN_WEIGHT),
             is_complete=True,
         )
 

@@ -37,11 +37,16 @@ DISGUISED: dict[str, tuple[Disguises, float]] = {
 # Small wikis copy English articles, and leave some headings as they were.
 UNTRANSLATED_TITLES = 0.3
 UNTRANSLATED_USES = 0.1, 0.6
+# A title below the floor has its counterpart below the floor too, more often than not.
+FLOORED, FLOORED_TITLES = ("de", "en", "it", "concepts"), 200
 MADE_UP = {
     "shuffled": Subjects(count=1_500, topics=700, seed=1),
     "ordered": Subjects(count=400, topics=700, is_ordered=True, kept_years=0.3, seed=1),
     "without years": Subjects(count=2_500, topics=700, kept_years=0, seed=1),
+    "sampled": Subjects(count=3_000, topics=700, seed=1),
 }
+# Of two large wikis, only a sample of the articles is matched.
+MATCHED_ARTICLES = {"sampled": 120}
 MADE_UP_QUERIES = 150
 
 
@@ -50,6 +55,8 @@ class LabelledCorpus:
     workspace: Path
     answers: Answers
     """Complete: a title without an answer in the target wiki has no counterpart there."""
+    max_titles: int | None = None
+    matched_articles: int | None = None
 
 
 def labelled_corpora(slice_folder: Path, scratch: Path) -> dict[str, LabelledCorpus]:
@@ -57,11 +64,16 @@ def labelled_corpora(slice_folder: Path, scratch: Path) -> dict[str, LabelledCor
     real = _built(scratch / "slice", lambda folder: [slice_folder])
     answers = model_labels(real)
     for pair, queries in _appendix_labels(real).items():
-        answers[pair] = queries | answers.get(pair, {})
+        answers[pair] = answers.get(pair, {}) | queries
     corpora = {"slice": LabelledCorpus(real, answers)}
     for name, (disguises, share) in DISGUISED.items():
         ws = _built(scratch / name, partial(_disguised, slice_folder, disguises, answers, share))
         corpora[name] = LabelledCorpus(ws, _disguised_answers(answers, disguises))
+    floored = _built(
+        scratch / "floored",
+        lambda folder: [file for name in FLOORED for file in slice_folder.glob(f"{name}*")],
+    )
+    corpora["floored"] = LabelledCorpus(floored, answers, FLOORED_TITLES)
     return corpora | dict(_made_up(scratch))
 
 
@@ -175,4 +187,9 @@ def _made_up(scratch: Path) -> Iterator[tuple[str, LabelledCorpus]]:
             }
             for a, b in permutations(wikis)
         }
-        yield name, LabelledCorpus(_built(scratch / name, write), answers)
+        yield (
+            name,
+            LabelledCorpus(
+                _built(scratch / name, write), answers, None, MATCHED_ARTICLES.get(name)
+            ),
+        )

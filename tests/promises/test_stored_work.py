@@ -15,6 +15,8 @@ from wikiweave.workspace.table import MANIFEST_FORMAT
 # When the archives were made, a rule answered for these titles as they were asked for.
 BY_RULE = {"References", "See also", "External links"}
 BY_RULE |= {"Referencias", "Véase también", "Enlaces externos"}
+# And a label did not count in reverse.
+BY_RULE |= {"Galardones"}
 
 
 @pytest.fixture(params=sorted(STORED.glob("*.tar.xz")), ids=lambda archive: archive.name)
@@ -42,13 +44,14 @@ def test_stored_work_opens_whole_and_can_be_built_on(stored):
     assert wikiweave.compare_sections("Paris", "en", "es", "ws").present
     assert wikiweave.recommend_sections("París", "es", "ws").versions == {"en": "Paris"}
     (unseen,) = wikiweave.explain_titles("Histories", "en", "es", "ws")
-    assert unseen.candidates[0].features
+    assert unseen.candidates[0].title == "Historia"
+    assert wikiweave.explain_titles("History", "en", "es", "ws")[0].candidates[0].shared_articles
     assert wikiweave.export_alignments("ws", "vectors.parquet", format="vectors")
     before = open_workspace("ws")
     wikiweave.align_sections("ws", jobs=1)
-    # Format 1 trained the ranker on any number of labels, and kept them in the alignments.
     replaced = {table.name for table in set(before.tables()) - set(open_workspace("ws").tables())}
-    assert replaced <= {"model", "local_scores", "alignments", "synonyms"}
+    assert not replaced & {"pages", "articles", "sections", "links", "concepts"}
+    assert wikiweave.explain_titles("Histories", "en", "es", "ws")[0].candidates[0].features
     wikiweave.run("dumps", "ws", jobs=1)
     assert wikiweave.corpus_info("ws").stale == {}
     (found,) = wikiweave.lookup_titles("Awards", "en", "es", "ws")

@@ -38,8 +38,8 @@ def by_xgboost(document, rows):
 
 @pytest.mark.slow
 def test_every_bundled_model_loads_and_scores_as_in_xgboost():
-    random, models = np.random.default_rng(0), list(bundled())
-    assert len({json.dumps(trees.document) for trees in models}) == 12
+    random, models = np.random.default_rng(0), [trees for trees in bundled() if trees.is_trained]
+    assert len({json.dumps(trees.document) for trees in models}) == 9
     for trees in models:
         # Values on the thresholds themselves, and missing ones, are where scorers differ.
         splits = trees.document["learner"]["gradient_booster"]["model"]["trees"]

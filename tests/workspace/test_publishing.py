@@ -28,7 +28,7 @@ def test_a_build_is_reviewed_published_and_taken_back(cli, held):
     assert best(held) == "Historia"
     changes = cli("sections", "diff", "-w", held, "--json").json
     assert (changes["before"], changes["after"]) == ("current", "unpublished")
-    assert [pair["target_lang"] for pair in changes["pairs"]] == ["es"]
+    assert [pair["target_lang"] for pair in changes["pairs"]] == ["es", "en"]
     (history,) = [c for c in changes["pairs"][0]["commonest"] if c["title"] == "History"]
     assert (history["before"]["title"], history["after"]["title"]) == ("Historia", "Pasado")
     assert "1.00 Pasado" in cli("sections", "diff", "--pairs", "es", "-w", held).out

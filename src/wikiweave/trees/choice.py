@@ -19,14 +19,19 @@ def choice_probabilities(queries: Array, log_odds: Array) -> Array:
 
 
 def choice_loss(
-    queries: Array, is_right: Array, weights: Array
+    queries: Array, is_right: Array, weights: Array, evenness: float = 0
 ) -> Callable[[Array, object], tuple[Array, Array]]:
-    """An XGBoost objective: the log probability of choosing any right answer."""
+    """An XGBoost objective: the log probability of choosing any right answer.
+
+    With `evenness`, that share of a query's choice is to be spread over all its right answers.
+    """
+    even = is_right / np.maximum(np.bincount(queries, is_right), 1)[queries]
 
     def gradient_and_hessian(log_odds: Array, _matrix: object) -> tuple[Array, Array]:
         chosen = choice_probabilities(queries, log_odds)
         right = chosen * is_right
         wanted = right / np.maximum(np.bincount(queries, right), 1e-300)[queries]
+        wanted += evenness * (even - wanted)
         return weights * (chosen - wanted), weights * np.maximum(chosen * (1 - chosen), 1e-6)
 
     return gradient_and_hessian

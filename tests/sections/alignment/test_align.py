@@ -6,6 +6,7 @@ import pytest
 import wikiweave
 from tests.dumps import write_concepts, write_dump
 from tests.sections.wikis import aligned, features_by_pair, titles_of
+from wikiweave.sections.ranking.lexicon import MIN_COMMONEST
 from wikiweave.sections.ranking.nearest import NEAREST
 
 
@@ -24,15 +25,19 @@ def test_features_follow_their_definitions(tmp_path):
     assert life["cooccurrence_share"] == pytest.approx(2 / 3)
     assert life["reverse_cooccurrence_share"] == 1
     assert life["dice"] == pytest.approx(4 / 5 * 2 / (2 + 2))
-    assert (life["link_overlap"], features["Life", "Werk"]["link_overlap"]) == (0.5, 0)
+    assert life["matched_sections"] > 1 > features["Life", "Werk"]["matched_sections"]
     assert features["Work", "Leben"]["position_gap_together"] == 0.5
-    assert features["Work", "Werk"]["source_frequency"] == pytest.approx(np.log(1 / 3))
+    assert features["Work", "Werk"]["source_frequency"] == pytest.approx(np.log(1 / MIN_COMMONEST))
     assert features_by_pair(root, "de", "en")["Leben", "Life"]["cooccurrence_share"] == 1
 
 
 def test_candidates_come_from_cooccurrence_and_from_vectors(tmp_path):
     decoys = "".join(f"==Award {n}==\n" for n in range(3 * NEAREST))
-    root = aligned(tmp_path, ["==Awards==", "==Climate=="], ["==Ehrungen==", decoys, "==Klimate=="])
+    root = aligned(
+        tmp_path,
+        ["==Awards=="] * 3 + ["==Climate=="],
+        ["==Ehrungen=="] * 3 + [decoys, "==Klimate=="],
+    )
     features = features_by_pair(root)
     assert features["Awards", "Ehrungen"]["cooccurrence_share"] == 1
     assert features["Climate", "Klimate"]["dice"] == 0
@@ -81,9 +86,9 @@ def test_shared_links_decide_where_nothing_else_does(tmp_path, options):
         german = [f"==Kk==\n[[{first}]]\n==Zz==\n[[{second}]]"] * 6
         root = aligned(tmp_path / first, english, german, concepts, **options)
         features = features_by_pair(root)
-        name = "shared_links_mean" if "preset" in options else "link_overlap"
-        assert features["Aa", "Kk"][name] == (first == "X")
-        assert features["Aa", "Zz"][name] == (first == "Y")
+        name = "shared_links_mean" if "preset" in options else "link_profile"
+        assert features["Aa", "Kk"][name] == pytest.approx(int(first == "X"))
+        assert features["Aa", "Zz"][name] == pytest.approx(int(first == "Y"))
         (found,) = wikiweave.lookup_titles("Aa", "en", "de", root)
         chances.append({c.title: c.probability for c in found.candidates})
     assert chances[0]["Kk"] > chances[1]["Kk"]

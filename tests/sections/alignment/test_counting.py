@@ -23,7 +23,7 @@ def test_a_very_long_article_costs_nothing_and_stops_no_advice(cli, tmp_path):
     printed = cli(
         "run", *dumps, write_concepts(tmp_path, *rows), "-w", ws, "--encoder", "none", "--jobs", 1
     )
-    assert "over 100 sections are left out of the title counts (2): de:A, en:A" in printed.err
+    assert "200 with subsections, are left out of the title counts (2): de:A, en:A" in printed.err
     assert open_workspace(ws).table("cooccurrence", "de.en").manifest.rows == 4
 
     advice = wikiweave.recommend_sections("A", "es", ws)

@@ -41,7 +41,7 @@ def test_labels_of_one_pair_retrain_the_model_for_all(own_workspace, tmp_path):
 
     before = mean_confidence()
     wikiweave.align_sections(own_workspace, encoder="none", labels=agreeing, jobs=1)
-    assert 1 > mean_confidence() > before + 0.03
+    assert 0 < 1 - mean_confidence() < 0.7 * (1 - before)
 
 
 @pytest.mark.parametrize("fault", ["emptied", "deleted", "an older copy"])

@@ -89,7 +89,7 @@ def test_every_surface_gives_the_same_answers(labelling, own_lakes, cli, tmp_pat
     scores = wikiweave.evaluate_sections(write_labels(tmp_path, *rows), ws, min_articles=1)
     assert scores.served.overall.hit_at_1 == 1
     if labelling == "with labels":
-        (changes,) = wikiweave.diff_builds(ws).pairs
+        (changes,) = (p for p in wikiweave.diff_builds(ws).pairs if p.source_lang == "en")
         changed = {change.title: change.after for change in changes.commonest}
         assert changed == {t: next(iter(answers[t]), None) for t in changed}
         assert set(changed) == {"Climate", "History", "Awards", "Histories"}

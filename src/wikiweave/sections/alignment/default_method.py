@@ -16,7 +16,6 @@ from wikiweave.sections.alignment.pair_evidence import (
     trust_stage,
 )
 from wikiweave.sections.alignment.stored import VECTOR_SCHEMA, StoredWikis, common_evidence
-from wikiweave.sections.alignment.stored_lexicon import LENDERS
 from wikiweave.sections.alignment.wiki_evidence import WIKI_TABLES, wiki_stages
 from wikiweave.sections.ranking.feature_rows import Features
 from wikiweave.sections.ranking.features import TRANSLATIONS
@@ -76,24 +75,20 @@ class DefaultMethod:
         engine.run_stage(ws, trust)
         find_roles(ws, engine, encoder, languages_of(needed))
         note_exact_search(max(job.inputs[0].manifest.rows for job in vectors.jobs))
-        engine.run_stage(ws, _nearest_titles(ws, needed, hubs))
+        engine.run_stage(ws, _nearest_titles(ws, needed))
         return hubs
 
     def evidence(self, hubs: Sequence[str], pairs: Sequence[Pair]) -> Mapping[str, Sequence[str]]:
         needed = _with_pivot_pairs(hubs, pairs)
         nearest = [pair_name(*pair) for pair in needed]
-        return {**_first_pass_evidence(languages_of([*pairs, *needed]), pairs), "nearest": nearest}
+        # An unseen title is first compared with the pivots' titles too.
+        return {**_first_pass_evidence([*pairs, *needed]), "nearest": nearest}
 
 
-def _first_pass_evidence(
-    languages: Sequence[str], pairs: Sequence[Pair]
-) -> dict[str, Sequence[str]]:
-    common = common_evidence(languages, pairs)
-    return (
-        common
-        | {"title_profiles": languages, "roles": languages}
-        | dict.fromkeys(PAIR_TABLES, common["cooccurrence"])
-    )
+def _first_pass_evidence(pairs: Sequence[Pair]) -> dict[str, Sequence[str]]:
+    common = common_evidence(languages_of(pairs), pairs)
+    of_wikis = dict.fromkeys(("title_profiles", "roles"), common["titles"])
+    return common | of_wikis | dict.fromkeys(PAIR_TABLES, common["cooccurrence"])
 
 
 def _with_pivot_pairs(hubs: Sequence[str], pairs: Iterable[Pair]) -> list[Pair]:
@@ -124,14 +119,10 @@ def _vector_batches(shard: tuple[Table, Encoder], tally: Tally) -> Iterator[pa.R
         yield pa.record_batch([to_column(vectors)], schema=VECTOR_SCHEMA)
 
 
-def _nearest_titles(
-    ws: Workspace, pairs: Sequence[Pair], hubs: Sequence[str]
-) -> Stage[tuple[StoredWikis, Pair]]:
+def _nearest_titles(ws: Workspace, pairs: Sequence[Pair]) -> Stage[tuple[StoredWikis, Pair]]:
     jobs = []
     for pair in pairs:
-        stored = StoredWikis.of(
-            ws, _first_pass_evidence(sorted({*pair, *hubs[:LENDERS]}), [pair]), hubs
-        )
+        stored = StoredWikis.of(ws, _first_pass_evidence([pair]))
         jobs.append(stored.job(pair, (stored, pair)))
     return Stage("nearest", "Finding candidates", _nearest_batches, NEAREST_SCHEMA, jobs)
 

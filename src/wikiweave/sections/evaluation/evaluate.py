@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
-from wikiweave.errors import InputError
+from wikiweave.errors import InputError, StaleError
 from wikiweave.progress import log, progress
 from wikiweave.sections.alignment.align import with_synonyms
 from wikiweave.sections.alignment.guesses import stale_pairs
@@ -15,11 +15,12 @@ from wikiweave.sections.evaluation.held_out import (
     ranker_without,
     rankings_from,
 )
-from wikiweave.sections.evaluation.lexicons import listed_wikis, read_lexicons
+from wikiweave.sections.evaluation.lexicons import read_lexicons
 from wikiweave.sections.evaluation.metrics import Outcome, RankingScores, score
 from wikiweave.sections.evaluation.other_systems import read_rankings
 from wikiweave.sections.labels.files import Answers, answers_of, read_label_file
 from wikiweave.sections.ranking.training import CORPUS_WEIGHT, LabelledWikis
+from wikiweave.sections.ranking.wikis import listed_wikis
 from wikiweave.sections.settings import LOCAL, align_command
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.workspace.folder import open_for_review
@@ -97,6 +98,10 @@ def labelled_workspace(index: TitleIndex, answers: Answers) -> LabelledWikis:
     ws, setup, aligned = index.ws, index.on_demand.setup, index.aligned_pairs()
     pairs = [pair for pair in aligned if pair in answers]
     ws.require_current([index.tables[pair] for pair in pairs], align_command(ws))
+    if not all(map(index.on_demand.has_evidence, pairs)):
+        raise StaleError(
+            f"{ws.root}: another version of wikiweave aligned it. Run `{align_command(ws)}`."
+        )
     if setup.settings.inference != LOCAL:
         stale = set(stale_pairs(ws, aligned))
         pairs = [pair for pair in aligned if "-".join(pair) not in stale]

@@ -16,19 +16,16 @@ from wikiweave.sections.evidence.names import joined_names, title_name_pairs
 from wikiweave.sections.evidence.terms import term_matrix
 from wikiweave.sections.evidence.trust import encoder_trust
 from wikiweave.sections.ranking.clues import NO_NAMES, PairClues
-from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.lexicon import (
     Lexicon,
     covering_titles,
     encoder_text,
     frequency_ranks,
 )
-from wikiweave.sections.ranking.nearest import Nearest
-from wikiweave.sections.ranking.wikis import Wikis
+from wikiweave.sections.ranking.wikis import Wikis, listed_wikis
 from wikiweave.sections.roles import roles_from_titles
 from wikiweave.tabular import read_rows
 from wikiweave.vectors.encoders import Encoder
-from wikiweave.workspace.pairs import Pair
 
 MAX_BAND = 40
 
@@ -51,24 +48,6 @@ def lexicon_of(articles: Mapping[str, float], encoder: Encoder) -> Lexicon:
     vectors = encoder.encode([encoder_text(title) for title in articles])
     roles, is_source = roles_from_titles(list(articles), counts, encoder), covering_titles(counts)
     return Lexicon(list(articles), counts, rank, unknown, unknown, vectors, is_source, {}, roles)
-
-
-def listed_wikis(
-    lexicons: Mapping[str, Lexicon],
-    counts: Mapping[Pair, Cooccurrence] | None = None,
-    clues: Callable[[str, str], PairClues] = lambda source, target: PairClues(),
-) -> Wikis:
-    wikis: Wikis = Wikis(
-        sizes={lang: len(lexicon) for lang, lexicon in lexicons.items()},
-        hubs=sorted(lexicons, key=lambda lang: -len(lexicons[lang])),
-        lexicon=lexicons.__getitem__,
-        cooccurrence=lambda *pair: (counts or {}).get(pair, Cooccurrence.unknown()),
-        nearest=cache(lambda *pair: Nearest.joined(wikis.find_nearest(*pair))),
-        affinity=cache(lambda a, b: wikis.nearest(a, b).affinity(wikis.sizes[a], wikis.sizes[b])),
-        outlines=lambda lang: None,
-        clues=clues,
-    )
-    return wikis
 
 
 def with_new_wiki(wikis: Wikis, lang: str, titles: Iterable[str], encoder: Encoder) -> Wikis:

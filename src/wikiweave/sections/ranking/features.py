@@ -13,6 +13,7 @@ from rapidfuzz.distance import Levenshtein
 
 from wikiweave.sections.ranking.candidates import Candidates, PairEvidence, find_candidates
 from wikiweave.sections.ranking.feature_rows import FeatureRows, FeatureSet, by_name
+from wikiweave.sections.ranking.lexicon import NO_NUMBERS
 from wikiweave.sections.ranking.wikis import Wikis
 from wikiweave.vectors.arrays import Indices
 from wikiweave.vectors.groups import Values, share, softmax_within
@@ -185,6 +186,13 @@ def same_numbers(pairs: Candidates) -> Values:
     return np.asarray(source[pairs.source] == target[pairs.target])
 
 
+def different_numbers(pairs: Candidates) -> Values:
+    """Both have numbers, but not the same: each is about a period of its own."""
+    source, target = pairs.evidence.source.numbers, pairs.evidence.target.numbers
+    both = (source != NO_NUMBERS)[pairs.source] & (target != NO_NUMBERS)[pairs.target]
+    return np.asarray(both & ~same_numbers(pairs))
+
+
 def length_gap(pairs: Candidates) -> Values:
     """Each length is taken against its own language's typical title."""
     source, target = pairs.evidence.source.relative_length, pairs.evidence.target.relative_length
@@ -347,6 +355,7 @@ FEATURES: dict[Callable[[Candidates], Values], int] = {
     edit_similarity: 1,
     word_similarity: 1,
     same_numbers: 1,
+    different_numbers: -1,
     length_gap: 0,
     word_count_gap: 0,
     source_frequency: 0,

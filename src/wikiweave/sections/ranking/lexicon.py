@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +24,7 @@ TITLES_TO_TRUST_MEAN = 50
 SOURCE_COVERAGE = 0.75
 # A title of one article is rare, however small its wiki.
 MIN_COMMONEST = 100
+NO_NUMBERS = hash(())
 NEGLIGIBLE_ROLE = 0.05
 # So that a like difference in any of them is as unusual between counterparts.
 FORM_SCALES = {
@@ -142,6 +143,10 @@ class Lexicon:
         """The vectors, without the direction that all of a language's titles share."""
         seen = self.vectors[self.articles > 0]
         return unit_length(self.vectors - seen.sum(axis=0) / (len(seen) + TITLES_TO_TRUST_MEAN))
+
+    def without_corpus(self) -> "Lexicon":
+        unknown = np.full(len(self), np.nan, np.float32)
+        return replace(self, position=unknown, size=unknown, statistics={})
 
     def with_unseen(self, titles: Sequence[str], encoder: Encoder) -> "Lexicon":
         """A copy with more titles. Each counts as the rarest, and changes nothing for any other."""

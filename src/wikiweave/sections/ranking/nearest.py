@@ -144,6 +144,9 @@ def find_nearest(
         gap = target.log_rank[t] - source.log_rank[s]
         found["score"] = first_pass_score(clues.assumed_trust, found, target.frequency[t], gap)
         kept = ranks_within(s, found["score"]) < KEPT
+        # The weights are the same for every title, and may be wrong for one with many articles.
+        for name in "matched", "dice":
+            kept |= (found[name] > 0) & (ranks_within(s, found[name]) == 0)
         yield Nearest(s[kept], t[kept], {name: found[name][kept] for name in COLUMNS})
 
 

@@ -20,6 +20,8 @@ EPOCHS = 12
 QUERIES_PER_BATCH = 128
 LEARNING_RATE = 0.008
 WEIGHT_DECAY = 0.15
+# Editors do not all choose the same of several right titles.
+EVENNESS = 0.2
 MOMENTA = 0.9, 0.999
 QUERIES_FOR_IMPORTANCE = 300
 
@@ -91,7 +93,7 @@ def _gradients(
     log_odds = layers.log_odds(inputs, activations) + (
         0 if data.start is None else data.start[rows]
     )
-    loss = choice_loss(queries, data.is_right[rows], data.weights[rows])
+    loss = choice_loss(queries, data.is_right[rows], data.weights[rows], EVENNESS)
     error = loss(log_odds, None)[0].astype(np.float32)
     hidden_error = np.outer(error, layers.output) * (activations > 0)
     return [

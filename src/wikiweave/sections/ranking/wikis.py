@@ -12,6 +12,7 @@ from wikiweave.sections.ranking.cooccurrence import Cooccurrence
 from wikiweave.sections.ranking.lexicon import Lexicon
 from wikiweave.sections.ranking.nearest import Nearest, Profiles, find_nearest
 from wikiweave.vectors.encoders import Encoder
+from wikiweave.workspace.pairs import Pair
 
 PIVOTS = 4
 
@@ -71,6 +72,25 @@ class Wikis:
             affinity=affinity,
             outlines=outlines,
         )
+
+
+def listed_wikis(
+    lexicons: Mapping[str, Lexicon],
+    counts: Mapping[Pair, Cooccurrence] | None = None,
+    clues: Callable[[str, str], PairClues] = lambda source, target: PairClues(),
+) -> Wikis:
+    """Wikis without a corpus, whose first pass is made when it is needed."""
+    wikis: Wikis = Wikis(
+        sizes={lang: len(lexicon) for lang, lexicon in lexicons.items()},
+        hubs=sorted(lexicons, key=lambda lang: -len(lexicons[lang])),
+        lexicon=lexicons.__getitem__,
+        cooccurrence=lambda *pair: (counts or {}).get(pair, Cooccurrence.unknown()),
+        nearest=cache(lambda *pair: Nearest.joined(wikis.find_nearest(*pair))),
+        affinity=cache(lambda a, b: wikis.nearest(a, b).affinity(wikis.sizes[a], wikis.sizes[b])),
+        outlines=lambda lang: None,
+        clues=clues,
+    )
+    return wikis
 
 
 def pivots_of(hubs: Sequence[str], source: str, target: str) -> list[str]:

@@ -64,7 +64,7 @@ def explain_titles(
 
 
 def explain(index: TitleIndex, pair: Pair, titles: Sequence[str], top: int) -> list[Explanation]:
-    found, explainer = index.lookup(pair, titles, top), _Explainer(index, pair, titles)
+    found, explainer = index.lookup(pair, titles, top), _Explainer(index, pair, [*titles])
     return [
         Explanation(f.title, f.confident, [explainer.explain(f.title, c) for c in f.candidates])
         for f in found
@@ -77,9 +77,11 @@ def feature_importances(workspace: str | Path) -> dict[str, dict[str, float]]:
 
 
 class _Explainer:
-    def __init__(self, index: TitleIndex, pair: Pair, titles: Sequence[str]) -> None:
+    def __init__(self, index: TitleIndex, pair: Pair, titles: list[str]) -> None:
         self._index, self._pair, self._articles = index, pair, cache(self._articles_with)
-        self._wikis, self._rows = wikis, _ = index.on_demand.features(pair, titles)
+        # Today's features would not explain what another version's ranker did.
+        has_evidence = index.on_demand.has_evidence(pair)
+        self._wikis, self._rows = wikis, _ = index.on_demand.features(pair, titles * has_evidence)
         self._routes = {
             pivot: (wikis.affinity(pair[0], pivot), wikis.affinity(pivot, pair[1]).tocsc())
             for pivot in pivots_of(wikis.hubs, *pair)

@@ -12,16 +12,19 @@ from wikiweave.languages import title_key
 from wikiweave.progress import log
 from wikiweave.sections.alignment.guesses import MAX_GUESS_PROBABILITY, guess_tables
 from wikiweave.sections.alignment.setup import WHOLE_WORKSPACE, RankingSetup
+from wikiweave.sections.alignment.stored import StoredWikis
 from wikiweave.sections.ranking.feature_rows import FeatureRows
 from wikiweave.sections.ranking.lexicon import Lexicon
 from wikiweave.sections.ranking.ranker import Ranker
 from wikiweave.sections.ranking.scores import Scores
-from wikiweave.sections.ranking.wikis import Wikis
+from wikiweave.sections.ranking.wikis import Wikis, listed_wikis
 from wikiweave.sections.settings import align_command
 from wikiweave.sections.titles.answers import Candidate
 from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.folder import Workspace
-from wikiweave.workspace.pairs import Pair
+from wikiweave.workspace.pairs import Pair, pair_name
+from wikiweave.workspace.table import Table
+from wikiweave.workspace.versions import STAGE_VERSIONS
 
 PAIRS_IN_MEMORY = 4
 TITLES_IN_MEMORY = 10_000
@@ -42,7 +45,16 @@ class OnDemandRanker:
 
     @property
     def ranker(self) -> Ranker:
-        return self.setup.stored_ranker(self._ws.table("model", WHOLE_WORKSPACE))
+        model = self._ws.table("model", WHOLE_WORKSPACE)
+        return self.setup.stored_ranker(model) if _is_ours(model) else self._bundled_ranker
+
+    @cached_property
+    def _bundled_ranker(self) -> Ranker:
+        return self.setup.bundled_ranker()
+
+    def has_evidence(self, pair: Pair) -> bool:
+        """Whether the pair was aligned by this version's stages, whose tables it can read."""
+        return _is_ours(self._ws.table("local_scores", pair_name(*pair)))
 
     @cached_property
     def encoder(self) -> Encoder | None:
@@ -99,8 +111,15 @@ class OnDemandRanker:
             yield key, as_guesses(self.ranker.score(pair, rows), wikis.lexicon(pair[1]))
 
     def _load_wikis(self, pair: Pair) -> Wikis:
-        self._ws.require_current([guess_tables(self._ws)[pair]], align_command(self._ws))
-        return self.setup.wikis(self._ws, [pair]).load()
+        if self.has_evidence(pair):
+            self._ws.require_current([guess_tables(self._ws)[pair]], align_command(self._ws))
+            return self.setup.wikis(self._ws, [pair]).load()
+        self._warn_once(
+            "Another version of wikiweave aligned this workspace, so unseen titles are ranked by "
+            f"their words alone. Run `{align_command(self._ws)}`."
+        )
+        stored = StoredWikis.of(self._ws, dict.fromkeys(("titles", "title_vectors"), pair)).load()
+        return listed_wikis({lang: stored.lexicon(lang).without_corpus() for lang in pair})
 
 
 def as_guesses(scores: Scores, target: Lexicon) -> list[Candidate]:
@@ -108,6 +127,10 @@ def as_guesses(scores: Scores, target: Lexicon) -> list[Candidate]:
     probabilities = np.minimum(scores.probability, MAX_GUESS_PROBABILITY).astype(np.float64)
     titles = (target.titles[row] for row in scores.target)
     return list(map(Candidate, titles, probabilities.round(4).tolist()))
+
+
+def _is_ours(table: Table) -> bool:
+    return table.manifest.recipe.version == STAGE_VERSIONS[table.name]
 
 
 @lru_cache(maxsize=1)
