@@ -57,11 +57,7 @@ def main() -> None:
     published, engine = Published(arguments.data / "sections"), Engine(arguments.jobs)
     corpora = labelled_corpora(arguments.data / "slice", arguments.scratch)
     for settings in map(KINDS.__getitem__, arguments.only):
-        method, named = (
-            METHODS[settings.preset],
-            training_sets(settings, published, corpora, engine),
-        )
-        sets = [labelled for _, labelled in named]
+        method, sets = METHODS[settings.preset], list(_sets(settings, published, corpora, engine))
         ranker = train_ranker(sets)
         for inference in STARTING_RULES:
             ranker = with_learned_rules(ranker, sets, inference)
@@ -69,27 +65,23 @@ def main() -> None:
         print(f"Trained {method.bundled_ranker(settings)}")
 
 
-def training_sets(
+def _sets(
     settings: AlignSettings,
     published: Published,
     corpora: Mapping[str, LabelledCorpus],
     engine: Engine,
-) -> Iterator[tuple[str, LabelledWikis]]:
-    """Each with the name of its source. The global model's weights are learned on the first."""
+) -> Iterator[LabelledWikis]:
+    """The global model's weights are learned on the first."""
     method, real = METHODS[settings.preset], _wikis(corpora["slice"], settings, engine)
     pairs = with_synonyms(all_pairs(list(real.sizes)))
     weight = EDITORS_WEIGHT if method.features.translations.has_network else CORPUS_WEIGHT
-    yield "editors", LabelledWikis(real, method.features, pairs, published.answers, weight)
+    yield LabelledWikis(real, method.features, pairs, published.answers, weight)
     if encoder := method.encoder(settings):
         # Two wikis alone have no pivots.
-        yield (
-            "editors",
-            _labelled(replace(real, hubs=[]), published.answers, EDITORS_WITHOUT_PIVOTS_WEIGHT),
-        )
-        yield from (("lexicon", labelled) for labelled in _from_lexicon(published, encoder))
+        yield _labelled(replace(real, hubs=[]), published.answers, EDITORS_WITHOUT_PIVOTS_WEIGHT)
+        yield from _from_lexicon(published, encoder)
         for name, corpus in corpora.items():
-            sets = _from_corpus(name, _wikis(corpus, settings, engine), corpus.answers, encoder)
-            yield from ((name, labelled) for labelled in sets)
+            yield from _from_corpus(name, _wikis(corpus, settings, engine), corpus.answers, encoder)
 
 
 def _wikis(corpus: LabelledCorpus, settings: AlignSettings, engine: Engine) -> Wikis:

@@ -52,8 +52,8 @@ def count_titles(
     rare = {lang: ws.table("titles", lang).manifest.dropped for lang in languages}
     if counts := [f"{lang} {n:,}" for lang, dropped in rare.items() for n in dropped.values()]:
         log.info(
-            "Titles below their wiki's frequency floor are ranked only when looked up: %s. "
-            "A higher --max-titles lowers the floor.",
+            "Titles of a single subsection, and any beyond --max-titles, are ranked only when "
+            "looked up: %s.",
             first_few(counts),
         )
 

@@ -20,12 +20,10 @@ from wikiweave.vectors.arrays import Indices, unit_rows
 from wikiweave.vectors.groups import Floats, Values, pair_codes, values_at
 from wikiweave.vectors.sparse_rows import all_pairs_within, entry_rows
 
-ROUNDS = 4
+ROUNDS = 5
 MESSAGE_ROUNDS = 4
 # The odds that a section has a counterpart at all.
 MATCH_ODDS = 2.0
-# Clues overlap, so that their full weights would count some evidence twice.
-TEMPERING = 0.8
 # A weight's starting guess counts for this many matches.
 PRIOR_MATCHES = 40
 NEGLIGIBLE_ODDS = 0.003
@@ -86,29 +84,34 @@ class _Clue:
     """One comparison of each pair of sections, in bins. The last bin is for "unknown"."""
 
     bins: Values
-    by_chance: Values
-    """The share of each other bin among sections that are paired at random."""
+    chance: Values
+    """Each pair's weight, if sections were paired at random."""
     guesses: Values
-    """And its log-likelihood ratio, before that is estimated."""
+    """Each other bin's log-likelihood ratio, before that is estimated."""
 
     @classmethod
     def of(
         cls, values: Values, edges: Values, guess: Callable[[Values], Values], chance: Values
     ) -> "_Clue":
         bins = np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values, "right"))
-        return cls.binned(bins, guess(np.append(0, edges)), chance)
+        return cls(bins, chance, guess(np.append(0, edges)))
 
-    @classmethod
-    def binned(cls, bins: Values, guesses: Values, chance: Values) -> "_Clue":
-        counts = np.bincount(bins, chance, len(guesses) + 1)[:-1] + 1e-3
-        return cls(bins, counts / counts.sum(), guesses)
+    @cached_property
+    def _totals(self) -> Values:
+        return self._counts(self.bins, self.chance)
+
+    def _counts(self, bins: Values, weights: Values) -> Values:
+        return np.bincount(bins, weights, len(self.guesses) + 1)[:-1]
 
     def weights(self, likely: Indices, probability: Values) -> Values:
         """Each pair's log-likelihood ratio: how much commoner its bin is among the matches."""
-        matches = self.by_chance * np.exp(self.guesses)
-        matches *= PRIOR_MATCHES / matches.sum()
-        matches += np.bincount(self.bins[likely], probability[likely], len(matches) + 1)[:-1]
-        ratios = np.log(matches / matches.sum() / self.by_chance)
+        bins, matched = self.bins[likely], probability[likely]
+        at_random = (self._totals + 1e-3) / (self._totals + 1e-3).sum()
+        others = self._totals - self._counts(bins, matched * self.chance[likely])
+        others += PRIOR_MATCHES * at_random
+        matches = at_random * np.exp(self.guesses)
+        matches = PRIOR_MATCHES * matches / matches.sum() + self._counts(bins, matched)
+        ratios = np.log(matches / matches.sum() / (others / others.sum()))
         return np.append(ratios, 0).astype(np.float32)[self.bins]
 
 
@@ -128,7 +131,7 @@ def match_sections(
         weight = sum(
             clue.weights(likely, probability) for clue in (*clues, title_clue(probability))
         )
-        odds = MATCH_ODDS * chance * np.exp(TEMPERING * weight)
+        odds = MATCH_ODDS * chance * np.exp(weight)
         likely, probability = np.flatnonzero(odds >= NEGLIGIBLE_ODDS), np.zeros_like(probability)
         probability[likely] = _one_to_one(i[likely], j[likely], odds[likely])
     return i, j, probability
@@ -145,7 +148,7 @@ def _content_clues(
     clues = [
         _Clue.of(abs(a.position[i] - b.position[j]), POSITION_GAPS, lambda gap: -2 * gap, chance),
         _Clue.of(abs(a.size[i] - b.size[j]), SIZE_GAPS, lambda gap: -0.4 * gap, chance),
-        _Clue.binned(1 * (a.is_top[i] != b.is_top[j]), np.array([0, -1]), chance),
+        _Clue(1 * (a.is_top[i] != b.is_top[j]), chance, np.array([0, -1])),
     ]
     for kind in KINDS:
         ours, theirs = (idf_weighted(term_matrix(side.contents[kind])) for side in (a, b))
@@ -177,7 +180,7 @@ def _title_clue(
         elsewhere = np.bincount(pair, probability[known])[pair] - probability[known]
         bins = np.full(len(i), len(guesses))
         bins[known] = first_bin + np.searchsorted(ASSOCIATIONS, elsewhere / uses)
-        return _Clue.binned(bins, guesses, chance)
+        return _Clue(bins, chance, guesses)
 
     return clue
 

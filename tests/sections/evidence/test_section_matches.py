@@ -1,0 +1,39 @@
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from wikiweave.sections.evidence.dictionaries import empty_dictionary
+from wikiweave.sections.evidence.section_matches import SharedSections, match_sections
+from wikiweave.sections.evidence.terms import TERMS
+
+ARTICLES, SECTIONS = 150, 5
+
+
+def wiki(topics, numbers):
+    nothing = pa.array([[]] * topics.size, TERMS)
+    columns = {"key": topics.ravel().astype(str), "words": nothing, "links": nothing}
+    columns |= {"level": np.full(topics.size, 2), "characters": np.full(topics.size, 100)}
+    article = np.repeat(np.arange(ARTICLES), SECTIONS)
+    return SharedSections(article, pa.table(columns | {"numbers": pa.array(numbers, TERMS)}))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("clue", ["numbers", "titles", "reversed order"])
+def test_whichever_clue_holds_for_two_wikis_decides(clue, seed):
+    random = np.random.default_rng(seed)
+    own = np.arange(ARTICLES * SECTIONS).reshape(ARTICLES, SECTIONS)
+    order = own[:, ::-1] if clue == "reversed order" else random.permuted(own, axis=1)
+    topics = np.array([random.choice(25, SECTIONS, replace=False) for _ in own])
+    topics = topics if clue == "titles" else own
+    # With the order reversed, half the articles have no numbers, and the rest must teach the order.
+    numbers = [
+        [n] if clue == "numbers" or (clue != "titles" and n % 10 < 5) else [] for n in own.ravel()
+    ]
+    b = wiki(topics.ravel()[order], [numbers[n] for n in order.ravel()])
+    i, j, probability = match_sections(wiki(topics, numbers), b, ARTICLES, empty_dictionary())
+    is_right = order.ravel()[j] == i
+    assert max(np.bincount(i, probability).max(), np.bincount(j, probability).max()) < 1.05
+    is_best = probability.reshape(-1, SECTIONS).argmax(1) == is_right.reshape(-1, SECTIONS).argmax(
+        1
+    )
+    assert is_best.mean() > 0.85
