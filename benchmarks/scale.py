@@ -1,4 +1,4 @@
-"""How `build` and `sections align --encoder none` grow, with articles and with languages."""
+"""How `build` and `sections align` grow, with articles and with languages."""
 
 import argparse
 import shutil
@@ -32,6 +32,7 @@ class Trial:
     folder: Path
     world: World
     flags: Sequence[str]
+    encoder: str
 
     def __post_init__(self) -> None:
         self.workspace, self.wikis, self.dump_bytes = self.folder / "ws", dict[str, Wiki](), 0
@@ -47,7 +48,7 @@ class Trial:
         build = measured("build", dumps, "-w", self.workspace, *self.flags)
         shutil.rmtree(dumps)
         chosen = ("--pairs", pairs) if pairs else ()
-        align = "sections", "align", "--encoder", "none", *chosen
+        align = "sections", "align", "--encoder", self.encoder, *chosen
         return build, measured(*align, "-w", self.workspace, *self.flags)
 
     def rows(self, name: str) -> int:
@@ -67,11 +68,11 @@ class Trial:
         return right, planted
 
 
-def growing_articles(folder: Path, articles: int, flags: Sequence[str]) -> None:
+def growing_articles(folder: Path, articles: int, flags: Sequence[str], encoder: str) -> None:
     print("Six wikis, and all their pairs")
     totals = []
     for size in articles, GROWTH * articles:
-        trial = Trial(folder / str(size), World(size), flags)
+        trial = Trial(folder / str(size), World(size), flags, encoder)
         totals.append(_report(f"6 × {size:,}", trial, *trial.add(CODES[:6])))
         if size == articles:
             added = trial.add(CODES[6:7], NEW_WIKI_SHARE)
@@ -80,12 +81,14 @@ def growing_articles(folder: Path, articles: int, flags: Sequence[str]) -> None:
     _print_growth(f"{GROWTH}× the articles", *totals)
 
 
-def growing_languages(folder: Path, articles: int, flags: Sequence[str], all_pairs: bool) -> None:
+def growing_languages(
+    folder: Path, articles: int, flags: Sequence[str], encoder: str, all_pairs: bool
+) -> None:
     hub = "" if all_pairs else CODES[0]
     print("All pairs" if all_pairs else "One hub, aligned with each other wiki")
     totals = []
     for count in 6, 60:
-        trial = Trial(folder / f"{count}-wikis", World(articles), flags)
+        trial = Trial(folder / f"{count}-wikis", World(articles), flags, encoder)
         totals.append(_report(f"{count} × {articles:,}", trial, *trial.add(CODES[:count], 1, hub)))
     _report("adding a 61st, half as large", trial, *trial.add(CODES[60:61], NEW_WIKI_SHARE, hub))
     _print_growth("10× the languages", *totals)
@@ -130,15 +133,18 @@ def main() -> None:
     parser.add_argument("--articles", type=int, default=30_000, help="of each of the smaller six")
     parser.add_argument("--few-articles", type=int, default=500, help="of each of the 6 and 60")
     parser.add_argument("--all-pairs", action="store_true", help="of the 6 and 60, and not one hub")
+    parser.add_argument("--encoder", default="none")
     parser.add_argument("--memory", help="passed on to the commands")
     parser.add_argument("--scratch", help="a folder with 10 GB free")
     arguments = parser.parse_args()
     flags = ("--memory", arguments.memory) if arguments.memory else ()
     with TemporaryDirectory(dir=arguments.scratch) as folder:
         if "articles" in arguments.only:
-            growing_articles(Path(folder), arguments.articles, flags)
+            growing_articles(Path(folder), arguments.articles, flags, arguments.encoder)
         if "languages" in arguments.only:
-            growing_languages(Path(folder), arguments.few_articles, flags, arguments.all_pairs)
+            growing_languages(
+                Path(folder), arguments.few_articles, flags, arguments.encoder, arguments.all_pairs
+            )
 
 
 if __name__ == "__main__":

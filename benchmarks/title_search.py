@@ -12,7 +12,7 @@ from benchmarks.published_titles import Published
 from wikiweave.cli.printing import print_table
 from wikiweave.sections.evaluation.lexicons import lexicon_of
 from wikiweave.sections.ranking.lexicon import encoder_text
-from wikiweave.sections.ranking.nearest import FREQUENCY_BONUS, NEAREST
+from wikiweave.sections.ranking.nearest import NEAREST, weights_for
 from wikiweave.vectors.arrays import Indices, Vectors, chunks, unit_length
 from wikiweave.vectors.encoders import NO_ENCODER, Encoder
 from wikiweave.vectors.models import LABSE, MINILM
@@ -33,10 +33,14 @@ def timed(work: Callable[..., Result], *arguments: object) -> tuple[Result, floa
 
 def index_row(name: str, titles: Titles) -> tuple[object, ...]:
     """Three wikis' titles stand in for one large wiki's."""
-    encoder = Encoder(name)
+    encoder, weights = Encoder(name), weights_for(trust=1)
     wikis = [lexicon_of(titles[lang], encoder) for lang in SEARCHED]
     vectors = np.concatenate([wiki.centred for wiki in wikis])
-    bonus = FREQUENCY_BONUS * np.concatenate([wiki.frequency for wiki in wikis])
+    bonus = (
+        weights["frequency"]
+        / weights["cosine"]
+        * np.concatenate([wiki.frequency for wiki in wikis])
+    )
     queries = lexicon_of(
         {t: titles[ASKED][t] for t in _some(titles[ASKED], QUERIES)}, encoder
     ).centred

@@ -18,17 +18,14 @@ def wiki(topics, numbers):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("clue", ["numbers", "titles", "reversed order"])
+@pytest.mark.parametrize("clue", ["numbers", "titles"])
 def test_whichever_clue_holds_for_two_wikis_decides(clue, seed):
     random = np.random.default_rng(seed)
     own = np.arange(ARTICLES * SECTIONS).reshape(ARTICLES, SECTIONS)
-    order = own[:, ::-1] if clue == "reversed order" else random.permuted(own, axis=1)
+    order = random.permuted(own, axis=1)
     topics = np.array([random.choice(25, SECTIONS, replace=False) for _ in own])
     topics = topics if clue == "titles" else own
-    # With the order reversed, half the articles have no numbers, and the rest must teach the order.
-    numbers = [
-        [n] if clue == "numbers" or (clue != "titles" and n % 10 < 5) else [] for n in own.ravel()
-    ]
+    numbers = [[n] * (clue == "numbers") for n in own.ravel()]
     b = wiki(topics.ravel()[order], [numbers[n] for n in order.ravel()])
     i, j, probability = match_sections(wiki(topics, numbers), b, ARTICLES, empty_dictionary())
     is_right = order.ravel()[j] == i

@@ -129,18 +129,15 @@ def _from_names(views: Views, tally: Tally) -> Iterator[pa.RecordBatch]:
 
 
 def _shared_names(views: Views, keys: Sequence[pa.Array] = ()) -> pa.Table:
-    """Of large wikis: those of the concepts that a key names, and a sample of the shortest."""
+    """Of large wikis: those of the concepts that a key names, and a sample of the others."""
     tables = [views[f"concept_names_{side}"] for side in "ab"]
     smaller = min(tables, key=lambda table: table.manifest.rows)
-    step = 1 + smaller.manifest.rows // MAX_NAMES
-    wanted = [pa.array([], pa.string())]
+    step, wanted = 1 + smaller.manifest.rows // MAX_NAMES, [pa.array([], pa.string())]
     for batch in smaller.batches(["concept", "terms"]):
-        words = np.asarray(pc.list_value_length(batch["terms"]))
-        wanted.append(
-            batch["concept"].filter(
-                np.arange(len(batch)) % np.where(words > 1, step, (step + 2) // 3) == 0
-            )
-        )
+        # A name of one word is the surest translation, so three times as many are drawn.
+        is_one_word = np.asarray(pc.list_value_length(batch["terms"])) == 1
+        is_drawn = np.arange(len(batch)) % step < np.where(is_one_word, 3, 1)
+        wanted.append(batch["concept"].filter(is_drawn))
     for table, own in zip(tables, keys, strict=False) if step > 1 else ():
         wanted += table.read(["concept"], pc.field("key").isin(own))["concept"].chunks
     is_wanted = pc.field("concept").isin(pa.concat_arrays(wanted).unique())
