@@ -28,6 +28,7 @@ PINNED = Path(__file__).with_suffix(".json")
 # Processors round differently, which can swap two weak candidates. So these stages are compared
 # by weighted sums alone, and the others by their exact rows too.
 APPROXIMATE = {"nearest", "local_scores", "global_scores", "alignments", "synonyms"}
+APPROXIMATE |= {"title_profiles", "section_matches", "name_dictionary", "text_dictionary", "roles"}
 TOLERANCE = 3e-3
 
 

@@ -81,8 +81,8 @@ def _dated(sections: pa.RecordBatch) -> Values:
     """Whether each section's article starts with a year, as those on people and works do."""
     is_lead = np.asarray(sections["level"]) == 0
     starts = pc.utf8_slice_codeunits(sections["text"].filter(is_lead), 0, CHARACTERS_OF_LEAD)
-    is_dated: Values = np.asarray(pc.match_substring_regex(starts, _YEAR))
-    return is_dated[is_lead.cumsum() - 1]
+    is_dated = np.asarray(pc.match_substring_regex(starts, _YEAR))
+    return np.asarray(is_dated[is_lead.cumsum() - 1])
 
 
 def _subsections(level: Values) -> sparse.csr_array:
