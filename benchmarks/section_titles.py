@@ -117,15 +117,19 @@ def write_predictions(benchmark: Benchmark, out: Path) -> None:
 
 def pairs(benchmark: Benchmark) -> None:
     """Hit@1 without pair counts, beside Table III."""
-    reported = benchmark.published.rows("reported_results.tsv")
+    rankings, reported = (
+        benchmark.study.rankings(),
+        benchmark.published.rows("reported_results.tsv"),
+    )
     paper = {(row["source_lang"], row["target_lang"]): row for row in reported}
     rows = [
         ("-".join(pair), len(found), *(float(paper[pair][c]) for c in PAPER_COLUMNS), hit(found))
-        for pair, found in sorted(benchmark.outcomes(benchmark.study.rankings()).items())
+        for pair, found in sorted(benchmark.outcomes(rankings).items())
     ]
     means = np.mean([row[2:] for row in rows], axis=0).tolist()
     header = "pair", "queries", "translation", "paper local", "no synonyms", "paper global", "ours"
     print_table(header, [*rows, ("mean", sum(row[1] for row in rows), *means)])
+    print_table(SETTING_HEADER, [benchmark.setting("ours", rankings)])
 
 
 def settings(benchmark: Benchmark) -> None:
@@ -219,14 +223,22 @@ def _pooled(rankings: Rankings, answers: Answers) -> list[Outcome]:
 
 def slice_queries(benchmark: Benchmark) -> None:
     """The product itself, on real articles. Seconds are for aligning all pairs."""
-    folder, rows = benchmark.published.folder, []
-    methods: dict[str, dict[str, str]] = {
-        "default": {"encoder": LABSE},
+    _on_slice(benchmark, {"default": {"encoder": LABSE}, "--encoder none": {"encoder": "none"}})
+
+
+def slice_methods(benchmark: Benchmark) -> None:
+    """The same with the global model, and with the paper's method."""
+    methods = {
         "--inference global": {"encoder": LABSE, "inference": "global"},
-        "--encoder none": {"encoder": "none"},
         "--preset paper": {"preset": "paper"},
         "--preset paper --inference local": {"preset": "paper", "inference": "local"},
     }
+    _on_slice(benchmark, methods)
+
+
+def _on_slice(benchmark: Benchmark, methods: dict[str, dict[str, str]]) -> None:
+    """`served` is the bundled ranker, which learned from these labels."""
+    folder, rows = benchmark.published.folder, []
     with TemporaryDirectory() as workspace:
         wikiweave.build_corpus(benchmark.data / "slice", workspace)
         for name, options in methods.items():
@@ -234,25 +246,15 @@ def slice_queries(benchmark: Benchmark) -> None:
             wikiweave.align_sections(workspace, **options)
             seconds = round(time.perf_counter() - started)
             lexicon = None if "preset" in options else folder / "lexicon.tsv.gz"
-            s = wikiweave.evaluate_sections(
+            found = wikiweave.evaluate_sections(
                 folder / "editor_labels.tsv", workspace, lexicon=lexicon
-            ).overall
-            interval = "{:.2f} to {:.2f}".format(*s.intervals["hit@1"])
-            rows.append(
-                (
-                    name,
-                    s.queries,
-                    s.hit_at_1,
-                    interval,
-                    s.hit_at_5,
-                    s.coverage,
-                    s.calibration_error,
-                    seconds,
-                )
             )
-    print_table(
-        ("method", "queries", "hit@1", "95% interval", "hit@5", "coverage", "ECE", "seconds"), rows
-    )
+            for model, s in ("held out", found.overall), ("served", found.served.overall):
+                interval = "{:.2f} to {:.2f}".format(*s.intervals["hit@1"])
+                figures = s.hit_at_1, interval, s.hit_at_5, s.coverage, s.calibration_error
+                rows.append((name, model, s.queries, *figures, seconds))
+    header = "method", "model", "queries", "hit@1", "95% interval", "hit@5", "coverage", "ECE"
+    print_table((*header, "seconds"), rows)
 
 
 PARTS: dict[str, Callable[[Benchmark], None]] = {
@@ -262,6 +264,7 @@ PARTS: dict[str, Callable[[Benchmark], None]] = {
     "ablation": ablation,
     "others": other_sources,
     "slice": slice_queries,
+    "methods": slice_methods,
 }
 
 

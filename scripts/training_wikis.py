@@ -48,6 +48,7 @@ MADE_UP = {
 # Of two large wikis, only a sample of the articles is matched.
 MATCHED_ARTICLES = {"sampled": 120}
 MADE_UP_QUERIES = 150
+FALSE_FRIENDS = 90
 
 
 @dataclass(frozen=True)
@@ -168,6 +169,16 @@ def _disguised_answers(answers: Answers, disguises: Disguises) -> Answers:
     }
 
 
+def _plant_false_friends(wikis: list[MadeUpWiki], topics: list[int], drawn: random.Random) -> None:
+    """Among many titles, some look like an unrelated one of the other wiki."""
+    chosen = drawn.sample(sorted(set(topics)), 2 * FALSE_FRIENDS)
+    for topic, unrelated in zip(chosen[::2], chosen[1::2], strict=True):
+        heading = wikis[0].headings[topic]
+        alike = drawn.choice([heading, f"{heading}s", heading[:-1], f"{heading[:-1]}ja"])
+        if alike not in wikis[1].headings:
+            wikis[1].headings[unrelated] = alike
+
+
 def _made_up(scratch: Path) -> Iterator[tuple[str, LabelledCorpus]]:
     for name, subjects in MADE_UP.items():
         wikis = [MadeUpWiki(subjects, lang) for lang in ("kg", "ty")]
@@ -178,6 +189,7 @@ def _made_up(scratch: Path) -> Iterator[tuple[str, LabelledCorpus]]:
             return [folder]
 
         topics = random.Random(name).sample(range(2 * subjects.topics), 2 * MADE_UP_QUERIES)
+        _plant_false_friends(wikis, [*range(30), *topics], random.Random(name))
         answers: Answers = {
             (a.lang, b.lang): {
                 title_key(a.headings[t]): {title_key(b.headings[t])}

@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
@@ -24,6 +25,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 IDLE_SECONDS = 10
 _KEPT: ContextVar[dict[int, Any] | None] = ContextVar("kept_workers", default=None)
+# loky replaces a worker whose memory has grown, which loses no work.
+warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", module="loky")
 
 
 def worker_count(jobs: int | None) -> int:

@@ -52,8 +52,8 @@ def count_titles(
     rare = {lang: ws.table("titles", lang).manifest.dropped for lang in languages}
     if counts := [f"{lang} {n:,}" for lang, dropped in rare.items() for n in dropped.values()]:
         log.info(
-            "Titles of a single subsection, and any beyond --max-titles, are ranked only when "
-            "looked up: %s.",
+            "Titles of a single subsection, or below the frequency floor that --max-titles sets, "
+            "are ranked only when looked up: %s.",
             first_few(counts),
         )
 

@@ -51,6 +51,11 @@ class StoredWikis:
         tables = {f"{n}/{s}": counted_table(ws, n, s) for n in shards for s in shards[n]}
         return cls(tables, hubs)
 
+    @classmethod
+    def of_titles(cls, ws: Workspace, languages: Sequence[str]) -> "StoredWikis":
+        """Enough for their lexicons, with no evidence."""
+        return cls.of(ws, dict.fromkeys(("titles", "title_vectors"), languages))
+
     @property
     def tables(self) -> list[Table]:
         return list(self.by_key.values())

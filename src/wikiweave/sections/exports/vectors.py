@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from wikiweave.progress import progress
+from wikiweave.sections.alignment.stored import StoredWikis
 from wikiweave.sections.settings import align_command
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.storage import replacing
@@ -49,7 +50,7 @@ def _shared_vectors(index: TitleIndex) -> Iterator[tuple[str, list[str], Vectors
     """
     pairs = index.aligned_pairs()
     index.ws.require_current([index.tables[pair] for pair in pairs], align_command(index.ws))
-    wikis = index.on_demand.setup.wikis(index.ws, pairs).load()
+    wikis = StoredWikis.of_titles(index.ws, languages_of(pairs)).load()
     for lang in languages_of(pairs):
         lexicon = wikis.lexicon(lang)
         total = lexicon.centred.copy()

@@ -118,7 +118,7 @@ class OnDemandRanker:
             "Another version of wikiweave aligned this workspace, so unseen titles are ranked by "
             f"their words alone. Run `{align_command(self._ws)}`."
         )
-        stored = StoredWikis.of(self._ws, dict.fromkeys(("titles", "title_vectors"), pair)).load()
+        stored = StoredWikis.of_titles(self._ws, pair).load()
         return listed_wikis({lang: stored.lexicon(lang).without_corpus() for lang in pair})
 
 
