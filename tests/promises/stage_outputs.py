@@ -18,6 +18,7 @@ from tests.dumps import page_props, sql_dump, write, write_dump
 from tests.sections.wikis import features_by_pair
 from wikiweave.links.data.paragraphs import Split
 from wikiweave.links.suggestions.anchor_tables import anchor_tables
+from wikiweave.sections.roles.model import ROLES, likeliest_roles
 from wikiweave.storage import PACKAGE, fingerprint
 from wikiweave.vectors.arrays import from_column
 from wikiweave.vectors.words import words_of
@@ -28,7 +29,7 @@ PINNED = Path(__file__).with_suffix(".json")
 # Processors round differently, which can swap two weak candidates. So these stages are compared
 # by weighted sums alone, and the others by their exact rows too.
 APPROXIMATE = {"nearest", "local_scores", "global_scores", "alignments", "synonyms"}
-APPROXIMATE |= {"title_profiles", "section_matches", "name_dictionary", "text_dictionary", "roles"}
+APPROXIMATE |= {"title_profiles", "section_matches", "name_dictionary", "text_dictionary"}
 TOLERANCE = 3e-3
 
 
@@ -133,6 +134,15 @@ def _outputs_of(ws):
     if "model" in tables:
         rankers = sorted(PACKAGE.glob("sections/**/rankers/*.json"), key=lambda file: file.name)
         tables["model"] = [pa.table({"json": [file.read_text() for file in rankers]})]
+    if "roles" in tables:
+        # Rounding can tip a tree, so the models and their choices stand in for probabilities.
+        rows, files = (
+            pa.concat_tables(tables["roles"]),
+            PACKAGE.glob("sections/roles/models/*.json"),
+        )
+        chosen = likeliest_roles(np.column_stack([rows[role] for role in ROLES]))
+        models = [file.read_text() for file in sorted(files)]
+        tables["roles"] = [pa.table({"role": chosen}), pa.table({"json": models})]
     versioned = [name for name in tables if not name.endswith("labels")]
     return {name: _summary(name, versions[name], tables[name]) for name in versioned}
 

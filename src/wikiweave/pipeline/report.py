@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import permutations
+from math import sqrt
 from pathlib import Path
 from typing import Any
 
@@ -58,9 +59,14 @@ def _trust_by_language(index: TitleIndex) -> dict[str, tuple[str, EncoderTrust] 
     best: dict[str, tuple[str, EncoderTrust] | None] = {}
     for lang, partner in sorted(pair for pair in index.tables if pair[0] != pair[1]):
         tested, earlier = index.encoder_trust((lang, partner)), best.setdefault(lang, None)
-        if tested and not (earlier and earlier[1].trust >= tested.trust):
+        if tested and not (earlier and _at_least(earlier[1]) >= _at_least(tested)):
             best[lang] = partner, tested
     return best if index.ws.tables("encoder_trust") else {}
+
+
+def _at_least(tested: EncoderTrust) -> float:
+    """The low end of a rough 95% interval."""
+    return tested.trust - 1 / sqrt(tested.probes)
 
 
 def _summary(index: TitleIndex, pair: Pair) -> PairSummary:

@@ -43,8 +43,9 @@ def test_candidates_come_from_cooccurrence_and_from_vectors(tmp_path):
     assert features["Climate", "Klimate"]["dice"] == 0
 
 
-def test_a_wiki_without_sections_aligns_to_nothing(tmp_path):
+def test_a_wiki_without_sections_aligns_to_nothing(tmp_path, caplog):
     root = aligned(tmp_path, ["==Life=="], ["Nur Text."])
+    assert "de: has no section titles" in caplog.text
     assert wikiweave.lookup_titles("Life", "en", "de", root)[0].candidates == []
     assert titles_of(wikiweave.lookup_titles("Leben", "de", "en", root)[0]) == ["Life"]
 

@@ -107,7 +107,12 @@ def _outcome(ws: Workspace, pairs: Sequence[Pair], labels: Sequence[Label]) -> l
     warn_of_stale_pairs(ws, list(tables))
     if left_out := [lang for lang in ws.languages if (lang, lang) not in tables]:
         log.warning("Not aligning %s, which --pairs leaves out.", first_few(left_out))
-    counts = {f"{a}-{b}": ws.table("cooccurrence", pair_name(a, b)) for a, b in unordered(pairs)}
+    if empty := [
+        code for code in languages_of(pairs) if not ws.table("titles", code).manifest.rows
+    ]:
+        log.warning("%s: has no section titles to align.", first_few(empty))
+    titled = (pair for pair in unordered(pairs) if not set(pair) & set(empty))
+    counts = {f"{a}-{b}": ws.table("cooccurrence", pair_name(a, b)) for a, b in titled}
     if unrelated := [name for name, table in counts.items() if not table.manifest.rows]:
         log.warning(
             "%s: no article with sections is known in both languages, so co-occurrence says "

@@ -115,8 +115,9 @@ class OnDemandRanker:
             self._ws.require_current([guess_tables(self._ws)[pair]], align_command(self._ws))
             return self.setup.wikis(self._ws, [pair]).load()
         self._warn_once(
-            "Another version of wikiweave aligned this workspace, so unseen titles are ranked by "
-            f"their words alone. Run `{align_command(self._ws)}`."
+            "Another version of wikiweave aligned this workspace, so answers show no features, and "
+            "unseen titles are ranked by their words alone. "
+            f"Run `{align_command(self._ws)}`."
         )
         stored = StoredWikis.of_titles(self._ws, pair).load()
         return listed_wikis({lang: stored.lexicon(lang).without_corpus() for lang in pair})
