@@ -35,8 +35,8 @@ def _matched_titles(matches: pa.Table, keys: Mapping[str, pa.ChunkedArray]) -> C
     rows = {side: pc.index_in(matches[f"key_{side}"], keys[side].combine_chunks()) for side in keys}
     uses = {f"uses_{side}": matches[f"uses_{side}"] for side in keys}
     pairs = pa.table({**rows, **uses, "probability": matches["probability"]}).drop_null()
-    measures = [("probability", "sum"), ("probability", "max"), *((name, "max") for name in uses)]
+    measures = [("probability", "sum"), *((name, "max") for name in uses)]
     source, target, *values = pairs.group_by(list(keys), use_threads=False).aggregate(measures)
-    names = "articles", "surest", "source_articles", "target_articles"
+    names = "articles", "source_articles", "target_articles"
     columns = {name: np.asarray(own, np.float32) for name, own in zip(names, values, strict=True)}
     return Cooccurrence.of(np.asarray(source, np.int64), np.asarray(target, np.int64), columns)
