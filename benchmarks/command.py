@@ -3,7 +3,11 @@
 import argparse
 import logging
 import os
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
@@ -15,6 +19,14 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
         help="the real data; by default $WIKIWEAVE_DATA, or ../shared/data",
     )
     return parser
+
+
+def print_parts(parts: Iterable[Callable[[T], None]], benchmark: T) -> None:
+    """Each prints its table, under its docstring."""
+    for part in parts:
+        print(part.__doc__, flush=True)
+        part(benchmark)
+        print(flush=True)
 
 
 def show_progress() -> None:

@@ -51,9 +51,9 @@ class Disguise:
         return new.capitalize() if word[0].isupper() else new
 
 
-def write_disguised_dump(
-    dump: Path, folder: Path, disguise: Disguise, heading: Callable[[str], str] | None = None
-) -> None:
+def disguised_dump(
+    xml: str, disguise: Disguise, heading: Callable[[str], str] | None = None
+) -> str:
     """`heading` may name each disguised heading anew."""
 
     def disguised(found: re.Match[str]) -> str:
@@ -62,8 +62,12 @@ def write_disguised_dump(
             text = _HEADING.sub(lambda line: line[1] + heading(line[2]) + line[3], text)
         return found[1] + text
 
+    return _TEXTS.sub(disguised, xml)
+
+
+def write_disguised_dump(dump: Path, folder: Path, disguise: Disguise) -> None:
     xml = bz2.decompress(dump.read_bytes()).decode()
-    (folder / dump.stem).write_text(_TEXTS.sub(disguised, xml), encoding="utf-8")
+    (folder / dump.stem).write_text(disguised_dump(xml, disguise), encoding="utf-8")
 
 
 def write_disguised_concepts(

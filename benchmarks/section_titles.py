@@ -14,7 +14,7 @@ from unittest.mock import patch
 import numpy as np
 
 import wikiweave
-from benchmarks.command import argument_parser
+from benchmarks.command import argument_parser, print_parts
 from benchmarks.published_titles import PAIR_COUNTS, Published, Study, with_asked_titles
 from wikiweave.cli.printing import print_table
 from wikiweave.languages import title_key
@@ -278,10 +278,7 @@ def main() -> None:
     benchmark = Benchmark(arguments.data)
     if arguments.predictions:
         write_predictions(benchmark, arguments.predictions)
-    for part in map(PARTS.__getitem__, arguments.only):
-        print(part.__doc__, flush=True)
-        part(benchmark)
-        print(flush=True)
+    print_parts(map(PARTS.__getitem__, arguments.only), benchmark)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ import numpy as np
 
 import wikiweave
 from benchmarks import section_roles
-from benchmarks.command import argument_parser
+from benchmarks.command import argument_parser, print_parts
 from benchmarks.disguise import Disguise, write_disguised_concepts, write_disguised_dump
 from benchmarks.made_up_wikis import MadeUpWiki, Subjects
 from benchmarks.systems import LAST_RELEASE, Checkout, nearest_by_cosine
@@ -203,10 +203,7 @@ def main() -> None:
         benchmark = Benchmark(
             arguments.data, scratch, checkouts, arguments.encoder, arguments.misses
         )
-        for part in map(PARTS.__getitem__, arguments.only):
-            print(part.__doc__, flush=True)
-            part(benchmark)
-            print(flush=True)
+        print_parts(map(PARTS.__getitem__, arguments.only), benchmark)
 
 
 if __name__ == "__main__":

@@ -39,10 +39,11 @@ KINDS = {
 FEATURES = METHODS["default"].features
 # The weight of a query, where an editor's on the published lexicon has 1.
 EDITORS_WEIGHT, EDITORS_WITHOUT_PIVOTS_WEIGHT = 5.0, 1.0
-WEIGHTS = {"slice": 1.0, "disguised": 0.4}
+WITH_PIVOTS = ("slice", "disguised")
+WEIGHTS = {"slice": 1.0, "disguised": 0.4} | dict.fromkeys(("tiny", "tiny related", "tiniest"), 0.6)
 OTHER_WEIGHT = 0.3
 UNSEEN_WEIGHT = 0.25
-NEW_WIKI_WEIGHT = 0.3
+NEW_WIKI_WEIGHT = 0.6
 UNSEEN_ONE_IN = {"slice": 2, "disguised": 2, "floored": 1}
 MOST_ARTICLES_OF_UNSEEN = 20
 
@@ -112,7 +113,7 @@ def _from_corpus(
 ) -> Iterator[LabelledWikis]:
     """With and without pivots, and with some titles as if the corpus had never seen them."""
     weight, alone = WEIGHTS.get(name, OTHER_WEIGHT), replace(wikis, hubs=[])
-    if name in WEIGHTS:
+    if name in WITH_PIVOTS:
         pairs = with_synonyms(all_pairs(list(wikis.sizes)))
         most = _chosen(answers, lambda pair, key: not _is_drawn(key, 3))
         yield LabelledWikis(wikis, FEATURES, pairs, most, weight, is_complete=True)
@@ -129,7 +130,7 @@ def _from_corpus(
         )
         return is_rare and _is_drawn(key, UNSEEN_ONE_IN.get(name, 5))
 
-    unseen, extended = _chosen(answers, is_unseen), wikis if name in WEIGHTS else alone
+    unseen, extended = _chosen(answers, is_unseen), wikis if name in WITH_PIVOTS else alone
     for lang in sorted({source for source, _ in unseen}):
         own = _chosen(unseen, lambda pair, key, lang=lang: pair[0] == lang)
         titles = sorted({key for queries in own.values() for key in queries})

@@ -3,8 +3,10 @@
 Spanish and French are never disguised here, since `benchmarks.small_wikis` tests on that.
 """
 
+import bz2
 import csv
 import random
+import re
 import tomllib
 import zlib
 from collections import Counter
@@ -13,8 +15,9 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks.disguise import Disguise, write_disguised_concepts, write_disguised_dump
+from benchmarks.disguise import Disguise, disguised_dump, write_disguised_concepts
 from benchmarks.made_up_wikis import MadeUpWiki, Subjects
 from wikiweave.corpus.build import build_corpus
 from wikiweave.corpus.tables import read_table
@@ -28,11 +31,23 @@ ROLE_LABELS = Path(__file__).with_name("section_roles.toml")
 MIN_APPENDIX_USES = 5
 _STRANGE = {"de": Disguise("de"), "it": Disguise("it", related=0.55), "nl": Disguise("nl", 0.3)}
 _RELATED = {"de": None, "el": None, "it": Disguise("it", related=0.9), "nl": Disguise("nl", 0.8)}
-# By name: the wikis that stand beside English, and the share of their concepts that is known.
-DISGUISED: dict[str, tuple[Disguises, float]] = {
-    "disguised": (_STRANGE, 1.0),
-    "small": (_STRANGE, 0.08),
-    "related": (_RELATED, 0.1),
+
+
+class Neighbours(NamedTuple):
+    """The wikis that stand beside English."""
+
+    disguises: Disguises
+    known_concepts: float
+    kept_articles: float = 1
+
+
+DISGUISED = {
+    "disguised": Neighbours(_STRANGE, 1.0),
+    "small": Neighbours(_STRANGE, 0.08),
+    "related": Neighbours(_RELATED, 0.1),
+    "tiny": Neighbours(_STRANGE, 0.3, kept_articles=0.3),
+    "tiny related": Neighbours(_RELATED, 0.2, kept_articles=0.2),
+    "tiniest": Neighbours(_STRANGE | {"el": None}, 0.2, kept_articles=0.1),
 }
 # Small wikis copy English articles, and leave some headings as they were.
 UNTRANSLATED_TITLES = 0.3
@@ -67,9 +82,9 @@ def labelled_corpora(slice_folder: Path, scratch: Path) -> dict[str, LabelledCor
     for pair, queries in _appendix_labels(real).items():
         answers[pair] = answers.get(pair, {}) | queries
     corpora = {"slice": LabelledCorpus(real, answers)}
-    for name, (disguises, share) in DISGUISED.items():
-        ws = _built(scratch / name, partial(_disguised, slice_folder, disguises, answers, share))
-        corpora[name] = LabelledCorpus(ws, _disguised_answers(answers, disguises))
+    for name, neighbours in DISGUISED.items():
+        ws = _built(scratch / name, partial(_disguised, slice_folder, neighbours, answers))
+        corpora[name] = LabelledCorpus(ws, _disguised_answers(answers, neighbours.disguises))
     floored = _built(
         scratch / "floored",
         lambda folder: [file for name in FLOORED for file in slice_folder.glob(f"{name}*")],
@@ -123,24 +138,27 @@ def _built(folder: Path, write_inputs: Callable[[Path], list[Path]]) -> Path:
 
 
 def _disguised(
-    slice_folder: Path, disguises: Disguises, answers: Answers, share: float, folder: Path
+    slice_folder: Path, neighbours: Neighbours, answers: Answers, folder: Path
 ) -> list[Path]:
-    inputs = [folder, *slice_folder.glob("enwiki-*")]
+    disguises, share, kept_articles = neighbours
     for lang, disguise in disguises.items():
         (dump,) = slice_folder.glob(f"{lang}wiki-*")
+        xml = _sampled(bz2.decompress(dump.read_bytes()).decode(), kept_articles)
         if disguise:
-            write_disguised_dump(
-                dump, folder, disguise, _untranslating(answers[lang, "en"], disguise)
-            )
-        else:
-            inputs.append(dump)
+            xml = disguised_dump(xml, disguise, _untranslating(answers[lang, "en"], disguise))
+        (folder / dump.stem).write_text(xml, encoding="utf-8")
 
     def is_kept(concept: str, lang: str) -> bool:
         is_drawn = zlib.crc32(f"{lang} {concept}".encode()) % 1000 < 1000 * share
         return lang == "en" or (lang in disguises and is_drawn)
 
     write_disguised_concepts(slice_folder / "concepts.tsv.gz", folder, disguises, is_kept)
-    return inputs
+    return [folder, *slice_folder.glob("enwiki-*")]
+
+
+def _sampled(xml: str, share: float) -> str:
+    drawn = random.Random(share)
+    return re.sub(r"(?s)<page>.*?</page>", lambda page: page[0] * (drawn.random() < share), xml)
 
 
 def _untranslating(english: Mapping[str, set[str]], disguise: Disguise) -> Callable[[str], str]:

@@ -37,9 +37,9 @@ STAGE_VERSIONS = {
     "exemplars": 1,
     "cooccurrence": 2,
     # The default method's evidence
-    "section_contents": 1,
+    "section_contents": 2,
     "title_profiles": 1,
-    "concept_names": 1,
+    "concept_names": 2,
     "name_pairs": 1,
     "name_dictionary": 1,
     "section_matches": 1,
@@ -55,8 +55,8 @@ STAGE_VERSIONS = {
     # Ranking. `model` covers the bundled rankers too.
     "title_vectors": 1,
     "nearest": 2,
-    "model": 2,
-    "local_scores": 2,
+    "model": 3,
+    "local_scores": 3,
     "global_scores": 1,
     "alignments": 1,
     "synonyms": 1,

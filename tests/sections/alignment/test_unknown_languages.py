@@ -79,6 +79,14 @@ def test_one_wikis_section_is_the_others_subsection(tmp_path):
     assert titles_of(wikiweave.lookup_titles("Verbrechen", "de", "en", root)[0])[0] == "Crime"
 
 
+def test_a_year_is_not_answered_with_the_next_one(tmp_path):
+    english, german = (
+        [f"=={year}==\nOrn won {n + 10} of {n + 70}." for n in range(12)] for year in (2000, 2001)
+    )
+    (found,) = wikiweave.lookup_titles("2000", "en", "de", aligned(tmp_path, english, german))
+    assert "2001" not in titles_of(found)
+
+
 def test_a_label_is_strong_evidence_in_reverse(own_workspace, tmp_path):
     labels = write_labels(tmp_path, "en;Olden days;es;Historia", "en;Awards;es;Zzyzx")
     wikiweave.align_sections(own_workspace, labels=labels, jobs=1)

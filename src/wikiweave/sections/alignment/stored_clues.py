@@ -21,11 +21,13 @@ def read_clues(tables: Mapping[str, Table], source: str, target: str) -> PairClu
 
     keys = [tables[f"titles/{lang}"].read(["key"])["key"] for lang in (source, target)]
     names = rows("name_pairs").select([f"key_{sides[0]}", f"key_{sides[1]}", "weight"])
+    from_names, from_texts = (
+        dictionary_of(rows(name), sides) for name in ("name_dictionary", "text_dictionary")
+    )
     return PairClues(
         _matched_titles(rows("section_matches"), dict(zip(sides, keys, strict=True))),
         names.rename_columns(NO_NAMES.names),
-        dictionary_of(rows("name_dictionary"), sides),
-        dictionary_of(rows("text_dictionary"), sides),
+        from_names.maximum(from_texts),
         rows("encoder_trust")["trust"][0].as_py(),
     )
 

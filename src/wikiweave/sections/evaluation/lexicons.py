@@ -75,9 +75,7 @@ def clues_from_names(
         probes = pairs.filter(pairs["is_probe"]).to_pylist()
         return PairClues(
             names=pairs.drop_columns("is_probe").rename_columns(NO_NAMES.names),
-            name_dictionary=dictionary_from_names(
-                *(term_matrix(joined[f"terms_{s}"]) for s in "ab")
-            ),
+            dictionary=dictionary_from_names(*(term_matrix(joined[f"terms_{s}"]) for s in "ab")),
             trust=encoder_trust([(probe["key_a"], probe["key_b"]) for probe in probes], encoder),
         )
 

@@ -26,6 +26,7 @@ STEM_LETTERS = 6
 # Enough for a stem after an elided article, as in `dell'economia`.
 TOKEN_LETTERS = 11
 MAX_TITLE_WORDS = 8
+CHARACTERS_PER_WORD = 4
 TOKENS_IN_MEMORY = 1 << 19
 PUNCTUATION = string.punctuation + "«»‘’“”„‚–—…·،؛।。、「」（）\u200b"
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese.
@@ -60,7 +61,7 @@ def title_terms(titles: pa.Array) -> sparse.csr_array:
 
 def text_terms(texts: pa.Array, max_words: int) -> tuple[Occurrences, Occurrences]:
     """The stems of the first words of many texts, and their numbers in any script's digits."""
-    lists = pc.utf8_split_whitespace(_with_spaces(texts))
+    lists = pc.utf8_split_whitespace(_with_spaces(texts, CHARACTERS_PER_WORD * max_words))
     row = np.asarray(pc.list_parent_indices(lists))
     place = np.arange(len(row)) - np.asarray(lists.offsets)[row]
     tokens = pc.utf8_trim(lists.flatten(), PUNCTUATION)
@@ -102,10 +103,13 @@ def idf_weighted(matrix: sparse.csr_array) -> sparse.csr_array:
     return unit_rows(sparse.csr_array((idf, matrix.indices, matrix.indptr), matrix.shape))
 
 
-def _with_spaces(texts: pa.Array) -> pa.Array:
-    """A text that starts in a script without spaces is divided into its words."""
+def _with_spaces(texts: pa.Array, characters: int) -> pa.Array:
+    """A text in a script without spaces becomes the words of its start, and its later numbers."""
     needs_them = pc.match_substring_regex(pc.utf8_slice_codeunits(texts, 0, 40), _UNSPACED)
-    divided = [" ".join(words_of(text)) for text in texts.filter(needs_them).to_pylist()]
+    divided = [
+        " ".join([*words_of(text[:characters]), *_NUMBER.findall(text, characters)])
+        for text in texts.filter(needs_them).to_pylist()
+    ]
     return pc.replace_with_mask(texts, needs_them, pa.array(divided, texts.type))
 
 

@@ -1,7 +1,6 @@
 """What two wikis' articles and concepts say of their titles, seen from the source wiki."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -23,14 +22,9 @@ class PairClues:
     """Counts of matched sections, in place of articles."""
     names: pa.Table = field(default_factory=NO_NAMES.empty_table)
     """The keys of two names of one concept, and how surely both mean it."""
-    name_dictionary: sparse.csr_array = field(default_factory=empty_dictionary)
-    text_dictionary: sparse.csr_array = field(default_factory=empty_dictionary)
+    dictionary: sparse.csr_array = field(default_factory=empty_dictionary)
     trust: float = np.nan
     """In the encoder, from 0 to 1."""
-
-    @cached_property
-    def dictionary(self) -> sparse.csr_array:
-        return sparse.csr_array(self.name_dictionary.maximum(self.text_dictionary))
 
     @property
     def assumed_trust(self) -> float:
@@ -41,8 +35,7 @@ class PairClues:
         return PairClues(
             self.matches.reversed(),
             self.names.select(["target", "source", "weight"]).rename_columns(NO_NAMES.names),
-            sparse.csr_array(self.name_dictionary.T),
-            sparse.csr_array(self.text_dictionary.T),
+            sparse.csr_array(self.dictionary.T),
             self.trust,
         )
 

@@ -101,6 +101,8 @@ FEATURES: dict[Callable[[Candidates], Values], int] = {
     usage.source_frequency: 0,
     usage.target_frequency: 0,
     usage.frequency_gap: 0,
+    usage.expected_target_uses: 0,
+    usage.expected_source_uses: 0,
     usage.target_rank: 0,
     usage.rank_gap: 0,
     usage.position_gap: -1,
@@ -127,9 +129,12 @@ FEATURES: dict[Callable[[Candidates], Values], int] = {
 
 
 def translation_rows(wikis: Wikis, pair: Pair, sources: Indices | None) -> Iterator[FeatureRows]:
+    """A title about another period is no candidate, and its share goes to "no counterpart"."""
+    ours, theirs = (wikis.lexicon(lang).numbers for lang in pair)
     for pairs in find_candidates(PairEvidence(wikis, *pair), sources):
         columns = {feature.__name__: feature(pairs) for feature in FEATURES}
-        yield FeatureRows.of(pairs.source, pairs.target, columns)
+        rows = FeatureRows.of(pairs.source, pairs.target, columns)
+        yield rows.where(~ours.exclude(pairs.source, theirs, pairs.target))
 
 
 # A small corpus often lacks the editor's title but has another that is as good.

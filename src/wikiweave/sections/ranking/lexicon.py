@@ -1,6 +1,5 @@
 """One wiki's section titles, as arrays."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +12,7 @@ from scipy import sparse
 
 from wikiweave.languages import title_key
 from wikiweave.sections.evidence.terms import document_counts, title_terms
+from wikiweave.sections.ranking.periods import TitleNumbers
 from wikiweave.sections.roles import ROLES, roles_from_titles
 from wikiweave.vectors.arrays import Vectors, unit_length, unit_rows
 from wikiweave.vectors.encoders import Encoder
@@ -24,7 +24,6 @@ TITLES_TO_TRUST_MEAN = 50
 SOURCE_COVERAGE = 0.75
 # A title of one article is rare, however small its wiki.
 MIN_COMMONEST = 100
-NO_NUMBERS = hash(())
 NEGLIGIBLE_ROLE = 0.05
 # So that a like difference in any of them is as unusual between counterparts.
 FORM_SCALES = {
@@ -71,9 +70,8 @@ class Lexicon:
         return np.array([romanise(key) for key in self.keys], dtype=object)
 
     @cached_property
-    def numbers(self) -> NDArray[np.int64]:
-        """Equal for titles that hold the same numbers."""
-        return np.array([hash(tuple(re.findall(r"\d+", title))) for title in self.romanised])
+    def numbers(self) -> TitleNumbers:
+        return TitleNumbers(self.titles)
 
     @cached_property
     def terms(self) -> sparse.csr_array:
@@ -133,6 +131,12 @@ class Lexicon:
         most = self.articles.max(initial=MIN_COMMONEST)
         counts = np.maximum(self.articles, self.articles.min(initial=most, where=self.articles > 0))
         return np.asarray(np.log(counts / most), np.float32)
+
+    @cached_property
+    def log_uses(self) -> float:
+        """Of all its titles together. NaN without a corpus."""
+        has_corpus = np.isfinite(self.position).any()
+        return float(np.log(self.articles.sum())) if has_corpus else np.nan
 
     @cached_property
     def log_rank(self) -> Floats:

@@ -16,10 +16,10 @@ from wikiweave.vectors.groups import Floats
 # Several are trained from different starts and averaged, which is as one wider network.
 MEMBERS = 4
 UNITS = 32
-EPOCHS = 12
+EPOCHS = 16
 QUERIES_PER_BATCH = 128
 LEARNING_RATE = 0.008
-WEIGHT_DECAY = 0.15
+WEIGHT_DECAY = 0.08
 # Editors do not all choose the same of several right titles.
 EVENNESS = 0.2
 MOMENTA = 0.9, 0.999

@@ -104,7 +104,7 @@ def is_substring(pairs: TitlePairs) -> Values:
 
 
 def same_numbers(pairs: TitlePairs) -> Values:
-    numbers = pairs.evidence.lexicon.numbers
+    numbers = pairs.evidence.lexicon.numbers.codes
     return np.asarray(numbers[pairs.source] == numbers[pairs.target])
 
 
@@ -196,17 +196,17 @@ def synonym_rows(
 def filtered_synonym_rows(
     wikis: Wikis, pair: Pair, sources: Indices | None
 ) -> Iterator[FeatureRows]:
-    """Without the candidates that often share an article with the title, which synonyms do not.
+    """Without the candidates that name another period, or often share an article with the title.
 
     The trees learn this too weakly, as few of their labels come with a corpus.
     """
-    articles = wikis.lexicon(pair[0]).articles
+    articles, numbers = wikis.lexicon(pair[0]).articles, wikis.lexicon(pair[0]).numbers
     for rows in synonym_rows(wikis, pair, sources):
         together = rows.column(together_share.__name__)
         rarer = np.minimum(articles[rows.source], articles[rows.target])
         shared = (together * rarer).round()
         is_often = (together >= OFTEN_TOGETHER_SHARE) & (shared >= OFTEN_TOGETHER_ARTICLES)
-        yield rows.where(~is_often)
+        yield rows.where(~is_often & ~numbers.exclude(rows.source, numbers, rows.target))
 
 
 SYNONYMS = FeatureSet(by_name(FEATURES), filtered_synonym_rows)

@@ -3,6 +3,8 @@
 import numpy as np
 
 from wikiweave.sections.ranking.candidates import Candidates
+from wikiweave.sections.ranking.lexicon import Lexicon
+from wikiweave.vectors.arrays import Indices
 from wikiweave.vectors.groups import Values, share
 
 # Evidence from more articles than this is no surer.
@@ -58,6 +60,15 @@ def target_frequency(pairs: Candidates) -> Values:
 
 def frequency_gap(pairs: Candidates) -> Values:
     return np.asarray(target_frequency(pairs) - source_frequency(pairs))
+
+
+def expected_target_uses(pairs: Candidates) -> Values:
+    """Log of the uses that a counterpart would have. A much smaller wiki often has none."""
+    return _expected_uses(pairs.evidence.source, pairs.source, pairs.evidence.target)
+
+
+def expected_source_uses(pairs: Candidates) -> Values:
+    return _expected_uses(pairs.evidence.target, pairs.target, pairs.evidence.source)
 
 
 def target_rank(pairs: Candidates) -> Values:
@@ -159,6 +170,11 @@ def matched_behind_targets_best(pairs: Candidates) -> Values:
 def position_gap_together(pairs: Candidates) -> Values:
     """As `position_gap`, within the articles that have both titles."""
     return pairs.together.of(pairs.together.counts["position_gap"], np.nan)
+
+
+def _expected_uses(own: Lexicon, rows: Indices, other: Lexicon) -> Values:
+    logs = np.log(np.maximum(own.articles[rows], 1)) + other.log_uses - own.log_uses
+    return np.asarray(np.minimum(logs, np.log(ENOUGH_ARTICLES)))
 
 
 def _gap(pairs: Candidates, measure: str) -> Values:

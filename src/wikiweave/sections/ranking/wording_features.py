@@ -7,7 +7,6 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from wikiweave.sections.ranking.candidates import Candidates
-from wikiweave.sections.ranking.lexicon import NO_NUMBERS
 from wikiweave.vectors.groups import Values
 
 
@@ -93,13 +92,13 @@ def word_similarity(pairs: Candidates) -> Values:
 def same_numbers(pairs: Candidates) -> Values:
     """The vectors of `1990s` and `1980s` are nearly equal."""
     source, target = pairs.evidence.source.numbers, pairs.evidence.target.numbers
-    return np.asarray(source[pairs.source] == target[pairs.target])
+    return np.asarray(source.codes[pairs.source] == target.codes[pairs.target])
 
 
 def different_numbers(pairs: Candidates) -> Values:
     """Both have numbers, but not the same: each is about a period of its own."""
     source, target = pairs.evidence.source.numbers, pairs.evidence.target.numbers
-    both = (source != NO_NUMBERS)[pairs.source] & (target != NO_NUMBERS)[pairs.target]
+    both = source.has_any[pairs.source] & target.has_any[pairs.target]
     return np.asarray(both & ~same_numbers(pairs))
 
 
