@@ -7,10 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
+import wikiweave
 from wikiweave.corpus.articles.outline import Outline
 from wikiweave.corpus.articles.stored import StoredArticles
 from wikiweave.corpus.articles.version import ArticleVersion
+from wikiweave.sections.advice.advisor import Advisor
 from wikiweave.sections.matching.evidence import TitleSimilarity
+from wikiweave.workspace.folder import open_workspace
+
+LABELS = Path(__file__).with_name("matched_sections")
+LINKED_WIKIS = ("de", "en", "es", "fr", "it"), ("csb", "fur", "ltg", "tn")
+CORPUS_OF_SPLIT = {"train": "slice", "test": "slice", "small": "linked", "further": "linked"}
+TRAINING_SPLITS = ("train", "small")
 
 Links = set[tuple[int, int]]
 """The places of two top sections. A link to a subsection counts for the section that holds it."""
@@ -18,10 +26,15 @@ Links = set[tuple[int, int]]
 
 @dataclass(frozen=True)
 class MatchedPair:
+    concept: str
     source: ArticleVersion
     target: ArticleVersion
     sure: Links
     possible: Links
+
+    @property
+    def versions(self) -> tuple[ArticleVersion, ArticleVersion]:
+        return self.source, self.target
 
     def counts(self, found: Links) -> list[int]:
         """Links found, those that are sure, those at least possible, and all sure links."""
@@ -29,8 +42,19 @@ class MatchedPair:
         return [len(found), len(found & self.sure), len(acceptable), len(self.sure)]
 
 
+def advisor_for(split: str, data: Path, work: Path, encoder: str | None) -> Advisor:
+    """On the corpus that a split's articles are in, which is built in `work` if need be."""
+    inputs, (large, small) = [data / "slice"], LINKED_WIKIS
+    if (corpus := CORPUS_OF_SPLIT[split]) == "linked":
+        inputs = [dump for lang in large for dump in data.glob(f"slice/{lang}wiki-*")]
+        inputs += [dump for lang in small for dump in data.glob(f"[ld]*/{lang}wiki-*.bz2")]
+        inputs.append(data / "linked" / "concepts.tsv.gz")
+    wikiweave.run(inputs, work / corpus, encoder=encoder)
+    return Advisor(open_workspace(work / corpus))
+
+
 def read_pairs(split: str, articles: StoredArticles) -> Iterator[MatchedPair]:
-    with Path(__file__).with_name("matched_sections").joinpath(f"{split}.tsv").open() as file:
+    with (LABELS / f"{split}.tsv").open() as file:
         for row in csv.DictReader(file, delimiter="\t", restval=""):
             titles = articles.titles_about(row["concept"])
             source, target = (
@@ -38,7 +62,7 @@ def read_pairs(split: str, articles: StoredArticles) -> Iterator[MatchedPair]:
                 for lang in (row["source_lang"], row["target_lang"])
             )
             sure, possible = (_links(row[kind], Outline(target)) for kind in ("sure", "possible"))
-            yield MatchedPair(source, target, sure, possible - sure)
+            yield MatchedPair(row["concept"], source, target, sure, possible - sure)
 
 
 def scores(counts: Sequence[Sequence[int]] | np.ndarray) -> tuple[float, float, float, float]:

@@ -1,4 +1,4 @@
-"""Matching and recommending on the slice, beside cxserver's rule and the paper's method."""
+"""Matching and recommending on real articles, beside cxserver's rule and the paper's method."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -7,9 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-import wikiweave
 from benchmarks.command import argument_parser, show_progress
-from benchmarks.matched_pairs import Links, MatchedPair, hidden, read_pairs, scores, without
+from benchmarks.matched_pairs import (
+    CORPUS_OF_SPLIT,
+    Links,
+    MatchedPair,
+    advisor_for,
+    hidden,
+    read_pairs,
+    scores,
+    without,
+)
 from benchmarks.resampling import interval, resamples
 from wikiweave.cli.printing import print_table
 from wikiweave.corpus.articles.outline import Outline
@@ -17,11 +25,11 @@ from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.languages import title_key
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
+from wikiweave.sections.advice.comparison import comparison_of
 from wikiweave.sections.matching.evidence import SectionEvidence
 from wikiweave.sections.matching.matcher import Matching
 from wikiweave.sections.titles.answers import trusted
 from wikiweave.sections.titles.index import TitleIndex
-from wikiweave.workspace.folder import open_workspace
 
 TOP = 5
 REMOVALS_PER_ARTICLE = 3
@@ -40,9 +48,31 @@ def cxserver_rule(pair: MatchedPair, index: TitleIndex, *, every_candidate: bool
     return links
 
 
-def paired(pair: MatchedPair, advisor: Advisor, *, passages: bool = True) -> Matching:
-    readings = (advisor.encoder.encode(v, passages=passages) for v in (pair.source, pair.target))
-    return advisor.match(*readings)
+def paired(pair: MatchedPair, advisor: Advisor) -> Matching:
+    return advisor.match(*map(advisor.encoder.encode, pair.versions))
+
+
+def entries_of(pair: MatchedPair, matching: Matching, index: TitleIndex) -> Iterator[list[bool]]:
+    """For each entry of the comparison: is it right, and is it marked as certain?"""
+    result, source, target = comparison_of(matching, {}, index), *map(Outline, pair.versions)
+    for entry in result.present:
+        link = source.tops[entry.source_index], target.tops[entry.target_index]
+        yield [link in pair.sure | pair.possible, entry.certain]
+    for gap in result.missing:
+        yield [source.tops[gap.source_index] not in dict(pair.sure), gap.certain]
+
+
+def there_already(pair: MatchedPair, advisor: Advisor) -> Iterator[bool]:
+    """For each top recommendation that a labelled section is behind: has that a counterpart?"""
+    for own, other, links in (
+        (pair.target, pair.source, pair.sure),
+        (pair.source, pair.target, {link[::-1] for link in pair.sure}),
+    ):
+        outline, others = Outline(other), advisor.versions(own.title, own.lang).others
+        places = dict(zip(outline.headings, outline.tops, strict=True))
+        for section in advisor.recommend_for(own, others, top=TOP).sections:
+            if place := places.get(section.languages.get(other.lang, "")):
+                yield place in dict(links)
 
 
 def links_of(matching: Matching) -> Links:
@@ -90,7 +120,7 @@ def template_method(own: Outline, others: Sequence[ArticleVersion], index: Title
 
 def removals(pair: MatchedPair, advisor: Advisor) -> Iterator[list[bool]]:
     """Does each method name a section that was taken out? Last, whether that section had text."""
-    for version in (pair.source, pair.target):
+    for version in pair.versions:
         own, others, _ = advisor.versions(version.title, version.lang)
         whole = Outline(own)
         for top in random.Random(own.title).sample(whole.tops, REMOVALS_PER_ARTICLE):
@@ -107,19 +137,19 @@ def removals(pair: MatchedPair, advisor: Advisor) -> Iterator[list[bool]]:
 
 
 def print_matching(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
-    counts, untitled = {}, []
+    counts, untitled, entries = {}, [], []
     with progress("Matching", len(pairs)) as advance:
         for pair in pairs:
             matching = paired(pair, advisor)
             found = {
                 "wikiweave": links_of(matching),
-                "without passages": links_of(paired(pair, advisor, passages=False)),
                 "cxserver's rule": cxserver_rule(pair, advisor.titles, every_candidate=False),
                 "the same, on the top 5": cxserver_rule(pair, advisor.titles, every_candidate=True),
             }
             for name, links in found.items():
                 counts.setdefault(name, []).append(pair.counts(links))
             untitled += by_content_alone(pair, matching.evidence, advisor)
+            entries += entries_of(pair, matching, advisor.titles)
             advance(1)
     rows = []
     for name, counted in counts.items():
@@ -129,6 +159,15 @@ def print_matching(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
     print(f"{len(pairs)} article pairs, {sum(len(pair.sure) for pair in pairs)} sure links")
     print_table(
         ("matcher", "precision", "recall", "F1", "95% interval", "F1, sure links only"), rows
+    )
+    is_right, is_certain = np.transpose(entries)
+    print(f"\n{len(entries)} entries of `compare`")
+    print_table(
+        ("entries", "share", "right"),
+        [
+            (name, float(chosen.mean()), float(is_right[chosen].mean()))
+            for name, chosen in (("certain", is_certain), ("not certain", ~is_certain))
+        ],
     )
     every = np.array(untitled, float)
     print("\nWith the target's headings hidden")
@@ -142,11 +181,13 @@ def print_matching(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
 
 
 def print_recommending(pairs: Sequence[MatchedPair], advisor: Advisor) -> None:
-    by_pair = []
+    by_pair, are_there = [], []
     with progress("Recommending", len(pairs)) as advance:
         for pair in pairs:
             by_pair.append(list(removals(pair, advisor)))
+            are_there += there_already(pair, advisor)
             advance(1)
+    print(f"\nOf {len(are_there)} labelled recommendations, {sum(are_there)} are there already")
     found = np.array(by_pair, float)
     with_text = found[found[..., -1] > 0]
     resampled = np.array([found[drawn].mean(axis=(0, 1)) for drawn in resamples(len(pairs))])
@@ -172,12 +213,11 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--work", type=Path, default=Path("build/section-matching"))
     parser.add_argument("--encoder", help="by default LaBSE")
-    parser.add_argument("--split", choices=["test", "train"], default="test")
+    parser.add_argument("--split", choices=CORPUS_OF_SPLIT, default="further")
     parser.add_argument("--only", choices=["matching", "recommending"])
     arguments = parser.parse_args()
     show_progress()
-    wikiweave.run(arguments.data / "slice", arguments.work, encoder=arguments.encoder)
-    advisor = Advisor(open_workspace(arguments.work))
+    advisor = advisor_for(arguments.split, arguments.data, arguments.work, arguments.encoder)
     pairs = list(read_pairs(arguments.split, advisor.stored))
     if arguments.only != "recommending":
         print_matching(pairs, advisor)

@@ -37,12 +37,12 @@ def cases(advisor: Advisor, lang: str, title: str) -> Iterator[np.ndarray]:
     """For each system, the concepts that are right, that are listed and that were hidden."""
     own, others, _ = advisor.versions(title, lang)
     whole, wiki = Outline(own), WikiTitles.of(advisor.ws, lang)
-    linked = advisor.encoder.encode(own, passages=False).content.concepts
-    readings = [advisor.encoder.encode(other, passages=False) for other in others]
+    linked = advisor.encoder.encode(own).content.concepts_in
+    readings = [advisor.encoder.encode(other) for other in others]
     for top in whole.tops:
         family, cut = whole.subtree(top), without(own, whole.subtree(top))
-        elsewhere = {c for place, found in enumerate(linked) if place not in family for c in found}
-        if not (hidden := {c for place in family for c in linked[place]} - elsewhere):
+        elsewhere = {*linked(range(family.start)), *linked(range(family.stop, len(own.sections)))}
+        if not (hidden := {*linked(family)} - elsewhere):
             continue
         ours = [
             listed.concept
@@ -50,7 +50,7 @@ def cases(advisor: Advisor, lang: str, title: str) -> Iterator[np.ndarray]:
             if title_key(section.title) == title_key(whole.heading(top))
             for listed in section.concepts
         ]
-        unlinked = UnlinkedConcepts(advisor.encoder.encode(cut, passages=False), readings, wiki)
+        unlinked = UnlinkedConcepts(advisor.encoder.encode(cut), readings, wiki)
         anywhere = [c for c, _ in unlinked.versions.most_common() if c in unlinked.titles]
         lists = ours, anywhere[: len(ours)]
         yield np.array([[len(hidden & set(c)), len(c), len(hidden)] for c in lists])

@@ -1,23 +1,19 @@
-"""Train the bundled section matcher for the encoder that aligned a workspace of the slice."""
+"""Train the bundled section matcher for one encoder."""
 
-import argparse
 import random
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
-from benchmarks.command import show_progress
-from benchmarks.matched_pairs import Links, MatchedPair, hidden, read_pairs, without
+from benchmarks.matched_pairs import Links, MatchedPair, hidden, without
+from scripts.labelled_articles import TrainingSplit, training_splits
 from wikiweave.corpus.articles.outline import Outline
 from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.wikitext.sections import Section
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
-from wikiweave.sections.matching.content import PASSAGE_BYTES, Content
 from wikiweave.sections.matching.encoding import EncodedArticle
 from wikiweave.sections.matching.evidence import SectionEvidence
 from wikiweave.sections.matching.features import FEATURES, section_rows
@@ -25,10 +21,11 @@ from wikiweave.sections.matching.matcher import STARTING_LOG_ODDS, matcher_file
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.trees.model import Trees
 from wikiweave.trees.training import TrainingRows, train_trees
-from wikiweave.workspace.folder import open_workspace
 
 ALTERED_WEIGHT = 0.4
 RECOGNISABLE_CHARACTERS = 200
+SHORTENED_CHARACTERS = 240
+TREES = 300
 Decoys = dict[str, list[Section]]
 Examples = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -51,24 +48,22 @@ def examples_of(
         replace(whole.titles, same_role=whole.titles.same_role * np.nan),
     ):
         yield _examples(replace(whole, titles=titles), truth, ALTERED_WEIGHT)
-    yield examples(
-        replace(source, content=replace(source.content, passage_vectors=None)), target, truth
-    )
-    for shorten in (lambda version: version, _shortened):
-        ours, theirs = shorten(pair.source), shorten(pair.target)
+    ours, theirs = pair.source, pair.target
+    if is_short := seed % 2:
+        ours, theirs = _shortened(ours), _shortened(theirs)
         source, target = read(ours), read(theirs)
-        yield examples(source, read(_oddly_titled(theirs, advisor, rng)), truth)
-        merged, starts = _merged(source, advisor.titles, rng)
-        yield examples(merged, target, np.maximum.reduceat(truth, starts))
-        decoyed, is_own = _with_decoys(theirs, decoys, rng)
-        yield examples(source, read(shorten(decoyed)), truth * is_own)
-        (ours, rows), (theirs, columns) = _partial(ours, rng), _partial(theirs, rng)
-        yield examples(read(ours), read(theirs), truth[np.ix_(rows, columns)])
+    yield examples(source, read(_oddly_titled(theirs, advisor, rng)), truth)
+    merged, starts = _merged(ours, advisor.titles, rng)
+    yield examples(read(merged), target, np.maximum.reduceat(truth, starts))
+    decoyed, is_own = _with_decoys(theirs, decoys, rng)
+    yield examples(source, read(_shortened(decoyed) if is_short else decoyed), truth * is_own)
+    (ours, rows), (theirs, columns) = _partial(ours, rng), _partial(theirs, rng)
+    yield examples(read(ours), read(theirs), truth[np.ix_(rows, columns)])
 
 
 def decoys_of(pairs: Sequence[MatchedPair]) -> Decoys:
     decoys: Decoys = {}
-    for version in (version for pair in pairs for version in (pair.source, pair.target)):
+    for version in (version for pair in pairs for version in pair.versions):
         decoys.setdefault(version.lang, []).extend(s for s in version.sections[1:] if s.text)
     return decoys
 
@@ -76,9 +71,8 @@ def decoys_of(pairs: Sequence[MatchedPair]) -> Decoys:
 def fit(found: list[Examples]) -> Trees:
     rows, truths, weights = map(np.concatenate, zip(*found, strict=True))
     start = np.full(len(rows), STARTING_LOG_ODDS)
-    return train_trees(
-        TrainingRows(features=FEATURES, rows=rows, is_right=truths, weights=weights, start=start)
-    )
+    data = TrainingRows(features=FEATURES, rows=rows, is_right=truths, weights=weights, start=start)
+    return train_trees(data, TREES, max_bin=64, colsample_bytree=0.4)
 
 
 def _examples(evidence: SectionEvidence, truth: np.ndarray, weight: float) -> Examples:
@@ -99,34 +93,25 @@ def _oddly_titled(version: ArticleVersion, advisor: Advisor, rng: random.Random)
 
 
 def _merged(
-    article: EncodedArticle, index: TitleIndex, rng: random.Random
-) -> tuple[EncodedArticle, list[int]]:
+    version: ArticleVersion, index: TitleIndex, rng: random.Random
+) -> tuple[ArticleVersion, list[int]]:
     """Without subheadings, and with some sections run together, which the other article splits."""
-    outline, content, sections = article.outline, article.content, article.outline.version.sections
+    outline, sections = Outline(version), version.sections
     starts = [
         row
         for row, top in enumerate(outline.tops)
         if row == 0 or index.role(outline.lang, outline.heading(top)) or rng.random() > 0.25
     ]
     places = [0, *(outline.tops[row] for row in starts)]
-    groups = [slice(*bounds) for bounds in pairwise([*places, len(sections)])]
     joined = [
-        replace(sections[group.start], text="\n".join(s.text for s in sections[group]))
-        for group in groups
+        replace(
+            sections[start],
+            text="\n".join(section.text for section in sections[start:end]),
+            links=[link for section in sections[start:end] for link in section.links],
+        )
+        for start, end in pairwise([*places, len(sections)])
     ]
-    terms = (
-        [sum(counts[group], Counter[str]()) for group in groups]
-        for counts in (content.stems, content.numbers, content.concepts)
-    )
-    passage_vectors = (
-        None
-        if content.passage_vectors is None
-        else np.add.reduceat(content.passage_vectors, places)
-    )
-    flat = Outline(replace(outline.version, sections=joined))
-    return EncodedArticle(
-        flat, Content(*terms, passage_vectors), article.title_vectors[places]
-    ), starts
+    return replace(version, sections=joined), starts
 
 
 def _with_decoys(
@@ -142,8 +127,9 @@ def _with_decoys(
 
 
 def _shortened(version: ArticleVersion) -> ArticleVersion:
+    end = SHORTENED_CHARACTERS
     sections = [
-        replace(s, text=s.text[:PASSAGE_BYTES], links=[k for k in s.links if k.end < PASSAGE_BYTES])
+        replace(s, text=s.text[:end], links=[link for link in s.links if link.end < end])
         for s in version.sections
     ]
     return replace(version, sections=sections)
@@ -157,18 +143,19 @@ def _partial(version: ArticleVersion, rng: random.Random) -> tuple[ArticleVersio
     return without(version, dropped), kept
 
 
+def examples_by_pair(splits: Sequence[TrainingSplit]) -> Iterator[list[Examples]]:
+    with progress("Reading the pairs", sum(len(split.pairs) for split in splits)) as advance:
+        for split in splits:
+            decoys = decoys_of(split.pairs)
+            for seed, pair in enumerate(split.pairs):
+                yield list(examples_of(pair, split.advisor, decoys, seed))
+                advance(1)
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workspace", type=Path)
-    advisor = Advisor(open_workspace(parser.parse_args().workspace))
-    show_progress()
-    pairs, found = list(read_pairs("train", advisor.stored)), []
-    decoys = decoys_of(pairs)
-    with progress("EncodedArticle the pairs", len(pairs)) as advance:
-        for seed, pair in enumerate(pairs):
-            found += examples_of(pair, advisor, decoys, seed)
-            advance(1)
-    fit(found).save(matcher_file(advisor.encoder.encoder.name))
+    _, splits = training_splits(__doc__)
+    found = [examples for of_pair in examples_by_pair(splits) for examples in of_pair]
+    fit(found).save(matcher_file(splits[0].advisor.encoder.encoder.name))
 
 
 if __name__ == "__main__":

@@ -93,6 +93,12 @@ from .sections.titles.lookup import find_synonyms as find_synonyms
 from .sections.titles.lookup import lookup_titles as lookup_titles
 from .sections.titles.lookup import section_roles as section_roles
 from .sections.titles.title_roles import Appendix as Appendix
+from .sections.worklist.commands import section_worklist as section_worklist
+from .sections.worklist.commands import unwritten_subjects as unwritten_subjects
+from .sections.worklist.entries import SourceVersion as SourceVersion
+from .sections.worklist.entries import WantedSection as WantedSection
+from .sections.worklist.entries import WorklistEntry as WorklistEntry
+from .sections.worklist.subjects import UnwrittenSubject as UnwrittenSubject
 from .tasks.comparison import Cell as Cell
 from .tasks.comparison import StudyTable as StudyTable
 from .tasks.estimates import Difference as Difference

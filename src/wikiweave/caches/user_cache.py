@@ -14,8 +14,9 @@ from wikiweave.caches.items import (
     whole_tree,
 )
 from wikiweave.storage import UNFINISHED
+from wikiweave.vectors.token_vectors import TABLE, TOKENIZER
 
-USER_KINDS = ("vectors", "articles", "anchors", "tasks", "senses")
+USER_KINDS = ("vectors", "articles", "anchors", "worklists", "tasks", "senses")
 
 
 def user_items(cache: Path) -> Iterator[Item]:
@@ -24,6 +25,9 @@ def user_items(cache: Path) -> Iterator[Item]:
     for folder in matching(cache / "anchors-1", f"*/*/{FINGERPRINT}"):
         if files := table_files(folder):
             yield Item("anchors", folder.parent.name, folder, files, reads_count=True)
+    for folder in matching(cache / "worklists-1", f"*/{FINGERPRINT}"):
+        if files := table_files(folder):
+            yield Item("worklists", folder.parent.name, folder, files, reads_count=True)
     for folder in matching(cache / "tasks-1", f"{FINGERPRINT}/"):
         name = next((path.name for path in matching(folder, "[!.]*")), "partly unpacked")
         yield UnpackedArchive("tasks", name, folder, list(whole_tree(folder)), reads_count=True)
@@ -38,7 +42,7 @@ def _vectors(folder: Path) -> Iterator[Item]:
         with suppress(FileNotFoundError):
             # A model folder's identity ends in a digest of its files.
             name = re.sub(f"@{FINGERPRINT}$", "", note.read_text("utf-8", "replace")) or name
-        files = [database, database.with_suffix(".sqlite-journal"), note]
+        files = [database, *map(database.with_suffix, (".sqlite-journal", TABLE, TOKENIZER)), note]
         yield Item("vectors", name, database, files)
 
 

@@ -17,6 +17,7 @@ def compare(
     source: Annotated[str, Parameter(name="--from")],
     target: Annotated[str, Parameter(name="--to")],
     workspace: WorkspaceFlag,
+    new: bool = False,
     live: LiveFlag = False,
     api_url: ApiUrlFlag = None,
     contact: ContactFlag = None,
@@ -32,11 +33,18 @@ def compare(
         The wiki to take sections from.
     target
         The wiki to look for them in.
+    new
+        Also print the sentences of the present sections that the target does not say.
     """
     result = wikiweave.compare_sections(
         article, source, target, workspace, live=live, api_url=api_url, contact=contact
     )
-    print_json(result) if as_json else _print_comparison(result)
+    if as_json:
+        print_json(result)
+        return
+    _print_comparison(result)
+    for heading, sentences in {s.source: s.new for s in result.present if new and s.new}.items():
+        print(f"\nNew in {heading}:", *sentences, sep="\n  ")
 
 
 def recommend(
@@ -46,7 +54,7 @@ def recommend(
     lang: str,
     workspace: WorkspaceFlag,
     source: Annotated[str | None, Parameter(name="--from")] = None,
-    top: int = 10,
+    top: int | None = None,
     wikitext: bool = False,
     live: LiveFlag = False,
     api_url: ApiUrlFlag = None,
@@ -65,7 +73,7 @@ def recommend(
     source
         The wiki whose title you gave, if it is another.
     top
-        How many sections to list.
+        How many sections to list. By default 10, or all for a new article.
     wikitext
         Print the sections as a skeleton to fill in.
     """
@@ -79,6 +87,14 @@ def recommend(
         api_url=api_url,
         contact=contact,
     )
+    if result.exists and not result.is_read:
+        log.warning(
+            "%s:%s exists, but the workspace lacks it, so this is a whole outline. Try --live.",
+            result.lang,
+            result.article,
+        )
+    if result.more:
+        log.info("%d more sections are not shown. Raise --top to see them.", result.more)
     if as_json:
         print_json(result)
     elif wikitext:
@@ -92,13 +108,15 @@ def _print_comparison(result: "wikiweave.Comparison") -> None:
     if result.present:
         print()
         print_table(
-            ("present", "as", "probability"),
+            ("present", "as", "probability", "certain", "new sentences"),
             (
                 (
                     s.source + (f" › {s.source_part}" if s.source_part else ""),
                     f"{result.target_sections[s.target_index].heading} › " * s.in_subsection
                     + s.target,
                     s.probability,
+                    _certainty(s.certain),
+                    len(s.new),
                 )
                 for s in result.present
             ),
@@ -108,9 +126,15 @@ def _print_comparison(result: "wikiweave.Comparison") -> None:
         print("Nothing is missing.")
         return
     print_table(
-        ("missing", "call it", "probability", "after"),
+        ("missing", "certain", "call it", "probability", "after"),
         (
-            (s.source, s.suggestion or "(no known title)", s.probability, _place(s.after))
+            (
+                s.source,
+                _certainty(s.certain),
+                s.suggestion or "(no known title)",
+                s.probability,
+                _place(s.after),
+            )
             for s in result.missing
         ),
     )
@@ -138,6 +162,8 @@ def _print_recommendation(result: "wikiweave.Recommendation") -> None:
         print(f"  {section.title}: {'; '.join(concept.title for concept in section.concepts)}")
     _print_headings(f"Also missing, with no known title in {result.lang}:", result.unnamed)
     _print_headings("Perhaps there under a similar title:", result.perhaps_there)
+    if result.unreachable:
+        print(f"\nCould not be reached: {', '.join(result.unreachable)}")
 
 
 def _print_headings(caption: str, by_language: dict[str, list[str]]) -> None:
@@ -151,6 +177,10 @@ def _with_parent(section: "wikiweave.RecommendedSection") -> str:
 
 def _evidence(section: "wikiweave.RecommendedSection") -> str:
     return "; ".join([f"{k}: {title}" for k, title in section.languages.items()] or section.similar)
+
+
+def _certainty(is_certain: bool) -> str:
+    return "yes" if is_certain else "no: check it"
 
 
 def _place(after: str | None) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 import wikiweave
-from wikiweave.cli import advice, builds
+from wikiweave.cli import advice, builds, worklist
 from wikiweave.cli.options import (
     EncoderFlag,
     EngineFlag,
@@ -31,6 +31,7 @@ from wikiweave.errors import InputError
 app = App(name="sections", help="Align section titles across languages.")
 app.command(advice.compare)
 app.command(advice.recommend)
+app.command(worklist.worklist)
 app.command(builds.diff)
 
 TopFlag = Annotated[int, Parameter(help="How many candidates to list. The best 20 are kept.")]

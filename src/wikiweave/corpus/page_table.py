@@ -23,7 +23,8 @@ from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
 from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, Tally
 
-CHARACTERS_PER_BATCH = 8 << 20
+# A batch is a group of rows, all of which is read to find one article.
+CHARACTERS_PER_BATCH = 2 << 20
 # This is fixed, so that a run can be resumed with another --jobs.
 PLANNED_WORKERS = 8
 
@@ -59,6 +60,7 @@ SCHEMA = pa.schema(
         "redirect": pa.string(),
         "concept": pa.string(),
         "disambiguation": pa.bool_(),
+        "categories": pa.list_(pa.string()),
         "sections": pa.list_(_SECTION),
         "links": pa.list_(_LINK),
     }
@@ -129,6 +131,7 @@ def _batch(pages: Sequence[Page], first_page: int) -> pa.RecordBatch:
         [page.redirect for page in pages],
         [page.concept for page in pages],
         [page.is_disambiguation for page in pages],
+        [page.categories for page in pages],
         [list(_section_rows(page)) for page in pages],
         [
             [

@@ -85,7 +85,8 @@ def parse_wikitext(
     # MediaWiki does the same to a page when it is saved.
     saved = unicodedata.normalize("NFC", CONTROL_CHARACTERS.sub("", wikitext))
     page_title = normalise_title(CONTROL_CHARACTERS.sub("", title), site)
-    return Article(site.lang, page_title, *parser.parse(saved, page_title))
+    parsed = parser.parse(saved, page_title)
+    return Article(site.lang, page_title, parsed.sections, parsed.is_disambiguation)
 
 
 def parse_dump(

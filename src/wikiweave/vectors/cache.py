@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
@@ -10,11 +11,16 @@ from wikiweave.storage import cache_folder, fingerprint
 from wikiweave.vectors.arrays import Vectors
 
 
+def cache_path(model_identity: str) -> Path:
+    """Where a model's files are, without their endings."""
+    return cache_folder() / "vectors-1" / fingerprint(model_identity)
+
+
 class VectorCache:
     """One SQLite file per model. Half precision is plenty for cosines."""
 
     def __init__(self, model_identity: str) -> None:
-        path = cache_folder() / "vectors-1" / f"{fingerprint(model_identity)}.sqlite"
+        path = cache_path(model_identity).with_suffix(".sqlite")
         path.parent.mkdir(parents=True, exist_ok=True)
         self._database = sqlite3.connect(path, timeout=120)
         self._database.execute(

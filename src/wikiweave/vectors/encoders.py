@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,9 +12,10 @@ import numpy as np
 from wikiweave.errors import has_extra, install_command
 from wikiweave.progress import log, progress
 from wikiweave.vectors.arrays import Vectors, unit_length
-from wikiweave.vectors.cache import VectorCache
+from wikiweave.vectors.cache import VectorCache, cache_path
 from wikiweave.vectors.models import LABSE, loading, model_identity, model_location
 from wikiweave.vectors.spelling import spelling_vectors
+from wikiweave.vectors.token_vectors import TokenVectors, are_stored, store_token_vectors
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
@@ -24,6 +25,7 @@ MAX_TOKENS = 64
 TEXTS_PER_SAVE = 512
 # Threads cannot share a tokeniser.
 _ONE_AT_A_TIME = threading.Lock()
+_opened_token_vectors = lru_cache(1)(TokenVectors)
 
 
 class Encoder:
@@ -55,6 +57,24 @@ class Encoder:
         self.prepare(texts, kind)
         with closing(VectorCache(self.identity)) as cache:
             return cache.get(texts)
+
+    def token_vectors(self) -> TokenVectors | None:
+        """None for `none`. They are copied from the model once, into the cache."""
+        if self.name == NO_ENCODER:
+            return None
+        if not are_stored(path := cache_path(self.identity)):
+            with _ONE_AT_A_TIME, closing(VectorCache(self.identity)):
+                model = self._model
+                weights = model.transformers_model.get_input_embeddings().weight.detach()
+                tokenizer = model.tokenizer.backend_tokenizer
+                store_token_vectors(path, weights.float().cpu().numpy(), tokenizer)
+        return _opened_token_vectors(path)
+
+    def load(self) -> None:
+        """Now, so that the first text that the cache lacks need not wait for it."""
+        if self.name != NO_ENCODER:
+            with _ONE_AT_A_TIME:
+                self._run_model(["a"])
 
     def release(self) -> None:
         """Give back the model's memory."""

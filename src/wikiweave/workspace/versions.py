@@ -7,7 +7,7 @@ forgotten.
 
 STAGE_VERSIONS = {
     # Reading dumps and concept tables
-    "pages": 2,
+    "pages": 3,
     "sitelinks": 1,
     "page_list": 1,
     "redirects": 1,
@@ -63,7 +63,9 @@ STAGE_VERSIONS = {
     # Kept outside the workspace
     "anchor_concepts": 1,
     "anchor_usage": 1,
-    "section_corpus": 1,
+    "section_corpus": 2,
+    # It covers the bundled matchers and the recommender too.
+    "worklist": 1,
 }
 UNVERSIONED = 1
 """For a table of users' own data, which is never stale, and for scratch tables."""

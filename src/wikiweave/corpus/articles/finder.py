@@ -22,7 +22,7 @@ _ADDRESS = re.compile(r"https?://[^/]+/wiki/([^#?]+)")
 
 class ArticleVersions(NamedTuple):
     own: ArticleVersion
-    """Empty if it is yet to be written."""
+    """Empty if it was not found."""
     others: list[ArticleVersion]
     unreachable: list[str]
 
@@ -48,17 +48,14 @@ class ArticleFinder:
                 except NetworkError as error:
                     log.warning("Going on without %s. %s", code, error)
                     unreachable.append(code)
-        own = own or ArticleVersion.unwritten(lang, self._title_for(named, lang, article))
-        return ArticleVersions(own, others, unreachable)
+        return ArticleVersions(own or self._unread(named, lang, article), others, unreachable)
 
-    def _title_for(self, version: ArticleVersion, lang: str, asked: str) -> str:
-        """The title for an article that the wiki seems to lack."""
+    def _unread(self, version: ArticleVersion, lang: str, asked: str) -> ArticleVersion:
+        """An article that was not found. The concept table may know that a dump lacks it."""
         concepts = WikiTitles.of(self._ws, version.lang).concepts_of([version.title])
         for title in WikiTitles.of(self._ws, lang).titles_of(concepts.values()).values():
-            if self.source is self.stored:
-                log.warning("%s:%s has a concept, but is not in the dump. Try --live.", lang, title)
-            return title
-        return normalise_title(asked, site_for(lang))
+            return ArticleVersion.unread(lang, title, exists=self.source is self.stored)
+        return ArticleVersion.unread(lang, normalise_title(asked, site_for(lang)))
 
     def _named(self, article: str, lang: str, named_in: str | None) -> ArticleVersion:
         if found := self.source.find(named_in or lang, [article]):

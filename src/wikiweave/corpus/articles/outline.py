@@ -54,6 +54,10 @@ class Outline:
         """The section and its subsections."""
         return range(place, self.ends[place])
 
+    def text(self, place: int) -> str:
+        """The section's, with its subsections'."""
+        return "\n".join(filter(None, (self.version.sections[p].text for p in self.subtree(place))))
+
     @cached_property
     def contains(self) -> NDArray[np.float32]:
         """1 where the row's section is the column's, or holds it."""

@@ -1,11 +1,13 @@
 """The articles in a workspace, by title."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from cachetools import LRUCache
 
 from wikiweave.corpus.articles.search import TitleSearch
 from wikiweave.corpus.articles.version import ArticleVersion
@@ -27,13 +29,25 @@ class StoredArticles:
         self._search = lru_cache(LANGUAGES_IN_MEMORY)(
             lambda lang: TitleSearch(self._listed(lang)["title"])
         )
-        self._version = lru_cache(ARTICLES_IN_MEMORY)(self._read_version)
+        self._kept = LRUCache[tuple[str, int], ArticleVersion](ARTICLES_IN_MEMORY)
+        self._lock = threading.Lock()
 
     def find(self, lang: str, titles: Sequence[str]) -> dict[str, ArticleVersion]:
         if lang not in self._ws.languages:
             return {}
-        rows = {title: self._row(lang, title) for title in titles}
-        return {title: self._version(lang, **row) for title, row in rows.items() if row}
+        rows = {title: row for title in titles if (row := self._row(lang, title))}
+        concepts = {row["page"]: row["concept"] for row in rows.values()}
+        with self._lock:
+            found = {page: kept for page in concepts if (kept := self._kept.get((lang, page)))}
+        found |= self._read(lang, {page: c for page, c in concepts.items() if page not in found})
+        with self._lock:
+            self._kept.update({(lang, page): version for page, version in found.items()})
+        return {title: found[row["page"]] for title, row in rows.items()}
+
+    def title_of(self, lang: str, asked: str) -> str | None:
+        """Return the title of the article that `find` would."""
+        row = self._row(lang, asked)
+        return row["title"] if row else None
 
     def titles_about(self, concept: str) -> dict[str, str]:
         """Return the title of the concept's article in each language that has one."""
@@ -63,16 +77,19 @@ class StoredArticles:
     def _read_list(self, lang: str) -> pa.Table:
         return self._ws.table("articles", lang).read(["page", "title", "concept"])
 
-    def _read_version(
-        self, lang: str, page: int, title: str, concept: str | None
-    ) -> ArticleVersion:
-        # Pages are stored in order, so this reads one group of rows.
-        wanted, tables = pc.field("page") == page, page_tables(self._ws, lang)
-        (row,) = (r for t in tables for r in t.read(["sections", "links"], wanted).to_pylist())
+    def _read(self, lang: str, concepts: Mapping[int, str | None]) -> dict[int, ArticleVersion]:
+        """By page. Pages are stored in order, so only their groups of rows are read."""
+        if not concepts:
+            return {}
+        wanted, columns = pc.field("page").isin([*concepts]), ["page", "title", "sections", "links"]
+        rows = (r for t in page_tables(self._ws, lang) for r in t.read(columns, wanted).to_pylist())
+        return {row["page"]: self._version(lang, row, concepts[row["page"]]) for row in rows}
+
+    def _version(self, lang: str, row: Mapping[str, Any], concept: str | None) -> ArticleVersion:
         sections = [Section(s["level"], s["heading"], s["text"]) for s in row["sections"]]
         for link in row["links"]:
             sections[link["section"]].links.append(Link(*(link[name] for name in Link._fields)))
         sizes = [Size(s["source_bytes"], s["source_characters"]) for s in row["sections"]]
         titles = self.titles_about(concept) if concept else {}
         titles.pop(lang, None)
-        return ArticleVersion(lang, title, sections, sizes, titles)
+        return ArticleVersion(lang, row["title"], sections, sizes, titles)

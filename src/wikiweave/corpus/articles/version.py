@@ -18,10 +18,12 @@ class ArticleVersion:
     others: Mapping[str, str]
     """The titles of the other versions, by language."""
     exists: bool = True
+    is_read: bool = True
+    """False if it is yet to be written, or if only its title is known."""
 
     @classmethod
-    def unwritten(cls, lang: str, title: str) -> "ArticleVersion":
-        return cls(lang, title, [Section(0, "")], [Size(0, 0)], {}, exists=False)
+    def unread(cls, lang: str, title: str, *, exists: bool = False) -> "ArticleVersion":
+        return cls(lang, title, [Section(0, "")], [Size(0, 0)], {}, exists, is_read=False)
 
 
 class ArticleSource(Protocol):

@@ -1,6 +1,7 @@
 """One line of an Enterprise HTML dump: a rendered article, and its redirects."""
 
 import re
+from urllib.parse import unquote
 
 import orjson
 from lxml import etree
@@ -87,7 +88,14 @@ def read_html(html: str, title: str, site: Site) -> ParsedPage:
         marked.append(closing)
 
     visit(root, on_one_line=False)
-    return ParsedPage(split_sections("".join(marked), targets), "PageProp/disambiguation" in html)
+    sections = split_sections("".join(marked), targets)
+    return ParsedPage(sections, "PageProp/disambiguation" in html, _categories(root, site))
+
+
+def _categories(root: etree._Element, site: Site) -> list[str]:
+    links = (link for link in root.iter("link") if link.get("rel") == "mw:PageProp/Category")
+    pages = (unquote(link.get("href", "").partition("#")[0]) for link in links)
+    return list(dict.fromkeys(normalise_title(page.partition(":")[2], site) for page in pages))
 
 
 def _is_hidden(element: etree._Element) -> bool:

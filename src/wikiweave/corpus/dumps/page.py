@@ -11,6 +11,7 @@ class Page:
     title: str
     sections: list[Section] = field(default_factory=list)
     is_disambiguation: bool = False
+    categories: list[str] = field(default_factory=list)
     redirect: str | None = None
     """The redirect's target. None for an article, and empty if the target is not an article."""
     concept: str | None = None

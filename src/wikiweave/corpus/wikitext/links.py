@@ -2,13 +2,15 @@
 
 import re
 
-from wikiweave.corpus.sites.site import FILE_NAMESPACE, Site
+from wikiweave.corpus.sites.site import CATEGORY_NAMESPACE, FILE_NAMESPACE, Site
 from wikiweave.corpus.sites.titles import (
     MAX_TITLE_BYTES,
     UNUSUAL_CHARACTERS,
     NoArticle,
     capitalise,
+    decode_entities,
     link_target,
+    normalise_title,
 )
 from wikiweave.corpus.wikitext.marks import ANCHOR, BLOCK, GAP, HEADING, ITEM, WRAP
 
@@ -25,6 +27,7 @@ _NEVER_IN_TARGET = r"\[\]{}<>|\x00-\x03\x05-\x1f"
 _LABEL = rf"(?:[^\[\]\n]++|{_BRACKET_PAIR}|{_LONE_BRACKET})++"
 # So short that it cannot exceed the limit in bytes.
 _PLAIN_TARGET = rf"[^{_NEVER_IN_TARGET}{GAP}{UNUSUAL_CHARACTERS}]{{1,{MAX_TITLE_BYTES // 4}}}+"
+_CATEGORY = re.compile(rf"[^{_NEVER_IN_TARGET}{GAP}]{{1,{MAX_TITLE_BYTES}}}+(?=\||\]\])")
 _BLANK = f" \t{GAP}{WRAP}"
 
 
@@ -38,20 +41,26 @@ class LinkReader:
         )
         self._prefix = re.compile(f"[{site.prefix}]+") if site.prefix else None
 
-    def remove_files(self, text: str) -> str:
-        """Return the text without pictures. This runs first, because captions contain links."""
+    def remove_files(self, text: str) -> tuple[str, list[str]]:
+        """Return the text without pictures, and the categories that the same search finds.
+
+        This runs first, because captions contain links.
+        """
         kept: list[str] = []
+        categories: dict[str, None] = {}
         copied = 0
         namespaces = self._site.namespaces
         for opener in _PREFIXED.finditer(text):
-            name = opener[1].replace("_", " ").strip().lower()
-            if namespaces.get(name) != FILE_NAMESPACE or opener.start() < copied:
+            namespace = namespaces.get(opener[1].replace("_", " ").strip().lower())
+            if namespace == CATEGORY_NAMESPACE and (name := _CATEGORY.match(text, opener.end())):
+                categories[normalise_title(decode_entities(name[0]), self._site)] = None
+            if namespace != FILE_NAMESPACE or opener.start() < copied:
                 continue
             if caption := _CAPTION.match(text, opener.end()):
                 kept += text[copied : opener.start()], GAP
                 copied = caption.end()
         kept.append(text[copied:])
-        return "".join(kept)
+        return "".join(kept), list(filter(None, categories))
 
     def mark_anchors(self, text: str, page_title: str) -> tuple[str, list[str]]:
         """Return the text with marks around each article link's anchor, and the targets."""

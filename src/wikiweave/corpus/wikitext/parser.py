@@ -18,6 +18,7 @@ from wikiweave.corpus.wikitext.variants import resolve_variants
 class ParsedPage(NamedTuple):
     sections: list[Section]
     is_disambiguation: bool
+    categories: list[str]
 
 
 class WikitextParser:
@@ -45,7 +46,7 @@ class WikitextParser:
         if self.site.has_variants:
             text = resolve_variants(text)
         text = remove_switches(remove_tables(remove_html(text)), self.site)
-        text = self._links.remove_files(mark_lines(text))
+        text, categories = self._links.remove_files(mark_lines(text))
         text, targets = self._links.mark_anchors(text, title)
         sections = split_sections(unwrap_external_links(remove_quotes(text)), targets)
-        return ParsedPage(sections, is_disambiguation)
+        return ParsedPage(sections, is_disambiguation, categories)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from wikiweave.corpus.articles.finder import ArticleFinder, ArticleVersions, title_in
 from wikiweave.corpus.articles.live import LiveArticles
+from wikiweave.corpus.articles.outline import Outline
 from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.errors import InputError, require_at_least
@@ -16,14 +17,15 @@ from wikiweave.sections.advice.gaps import gaps_of
 from wikiweave.sections.advice.recommendation import Recommendation, recommendation_of
 from wikiweave.sections.advice.similar import ArticleSample
 from wikiweave.sections.advice.subsections import flattened, has_subsections, subsection_gaps
+from wikiweave.sections.advice.topic_features import ArticleGaps
 from wikiweave.sections.matching.encoding import ArticleEncoder, EncodedArticle, too_long
 from wikiweave.sections.matching.evidence import SectionEvidence
 from wikiweave.sections.matching.matcher import Matching
+from wikiweave.sections.novelty.detector import new_sentences
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.workspace.folder import Workspace
+from wikiweave.workspace.pairs import Pair
 
-# Passages take seconds to encode, so only the fullest versions have theirs encoded.
-VERSIONS_WITH_PASSAGES = 2
 SAMPLES_IN_MEMORY = 16
 
 
@@ -34,7 +36,7 @@ class Advisor:
         self.ws, self.titles, self.finder = ws, TitleIndex(ws), ArticleFinder(ws, live)
         self.articles, self.stored = self.finder.source, self.finder.stored
         self.encoder = ArticleEncoder(self.titles)
-        self._sample = lru_cache(SAMPLES_IN_MEMORY)(
+        self.sample = lru_cache(SAMPLES_IN_MEMORY)(
             lambda lang: ArticleSample(ws.table("exemplars", lang))
         )
 
@@ -45,18 +47,19 @@ class Advisor:
             # Editors know their own wiki's title best.
             for version in self.articles.find(pair[1], [article]).values():
                 article = version.others.get(pair[0], article)
-        (result,) = self.compare_all([article], *pair, passages=True)
+        (result,) = self.compare_all([article], *pair, with_sentences=True)
         if isinstance(result, InputError):
             raise result
         return result
 
     def compare_all(
-        self, articles: Sequence[str], source: str, target: str, *, passages: bool
+        self, articles: Sequence[str], source: str, target: str, *, with_sentences: bool = False
     ) -> list[Comparison | InputError]:
         """A comparison or a reason for each article. The two wikis need not be aligned."""
         ours = self.articles.find(source, articles)
         wanted = [version.others[target] for version in ours.values() if target in version.others]
         theirs = self.articles.find(target, wanted)
+        self.rank_unseen([*ours.values(), *theirs.values()], target)
 
         def compared(title: str) -> Comparison | InputError:
             if title not in ours:
@@ -65,13 +68,14 @@ class Advisor:
                 return self.finder.no_version(ours[title], target)
             if refusal := too_long(ours[title]) or too_long(other):
                 return refusal
-            encoded = [self.encoder.encode(v, passages=passages) for v in (ours[title], other)]
-            return comparison_of(self.match(*encoded), self.titles)
+            matching = self.match(*map(self.encoder.encode, (ours[title], other)))
+            new = self._new_sentences(matching) if with_sentences else {}
+            return comparison_of(matching, new, self.titles)
 
         return list(map(compared, articles))
 
     def recommend(
-        self, article: str, lang: str, *, source: str | None = None, top: int = 10
+        self, article: str, lang: str, *, source: str | None = None, top: int | None = None
     ) -> Recommendation:
         require_at_least(1, top=top)
         lang, _ = self.titles.pair(lang)
@@ -79,32 +83,31 @@ class Advisor:
         return replace(self.recommend_for(own, others, top=top), unreachable=unreachable)
 
     def recommend_for(
-        self, own: ArticleVersion, others: Sequence[ArticleVersion], *, top: int
+        self, own: ArticleVersion, others: Sequence[ArticleVersion], *, top: int | None = None
     ) -> Recommendation:
         if refusal := too_long(own):
             raise refusal
         skipped = {other.lang: refusal for other in others if (refusal := too_long(other))}
         for lang, reason in skipped.items():
             log.warning("Going on without %s. %s", lang, reason)
-        others = [other for other in others if other.lang not in skipped]
-        by_fullness = sorted(others, key=lambda v: -sum(size.characters for size in v.sizes))
-        has_sections = len(own.sections) > 1
-        article = self.encoder.encode(own, passages=has_sections and bool(others))
-        encoded = [
-            self.encoder.encode(other, passages=has_sections and rank < VERSIONS_WITH_PASSAGES)
-            for rank, other in enumerate(by_fullness)
-        ]
-        matchings = [self.match(other, article) for other in encoded]
-        gaps = [gap for matching in matchings for gap in gaps_of(matching, self.titles)]
-        for other, whole in zip(encoded, matchings, strict=True):
-            if has_subsections(other):
-                flat = self.match(flattened(other), flattened(article))
-                gaps += subsection_gaps(whole, flat, self.titles)
+        article = self.encoder.encode(own)
+        encoded = [self.encoder.encode(other) for other in others if other.lang not in skipped]
         unlinked = UnlinkedConcepts(article, encoded, WikiTitles.of(self.ws, own.lang))
-        result = recommendation_of(
-            article.outline, matchings, gaps, self.titles, self._sample(own.lang), unlinked, top
-        )
+        result = recommendation_of(self.gaps(article, encoded), unlinked, top)
         return replace(result, too_long=list(skipped))
+
+    def gaps(
+        self, article: EncodedArticle, others: Sequence[EncodedArticle], *, subsections: bool = True
+    ) -> ArticleGaps:
+        matchings, flat_matchings = [self.match(other, article) for other in others], []
+        gaps = [gap for matching in matchings for gap in gaps_of(matching, self.titles)]
+        for other, whole in zip(others, matchings, strict=True):
+            if subsections and has_subsections(other):
+                evidence = whole.evidence.regrouped(flattened(other), flattened(article))
+                flat_matchings.append(Matching.of(evidence, self.encoder.encoder.name))
+                gaps += subsection_gaps(whole, flat_matchings[-1], self.titles)
+        sample = self.sample(article.outline.lang)
+        return ArticleGaps(article, matchings, flat_matchings, gaps, self.titles, sample)
 
     def match(self, source: EncodedArticle, target: EncodedArticle) -> Matching:
         evidence = SectionEvidence.of(source, target, self.titles)
@@ -112,5 +115,27 @@ class Advisor:
 
     def versions(self, article: str, lang: str, source: str | None = None) -> ArticleVersions:
         """The article in `lang`, and in the wikis that are aligned with it."""
-        aligned = [a for a, b in self.titles.tables if b == lang]
-        return self.finder.versions(article, lang, source, aligned)
+        return self.finder.versions(article, lang, source, self.titles.partners(lang))
+
+    def rank_unseen(self, versions: Sequence[ArticleVersion], target: str) -> None:
+        """Rank the headings that the corpus lacks together, which is far quicker than in turn."""
+        headings: dict[Pair, list[str]] = {}
+        for version in (version for version in versions if not too_long(version)):
+            headings.setdefault((version.lang, target), []).extend(Outline(version).headings)
+        for pair, titles in headings.items():
+            self.titles.lookup(pair, [t for t in titles if self.titles.needs_ranking(pair, t)])
+
+    def _new_sentences(self, matching: Matching) -> dict[int, list[str]]:
+        """By row, for the sections that are present and are no appendices."""
+        evidence, source = matching.evidence, matching.evidence.source
+        rows = sorted({match.row for match in matching.matches})
+        rows = [row for row in rows if not self.titles.role(source.lang, source.headings[row])]
+        if not rows:
+            return {}
+        found = new_sentences(
+            [source.text(source.tops[row]) for row in rows],
+            [section.text for section in evidence.target.version.sections],
+            self.encoder.encoder,
+            self.titles.clues.dictionary((source.lang, evidence.target.lang)),
+        )
+        return dict(zip(rows, found, strict=True))

@@ -33,7 +33,7 @@ def recommend_sections(
     workspace: str | Path,
     *,
     source: str | None = None,
-    top: int = 10,
+    top: int | None = None,
     live: bool = False,
     api_url: str | None = None,
     contact: str | None = None,
@@ -41,7 +41,7 @@ def recommend_sections(
     """The sections that the article lacks in `lang`, where it need not exist yet.
 
     `article` is its title in `source`. Without that, it is its title in `lang`, or else a concept's
-    id or its title in one of the largest wikis.
+    id or its title in one of the largest wikis. `top` is by default 10, or all for an outline.
     """
     advisor = Advisor(open_workspace(workspace), live_articles(live, api_url, contact))
     return advisor.recommend(article, lang, source=source, top=top)

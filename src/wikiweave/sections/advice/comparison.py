@@ -1,6 +1,6 @@
 """Two versions of an article, side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from wikiweave.corpus.articles.outline import Outline
@@ -25,6 +25,10 @@ class PresentSection:
     target: str
     """May be a subsection."""
     probability: float
+    certain: bool
+    """That it is present."""
+    new: list[str]
+    """The sentences of the source section that the target article does not say."""
     source_part: str | None
     """The subsection that matches, if it is not the whole."""
     source_index: int
@@ -43,6 +47,8 @@ class MissingSection:
     """That an editor would give it that title."""
     after: str | None
     """None means straight after the lead."""
+    certain: bool
+    """That it is missing, whatever it is called."""
     source_index: int
     origin: Origin | None
     """Of the suggestion."""
@@ -72,14 +78,18 @@ class Comparison:
     target_sections: list[SectionSummary]
 
 
-def comparison_of(matching: Matching, index: TitleIndex) -> Comparison:
+def comparison_of(
+    matching: Matching, new: Mapping[int, list[str]], index: TitleIndex
+) -> Comparison:
+    """`new` has the new sentences of the source's sections, by row."""
     source, target = matching.evidence.source, matching.evidence.target
-    taken = TakenTitles(target, index)
+    gaps = gaps_of(matching, index)
+    suggestions = _suggestions(gaps, TakenTitles(target, index))
     return Comparison(
         source=source.version.title,
         target=target.version.title,
-        present=[_present(match, source, target) for match in matching.matches],
-        missing=[_missing(gap, target, taken, index) for gap in gaps_of(matching, index)],
+        present=[_present(m, source, target, new.get(m.row, [])) for m in matching.matches],
+        missing=[_missing(gap, suggestions.get(gap), target, index) for gap in gaps],
         source_lang=source.lang,
         target_lang=target.lang,
         source_lead=_summaries(source, [0])[0],
@@ -88,12 +98,14 @@ def comparison_of(matching: Matching, index: TitleIndex) -> Comparison:
     )
 
 
-def _present(match: Match, source: Outline, target: Outline) -> PresentSection:
+def _present(match: Match, source: Outline, target: Outline, new: list[str]) -> PresentSection:
     is_whole = match.source_part == source.tops[match.row]
     return PresentSection(
         source=source.headings[match.row],
         target=target.heading(match.target_part),
         probability=round(match.probability, 4),
+        certain=match.is_certain,
+        new=new,
         source_part=None if is_whole else source.heading(match.source_part),
         source_index=match.row,
         target_index=match.column,
@@ -102,20 +114,34 @@ def _present(match: Match, source: Outline, target: Outline) -> PresentSection:
     )
 
 
-def _missing(gap: Gap, target: Outline, taken: TakenTitles, index: TitleIndex) -> MissingSection:
+def _suggestions(gaps: Sequence[Gap], taken: TakenTitles) -> dict[Gap, Candidate]:
+    """The likeliest first, so that a title goes only to the section that it fits best."""
+
     def fits(candidate: Candidate) -> bool:
         # The section is known to be missing, so a confident title outweighs a doubtful synonym.
         if candidate.probability >= MIN_CONFIDENT:
             return not taken.has_exactly(candidate.title)
-        return candidate.probability >= MIN_SUGGESTED and candidate.title not in taken
+        return candidate.title not in taken
 
-    best = next(filter(fits, gap.candidates), None)
+    offers = [(gap, c) for gap in gaps for c in gap.candidates if c.probability >= MIN_SUGGESTED]
+    chosen: dict[Gap, Candidate] = {}
+    for gap, candidate in sorted(offers, key=lambda offer: -offer[1].probability):
+        if gap not in chosen and fits(candidate):
+            chosen[gap] = candidate
+            taken.add(candidate.title)
+    return chosen
+
+
+def _missing(
+    gap: Gap, best: Candidate | None, target: Outline, index: TitleIndex
+) -> MissingSection:
     title = best.title if best else None
     return MissingSection(
         source=gap.heading,
         suggestion=title,
         probability=best.probability if best else 0.0,
         after=heading_before(target, best_position(target, [gap], title, index)),
+        certain=gap.is_certain,
         source_index=gap.row,
         origin=best.origin if best else None,
     )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.sections.advice.gaps import Gap
@@ -27,8 +28,8 @@ class UnlinkedConcepts:
         self, article: EncodedArticle, others: Sequence[EncodedArticle], wiki: WikiTitles
     ) -> None:
         self._others = {other.outline.lang: other for other in others}
-        self.versions = Counter(concept for other in others for concept in _linked(other))
-        titles = wiki.titles_of(self.versions.keys() - _linked(article).keys())
+        self.versions = Counter(chain(*(other.content.concepts.terms for other in others)))
+        titles = wiki.titles_of(self.versions.keys() - {*article.content.concepts.terms})
         own_title = article.outline.version.title
         self.titles = {concept: title for concept, title in titles.items() if title != own_title}
 
@@ -36,17 +37,11 @@ class UnlinkedConcepts:
         """First those that most versions link in the section, and then anywhere."""
         languages: dict[str, set[str]] = {}
         for gap in gaps:
-            content = self._others[gap.lang].content
-            for place in gap.places:
-                for concept in filter(self.titles.__contains__, content.concepts[place]):
-                    languages.setdefault(concept, set()).add(gap.lang)
+            linked = self._others[gap.lang].content.concepts_in(gap.places)
+            for concept in filter(self.titles.__contains__, linked):
+                languages.setdefault(concept, set()).add(gap.lang)
         ranked = sorted(languages, key=lambda c: (-len(languages[c]), -self.versions[c]))
         return [
             ConceptToLink(concept=c, title=self.titles[c], languages=sorted(languages[c]))
             for c in ranked[:LISTED]
         ]
-
-
-def _linked(article: EncodedArticle) -> dict[str, None]:
-    """In the order of the text."""
-    return dict.fromkeys(concept for counts in article.content.concepts for concept in counts)

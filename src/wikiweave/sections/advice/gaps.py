@@ -1,15 +1,16 @@
 """The sections of another version that an article lacks, and where they would go."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from wikiweave.corpus.articles.outline import Outline
 from wikiweave.languages import title_key
 from wikiweave.sections.matching.evidence import commonness
-from wikiweave.sections.matching.matcher import Matching
+from wikiweave.sections.matching.matcher import MAX_CERTAINLY_MISSING, Matching
 from wikiweave.sections.matching.overrides import MIN_PRESENT
 from wikiweave.sections.titles.answers import MIN_CONFIDENT, Candidate, labels_among
 from wikiweave.sections.titles.index import TitleIndex
@@ -52,6 +53,30 @@ class Gap:
         source = self.matching.evidence.source
         return source.subtree(source.tops[self.row])
 
+    @property
+    def words(self) -> int:
+        return int(self.matching.evidence.source_words[self.places].sum())
+
+    @property
+    def is_certain(self) -> bool:
+        return 1 - self.absence <= MAX_CERTAINLY_MISSING
+
+    def probability_of(self, keys: Container[str]) -> float:
+        """That its title is among these."""
+        return min(sum(p for key, p in self._probabilities if key in keys), 1)
+
+    @cached_property
+    def _probabilities(self) -> list[tuple[str, float]]:
+        return [(title_key(c.title), c.probability) for c in self.candidates]
+
+
+def support_of(probabilities: Mapping[Gap, float]) -> float:
+    """For a title, from the probability that it names each gap. Each version has one vote."""
+    votes: dict[str, float] = {}
+    for gap, probability in probabilities.items():
+        votes[gap.lang] = max(votes.get(gap.lang, 0), gap.absence * probability)
+    return sum(votes.values())
+
 
 def gaps_of(matching: Matching, index: TitleIndex) -> list[Gap]:
     """The source's sections that have no match, each with what the target wiki calls it."""
@@ -60,7 +85,7 @@ def gaps_of(matching: Matching, index: TitleIndex) -> list[Gap]:
 
 def gaps_among(matching: Matching, among: Sequence[int], index: TitleIndex) -> list[Gap]:
     source, target = matching.evidence.source, matching.evidence.target
-    presence = matching.probabilities.max(axis=1, initial=0)
+    presence = matching.presence
     rows = [row for row in among if presence[row] < MIN_PRESENT]
     found = index.lookup((source.lang, target.lang), [source.headings[row] for row in rows])
 
@@ -82,16 +107,18 @@ class TakenTitles:
         self._lang, self._index = article.lang, index
         headings = [section.heading for section in article.version.sections]
         self._keys = set(map(title_key, headings))
-        self._purposes = set(map(purpose, index.roles.of(self._lang, headings))) - {None}
-        self._synonyms = {alike for heading in headings for alike in self.synonyms_of(heading)}
+        self._purposes = set(map(purpose, index.roles.in_outline(article))) - {None}
+        self._synonyms = {alike for heading in headings for alike in self._likely_synonyms(heading)}
         for found in index.lookup((self._lang, self._lang), article.headings):
-            self._synonyms |= _likely(found.candidates)
+            self._synonyms |= {
+                title_key(c.title) for c in found.candidates if c.probability >= MIN_SYNONYM
+            }
 
-    def __contains__(self, title: str) -> bool:
-        if title_key(title) in self._keys | self._synonyms:
+    def __contains__(self, title: object) -> bool:
+        if (key := title_key(str(title))) in self._keys or key in self._synonyms:
             return True
-        has_its_role = purpose(self._index.role(self._lang, title)) in self._purposes
-        return has_its_role or bool(self.synonyms_of(title) & self._keys)
+        has_its_role = purpose(self._index.role(self._lang, key)) in self._purposes
+        return has_its_role or not self._keys.isdisjoint(self._likely_synonyms(key))
 
     def has_exactly(self, title: str) -> bool:
         return title_key(title) in self._keys
@@ -105,11 +132,11 @@ class TakenTitles:
         own = purpose(self._index.role(self._lang, title))
         appendices = self._index.roles.appendices(self._lang) if own else {}
         same_role = {key for key, other in appendices.items() if purpose(other.role) == own}
-        return same_role | _likely(self._index.candidates((self._lang, self._lang), title))
+        return same_role | self._likely_synonyms(title)
 
-
-def _likely(synonyms: Sequence[Candidate]) -> set[str]:
-    return {title_key(c.title) for c in synonyms if c.probability >= MIN_SYNONYM}
+    def _likely_synonyms(self, title: str) -> set[str]:
+        found = self._index.probabilities((self._lang, self._lang), title)
+        return {key for key, probability in found.items() if probability >= MIN_SYNONYM}
 
 
 def best_position(

@@ -8,6 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from wikiweave.languages import title_key
+from wikiweave.sections.matching.bags import Bags
+from wikiweave.trees.choice import Array
 from wikiweave.vectors.words import words_of
 from wikiweave.workspace.table import Table
 
@@ -16,6 +18,7 @@ LEAD_CHARACTERS = 400
 HEADING_WEIGHT = 2
 # So that an article like no other gets the wiki's usual sections.
 MIN_SIMILARITY = 0.001
+PRIOR_ARTICLES = 5
 
 
 @dataclass
@@ -38,6 +41,11 @@ class ArticleSample:
             self._headings[row["article"]].append(row["heading"])
             leads.setdefault(row["article"], row["lead"])
         self._articles = list(self._headings)
+        self._rows = {article: row for row, article in enumerate(self._articles)}
+        titles = Bags.of(list(map(title_key, own)) for own in self._headings.values())
+        self._keys = {key: column for column, key in enumerate(titles.terms)}
+        # The last column is for any title that the sample lacks.
+        self._has = sparse.hstack([titles.counts.sign(), np.zeros((len(leads), 1))], "csc")
         self._columns: dict[str, int] = {}
         cells = [
             (row, self._columns.setdefault(term, len(self._columns)), weight)
@@ -65,6 +73,24 @@ class ArticleSample:
                 uses[key].share += share
                 uses[key].articles.append(self._articles[row])
         return dict(uses)
+
+    def company(
+        self, title: str, headings: Sequence[str], keys: Sequence[str]
+    ) -> tuple[Array, Array]:
+        """Of the other articles with each heading, the share that has each key, and its lift.
+
+        The first row is that of all articles.
+        """
+        is_other = np.arange(len(self._rows)) != self._rows.get(title, -1)
+        ours, theirs = (
+            self._has[:, [self._keys.get(title_key(name), -1) for name in names]]
+            for names in (headings, keys)
+        )
+        ours = sparse.csr_array(ours.T * is_other)
+        usual = (is_other @ theirs + 0.5) / (is_other.sum() + 1)
+        together, totals = (ours @ theirs).toarray(), ours.sum(axis=1)[:, None]
+        shares = np.vstack([usual, (together + PRIOR_ARTICLES * usual) / (totals + PRIOR_ARTICLES)])
+        return shares, np.log(shares / usual)
 
 
 def _terms(lead: str, headings: Iterable[str]) -> dict[str, int]:

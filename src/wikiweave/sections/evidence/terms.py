@@ -6,7 +6,7 @@ All wikis share the columns, so a name or a number that two of them spell alike 
 import re
 import string
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -77,6 +77,11 @@ def text_terms(texts: pa.Array, max_words: int) -> tuple[Occurrences, Occurrence
         return Occurrences(row[token], place[token], np.asarray(terms.flatten()))
 
     return found(~is_number & (place < max_words), _word_stems), found(is_number, _numbers)
+
+
+def word_terms(words: Sequence[str]) -> Values:
+    """The stem of each word, which is in lower case."""
+    return np.array([_stem(word[:STEM_LETTERS]) for word in words], np.int64)
 
 
 def term_lists(matrix: sparse.csr_array) -> pa.Array:

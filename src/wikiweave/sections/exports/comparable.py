@@ -24,7 +24,6 @@ from wikiweave.sections.matching.encoding import EncodedArticle, too_long
 from wikiweave.sections.matching.overrides import MIN_PRESENT
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.storage import replacing, writer_lock
-from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.workspace.builds import Build
 from wikiweave.workspace.folder import Workspace, open_workspace
 from wikiweave.workspace.pairs import Pair, chosen_pairs, languages_of, unordered
@@ -32,8 +31,7 @@ from wikiweave.workspace.recipe import TableRecipe
 from wikiweave.workspace.table import Table, Tally
 
 SUBJECTS_PER_PART = 100
-WORKER_BYTES = 500 * 10**6
-ENCODER_BYTES = 2 * 10**9
+WORKER_BYTES = 10**9
 LICENCE = "CC BY-SA 4.0"
 _SIDE = ("lang", "article", "heading", "text", "url")
 SCHEMA = pa.schema(
@@ -113,11 +111,10 @@ def _match_all(ws: Workspace, engine: Engine, export: _Export, table: Table) -> 
     subjects = shared["concept"].to_pylist()
     runs = (subjects[n : n + SUBJECTS_PER_PART] for n in range(0, len(subjects), SUBJECTS_PER_PART))
     parts = [Part(table, index, (export, run), len(run)) for index, run in enumerate(runs)]
-    has_encoder = _advisor(export).encoder.encoder.name != NO_ENCODER
+    _advisor(export).encoder.prepare()
     try:
         with progress("Matching sections", len(subjects)) as advance:
-            memory = WORKER_BYTES + ENCODER_BYTES * has_encoder
-            engine.write_parts(_batches, SCHEMA, parts, advance, memory=memory)
+            engine.write_parts(_batches, SCHEMA, parts, advance, memory=WORKER_BYTES)
     finally:
         _advisor.cache_clear()
 
@@ -143,8 +140,7 @@ def _rows(export: _Export, subject: str, tally: Tally) -> Iterator[dict[str, Any
         if too_long(version):
             tally["dropped"]["article with too many headings"] += 1
         else:
-            # Passages would take seconds an article, for a point or two of F1.
-            encoded[lang] = advisor.encoder.encode(version, passages=False)
+            encoded[lang] = advisor.encoder.encode(version)
     for a, b in (pair for pair in pairs if encoded.keys() >= set(pair)):
         for match in advisor.match(encoded[a], encoded[b]).matches:
             source = _side(encoded[a].outline, match.source_part)
@@ -161,11 +157,10 @@ def _rows(export: _Export, subject: str, tally: Tally) -> Iterator[dict[str, Any
 
 def _side(outline: Outline, place: int) -> dict[str, str]:
     lang, title = outline.lang, outline.version.title
-    text = "\n".join(
-        filter(None, (outline.version.sections[p].text for p in outline.subtree(place)))
-    )
     url = f"https://{lang}.wikipedia.org/wiki/{quote(title.replace(' ', '_'))}"
-    return dict(zip(_SIDE, (lang, title, outline.heading(place), text, url), strict=True))
+    return dict(
+        zip(_SIDE, (lang, title, outline.heading(place), outline.text(place), url), strict=True)
+    )
 
 
 def _drop_reason(

@@ -7,11 +7,14 @@ from wikiweave.corpus.articles.outline import Outline
 from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.errors import InputError
+from wikiweave.sections.matching.bags import Bags
 from wikiweave.sections.matching.content import Content
-from wikiweave.sections.ranking.lexicon import encoder_text
+from wikiweave.sections.matching.word_links import Words
+from wikiweave.sections.roles import Role
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.vectors.arrays import Vectors
 from wikiweave.vectors.encoders import NO_ENCODER, Encoder
+from wikiweave.vectors.words import words_of
 
 MAX_HEADINGS = 600
 
@@ -24,12 +27,19 @@ def too_long(version: ArticleVersion) -> InputError | None:
 
 @dataclass(frozen=True)
 class EncodedArticle:
+    """Each has a row for every section."""
+
     outline: Outline
     content: Content
-    title_vectors: Vectors
+    heading_words: Words
+    title_vectors: Vectors | None
+    """The stored ones, or NaN."""
+    roles: list[Role | None]
 
 
 class ArticleEncoder:
+    """It runs no model on the text, which would take seconds."""
+
     def __init__(self, index: TitleIndex) -> None:
         self._index = index
 
@@ -38,14 +48,20 @@ class ArticleEncoder:
         """The workspace's own, or spelling if its method uses none."""
         return self._index.on_demand.encoder or Encoder(NO_ENCODER)
 
-    def encode(self, version: ArticleVersion, *, passages: bool = True) -> EncodedArticle:
-        """`passages` take most of the time."""
-        outline = Outline(version)
-        linked = {link.target for section in version.sections for link in section.links}
-        concepts = WikiTitles.of(self._index.ws, version.lang).concepts_of(linked)
-        with_passages = passages and self.encoder.name != NO_ENCODER
+    def prepare(self) -> None:
+        """Fill the cache that workers then read, so that none needs a model of its own."""
+        self.encoder.token_vectors()
+        self.encoder.release()
+
+    def encode(self, version: ArticleVersion) -> EncodedArticle:
+        index, sections, tokens = self._index, version.sections, self.encoder.token_vectors()
+        linked = {link.target for section in sections for link in section.links}
+        concepts = WikiTitles.of(index.ws, version.lang).concepts_of(linked)
+        outline, headings = Outline(version), [section.heading for section in sections]
         return EncodedArticle(
             outline,
-            Content.of(outline, concepts, self.encoder if with_passages else None),
-            self.encoder.encode([encoder_text(section.heading) for section in version.sections]),
+            Content.of(sections, concepts, tokens),
+            Words.of(Bags.of(map(words_of, headings)), tokens),
+            index.clues.title_vectors(version.lang, headings) if index.on_demand.encoder else None,
+            index.roles.in_outline(outline),
         )

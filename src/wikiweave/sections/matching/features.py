@@ -13,7 +13,7 @@ from wikiweave.vectors.arrays import Vectors
 NO_MATCH = 0.5
 SOFTNESS = 0.1
 
-_SUMMARIES = ("score", "title", "title_cosine", "content", "meaning")
+_SUMMARIES = ("score", "title", "wording", "content", "meaning", "translations")
 _OF_EACH_SUMMARY = (
     *("of_wholes", "with_a_part", "of_two_parts", "greater_lead", "lesser_lead"),
     *("at_any_level_greater_lead", "at_any_level_lesser_lead"),
@@ -30,6 +30,8 @@ FEATURES = {
     "depth": 0,
     **{f"{side}_{of}": 0 for of in ("size", "share", "parts") for side in ("lesser", "greater")},
     "sections": 0,
+    "fewer_sections": 0,
+    "trust": 0,
     "disorder": -1,
 }
 Feature = tuple[str, Vectors]
@@ -50,7 +52,8 @@ def _similarity(evidence: SectionEvidence) -> Iterator[Feature]:
     summaries = {
         "score": evidence.score,
         "title": evidence.title_score,
-        "title_cosine": evidence.titles.cosine,
+        "wording": evidence.titles.translated,
+        "translations": evidence.content.translations,
         "content": evidence.content_score,
         "meaning": evidence.content.meaning,
     }
@@ -103,6 +106,8 @@ def _shape(evidence: SectionEvidence) -> Iterator[Feature]:
         yield f"lesser_{name}", np.minimum.outer(*sides)
         yield f"greater_{name}", np.maximum.outer(*sides)
     yield "sections", np.array(np.log(depths[0].size * depths[1].size))
+    yield "fewer_sections", np.array(min(map(len, depths)))
+    yield "trust", np.array(evidence.trust)
     yield "disorder", _disorder(evidence.score[np.ix_(*(o.tops for o in outlines))])
 
 

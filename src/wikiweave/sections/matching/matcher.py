@@ -18,6 +18,8 @@ from wikiweave.trees.model import Trees
 from wikiweave.vectors.arrays import Vectors
 
 STARTING_LOG_ODDS = -3.0
+# Beyond these, 98 answers in 100 were right in cross-validation.
+MIN_CERTAINLY_PRESENT, MAX_CERTAINLY_MISSING = 0.8, 0.07
 # How much better a subsection must fit than its parent, to be named instead.
 SUBSECTION_LEAD = 0.15
 
@@ -31,6 +33,10 @@ class Match(NamedTuple):
     target_part: int
     probability: float
     origin: Origin
+
+    @property
+    def is_certain(self) -> bool:
+        return self.probability >= MIN_CERTAINLY_PRESENT
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,11 @@ class Matching:
     def probabilities(self) -> Vectors:
         guessed = self.guessed
         return apply_match_overrides(guessed, self.evidence) if guessed.size else guessed
+
+    @cached_property
+    def presence(self) -> Vectors:
+        """For each source section, the probability of its best match."""
+        return np.asarray(self.probabilities.max(axis=1, initial=0))
 
     @cached_property
     def matches(self) -> list[Match]:

@@ -16,10 +16,11 @@ from wikiweave.sections.labels.snapshot import ACCEPTED, REJECTED, labels_in
 from wikiweave.sections.ranking.scores import KEPT_CANDIDATES
 from wikiweave.sections.roles import Role
 from wikiweave.sections.titles.answers import Candidate, EncoderTrust, Lookup, TitleUsage
-from wikiweave.sections.titles.on_demand import OnDemandRanker
+from wikiweave.sections.titles.on_demand import TITLES_IN_MEMORY, OnDemandRanker
 from wikiweave.sections.titles.overrides import TitleLabels, apply_overrides, labels_by_title
 from wikiweave.sections.titles.stored_guesses import ANSWER_SCHEMA, StoredGuesses
 from wikiweave.sections.titles.title_roles import TitleRoles
+from wikiweave.sections.titles.workspace_clues import WorkspaceClues
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.pairs import Pair, pair_name
 
@@ -35,6 +36,9 @@ class TitleIndex:
     def __init__(self, ws: Workspace, tables_in_memory: int = TABLES_IN_MEMORY) -> None:
         self.ws, self.tables, self.on_demand = ws, guess_tables(ws), OnDemandRanker(ws)
         self.roles = TitleRoles(ws, self.on_demand, tables_in_memory)
+        self.probabilities = lru_cache(TITLES_IN_MEMORY)(self._probabilities)
+        self.clues = WorkspaceClues(ws)
+        self.encoder_trust = lru_cache(tables_in_memory)(self._read_trust)
         self.usages = lru_cache(tables_in_memory)(self._read_usages)
         self._stored = lru_cache(tables_in_memory)(
             lambda pair: StoredGuesses(self.tables.get(pair))
@@ -56,6 +60,10 @@ class TitleIndex:
     def candidates(self, pair: Pair, title: str, top: int = KEPT_CANDIDATES) -> list[Candidate]:
         """As `lookup`, but always quick: a title that the corpus lacks gets only its labels."""
         return self._answer(pair, title)[:top]
+
+    def _probabilities(self, pair: Pair, title: str) -> Mapping[str, float]:
+        """Those of a title's `candidates`, by key."""
+        return {title_key(c.title): c.probability for c in self.candidates(pair, title)}
 
     def table(self, pair: Pair, top: int = KEPT_CANDIDATES) -> pa.Table:
         """The `candidates` of all of a pair's titles, commonest first."""
@@ -107,18 +115,16 @@ class TitleIndex:
             return pairs
         raise not_aligned(self.ws, "has no alignments yet")
 
+    def partners(self, lang: str) -> list[str]:
+        """The wikis whose titles are aligned with this one's."""
+        return [source for source, target in self.tables if source != lang == target]
+
     def usage(self, lang: str, title: str) -> TitleUsage | None:
         return self.usages(lang).get(title_key(title))
 
     def role(self, lang: str, title: str) -> Role | None:
         """What an appendix is for. None for content."""
         return self.roles.of(lang, [title])[0]
-
-    def encoder_trust(self, pair: Pair) -> EncoderTrust | None:
-        """None if the encoder was not tested on these wikis, or too few translations are known."""
-        table = self.ws.find("encoder_trust", pair_name(*sorted(pair)))
-        tested = table and EncoderTrust(**table.read().to_pylist()[0])
-        return tested if tested and not isnan(tested.trust) else None
 
     def search(self, lang: str, text: str, top: int) -> list[TitleUsage]:
         """The title itself, and then the commonest that hold the text."""
@@ -129,6 +135,12 @@ class TitleIndex:
     @cached_property
     def _labels(self) -> dict[Pair, dict[str, TitleLabels]]:
         return labels_by_title(*(labels_in(self.ws.tables(name)) for name in (ACCEPTED, REJECTED)))
+
+    def _read_trust(self, pair: Pair) -> EncoderTrust | None:
+        """None if the encoder was not tested on these wikis, or too few translations are known."""
+        table = self.ws.find("encoder_trust", pair_name(*sorted(pair)))
+        tested = table and EncoderTrust(**table.read().to_pylist()[0])
+        return tested if tested and not isnan(tested.trust) else None
 
     def _read_usages(self, lang: str) -> dict[str, TitleUsage]:
         """The titles above the frequency floor, by key, commonest first."""

@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 from cachetools import LRUCache
 
+from wikiweave.corpus.articles.outline import Outline
 from wikiweave.languages import title_key
 from wikiweave.sections.roles import ROLES, Role, roles_from_titles
 from wikiweave.sections.roles.model import likeliest_roles
@@ -49,6 +50,15 @@ class TitleRoles:
         unseen = {k: t for k, t in zip(keys, titles, strict=True) if k and k not in counted}
         guessed = self._guesses(unseen) if counted else {}
         return [appendices[key].role if key in appendices else guessed.get(key) for key in keys]
+
+    def in_outline(self, outline: Outline) -> list[Role | None]:
+        """For each section. Guessing runs the encoder, so it is not done for subsections."""
+        lang, appendices = outline.lang, self.appendices(outline.lang)
+        keys = (title_key(section.heading) for section in outline.version.sections)
+        roles = [appendices[key].role if key in appendices else None for key in keys]
+        for top, role in zip(outline.tops, self.of(lang, outline.headings), strict=True):
+            roles[top] = role
+        return roles
 
     def _guesses(self, titles: dict[str, str]) -> dict[str, Role | None]:
         with self._lock:

@@ -52,7 +52,7 @@ def sections_of_one(
     build: CurrentBuild, title: str, source: str, target: str, include_section_sizes: str = ""
 ) -> dict[str, dict[str, Any]]:
     """The present and missing sections of one article. Sizes are in bytes."""
-    (result,) = _compared(build, [title], source, target, passages=True)
+    (result,) = _compared(build, [title], source, target)
     if isinstance(result, InputError):
         raise HTTPException(404, _cause(result, title, source, target))
     unit = "bytes" if include_section_sizes == "true" else None
@@ -64,10 +64,10 @@ def _trusted_titles(build: ServedBuild, pair: Pair, titles: Sequence[str]) -> di
 
 
 def _compared(
-    build: ServedBuild, titles: Sequence[str], source: str, target: str, *, passages: bool = False
+    build: ServedBuild, titles: Sequence[str], source: str, target: str
 ) -> list[Comparison | InputError]:
     with slow_work():
-        return build.advisor.compare_all(titles, *_pair(source, target), passages=passages)
+        return build.advisor.compare_all(titles, *_pair(source, target))
 
 
 def _sections(

@@ -76,7 +76,11 @@ def compare(build: CurrentBuild, article: Title, source: Source, target: Target)
 
 @router.get("/recommend")
 def recommend(
-    build: CurrentBuild, article: Title, lang: str, source: OptionalSource = None, top: Top = 10
+    build: CurrentBuild,
+    article: Title,
+    lang: str,
+    source: OptionalSource = None,
+    top: Top | None = None,
 ) -> Recommendation:
     """The sections that an article lacks. With `from`, `article` is its title in that wiki."""
     with slow_work():

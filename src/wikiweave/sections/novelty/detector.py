@@ -1,0 +1,76 @@
+"""From two articles' sentences to those that are new."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from wikiweave.sections.matching.bags import Bags
+from wikiweave.sections.matching.word_links import Words, cognate_links, word_links
+from wikiweave.sections.novelty.features import FEATURES, sentence_rows
+from wikiweave.sections.settings import model_file_name
+from wikiweave.trees.model import Trees
+from wikiweave.vectors.arrays import Vectors
+from wikiweave.vectors.encoders import Encoder
+from wikiweave.vectors.sentences import sentences_of
+from wikiweave.vectors.words import words_of
+
+# The expected share of new words from which a sentence is called new. It gave the best F1.
+MIN_NEW = 0.35
+
+
+@dataclass(frozen=True)
+class Sentences:
+    texts: list[str]
+    sections: list[int]
+    """Which of the given texts each stands in."""
+    places: Vectors
+    """How many sentences of its paragraph come before each."""
+    words: Words
+
+    @classmethod
+    def of(cls, texts: Sequence[str], encoder: Encoder) -> "Sentences":
+        found = [
+            (sentence, section, place, words)
+            for section, text in enumerate(texts)
+            for paragraph in text.split("\n")
+            for place, sentence in enumerate(sentences_of(paragraph))
+            if (words := words_of(sentence))
+        ]
+        sentences, sections, places, words = ([row[n] for row in found] for n in range(4))
+        bags = Words.of(Bags.of(words), encoder.token_vectors())
+        return cls(sentences, sections, np.array(places, np.float32), bags)
+
+    def rows(self, other: "Sentences", dictionary: sparse.csr_array | None) -> Vectors:
+        sides = self.words, other.words
+        links = word_links(*sides, dictionary).maximum(cognate_links(*sides))
+        return sentence_rows(*sides, links, self.places)
+
+
+def new_sentences(
+    source: Sequence[str],
+    target: Sequence[str],
+    encoder: Encoder,
+    dictionary: sparse.csr_array | None = None,
+) -> list[list[str]]:
+    """For each of the source's texts, its sentences that none of the target's texts says."""
+    ours, theirs = Sentences.of(source, encoder), Sentences.of(target, encoder)
+    shares = np.ones(len(ours.texts))
+    if ours.texts and theirs.texts:
+        shares = bundled_detector(encoder.name).probabilities(ours.rows(theirs, dictionary))
+    new: list[list[str]] = [[] for _ in source]
+    for row in np.flatnonzero(shares >= MIN_NEW):
+        new[ours.sections[row]].append(ours.texts[row])
+    return new
+
+
+def detector_file(encoder: str) -> Path:
+    return Path(__file__).with_name("models") / model_file_name(encoder)
+
+
+@cache
+def bundled_detector(encoder: str) -> Trees:
+    return Trees.load(detector_file(encoder), FEATURES)

@@ -1,0 +1,18 @@
+"""Dividing text into sentences, in any script."""
+
+import re
+
+from icu4py.breakers import SentenceBreaker
+
+# An initial, an ordinal or a short title, as in `J. Orn`, `3. Mai` and `St. Vey`.
+_ABBREVIATION = re.compile(r"(?<!\w)(?:\w|\d\d|[A-Z][a-z])\. \Z")
+
+
+def sentences_of(text: str) -> list[str]:
+    """Return the sentences as they stand in the text. A line ends one."""
+    pieces: list[list[str]] = []
+    for piece in SentenceBreaker(text, "und"):
+        if not pieces or not _ABBREVIATION.search(pieces[-1][-1][-5:]):
+            pieces.append([])
+        pieces[-1].append(piece)
+    return list(filter(None, ("".join(parts).strip() for parts in pieces)))
