@@ -22,6 +22,8 @@ class Wikis(ThreadingHTTPServer):
 
     def answer(self, lang, query):
         """One language link at a time, and the text last, so that every client must continue."""
+        if query.get("list") == "random":
+            return {"query": {"random": [{"title": t} for code, t in self.pages if code == lang]}}
         turn = int(query.get("llcontinue", 0))
         answer = {"query": {"normalized": [], "redirects": [], "pages": []}}
         for title in query["titles"].split("|"):

@@ -2,8 +2,9 @@
 
 import json
 import threading
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import httpx
@@ -20,12 +21,8 @@ MAX_CONTINUATIONS = 100
 MAX_ANSWER_BYTES = 32 << 20
 # These are short, because a user is waiting for the answer.
 RETRY_LIMITS = {"timeout_seconds": 10, "attempts": 3, "max_wait_seconds": 30}
-_QUERY = {
-    "action": "query",
-    "format": "json",
-    "formatversion": "2",
-    "maxlag": "5",
-    "redirects": "1",
+_QUERY = {"action": "query", "format": "json", "formatversion": "2", "maxlag": "5"}
+_ARTICLES = {
     "prop": "revisions|langlinks",
     "rvprop": "ids|content",
     "rvslots": "main",
@@ -39,10 +36,20 @@ class LivePage:
     wikitext: str | None = None
     """None if there is no such article."""
     others: dict[str, str] = field(default_factory=dict)
+    is_article: bool = False
+    page_id: int | None = None
+    revision: int | None = None
+    concept: str | None = None
+    disambiguation: bool = False
+    to_section: bool = False
+    """Whether the title that was asked for redirects to a section of this page."""
 
 
 class ActionApi:
-    def __init__(self, url: str | None = None, contact: str | None = None) -> None:
+    def __init__(
+        self, url: str | None = None, contact: str | None = None, *, patient: bool = False
+    ) -> None:
+        """A `patient` client waits as long as a download does."""
         self.url = url or API_URL
         checked_url(self.url.replace("{lang}", "en"), "--api-url")
         if "{lang}" not in self.url:
@@ -50,22 +57,42 @@ class ActionApi:
                 f"{self.url}: names one wiki, and several are read. Put {{lang}} where the "
                 f"language goes, as in {API_URL}."
             )
-        self._client = PoliteClient(contact, **RETRY_LIMITS)
+        self._client = PoliteClient(contact, **({} if patient else RETRY_LIMITS))
         self._lock = threading.Lock()
 
-    def pages(self, lang: str, titles: Sequence[str]) -> Iterator[tuple[str, LivePage]]:
-        """Yield each title with its page, after redirects."""
-        url = httpx.URL(self.url.replace("{lang}", lang))
+    def close(self) -> None:
+        self._client.close()
+
+    def url_of(self, lang: str) -> str:
+        return self.url.replace("{lang}", lang)
+
+    def pages(
+        self, lang: str, titles: Sequence[str], query: Mapping[str, str] = _ARTICLES
+    ) -> Iterator[tuple[str, LivePage]]:
+        """Yield each title with its page, after redirects. `query` says what to ask about it."""
         for batch in _batches(titles):
-            try:
-                with self._lock:
-                    found = _merged(batch, self._answers(url, batch))
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-                raise _not_the_api(url) from error
+            with self._asking(lang) as url:
+                asked = {**query, "redirects": "1", "titles": "|".join(batch)}
+                found = _merged(batch, self._answers(url, _QUERY | asked))
             yield from found.items()
 
-    def _answers(self, url: httpx.URL, titles: Sequence[str]) -> Iterator[dict[str, Any]]:
-        query, continuation = _QUERY | {"titles": "|".join(titles)}, dict[str, str]()
+    def random_titles(self, lang: str, count: int) -> list[str]:
+        """Return the titles of up to 500 random articles."""
+        query = _QUERY | {"list": "random", "rnnamespace": "0", "rnlimit": str(count)}
+        with self._asking(lang) as url:
+            return [row["title"] for row in next(self._answers(url, query))["random"]]
+
+    @contextmanager
+    def _asking(self, lang: str) -> Iterator[httpx.URL]:
+        url = httpx.URL(self.url_of(lang))
+        try:
+            with self._lock:
+                yield url
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise _not_the_api(url) from error
+
+    def _answers(self, url: httpx.URL, query: dict[str, str]) -> Iterator[dict[str, Any]]:
+        continuation: dict[str, str] = {}
         for _ in range(MAX_CONTINUATIONS):
             address = str(url.copy_merge_params(query | continuation))
             answer = self._client.request(address, _read_answer, name=str(url))
@@ -100,22 +127,28 @@ def _read_answer(response: httpx.Response) -> dict[str, Any]:
 
 def _merged(titles: Sequence[str], answers: Iterator[dict[str, Any]]) -> dict[str, LivePage]:
     pages: dict[str, LivePage] = {}
-    redirects: dict[str, str] = {}
+    redirects: dict[str, dict[str, str]] = {}
     for answer in answers:
         for redirect in (*answer.get("normalized", ()), *answer.get("redirects", ())):
-            redirects[redirect["from"]] = redirect["to"]
+            redirects[redirect["from"]] = redirect
         for row in answer.get("pages", ()):
             page = pages.setdefault(row["title"], LivePage(row["title"]))
             if row.get("revisions") and not row.get("ns"):
-                page.wikitext = row["revisions"][0]["slots"]["main"].get("content")
+                revision = row["revisions"][0]
+                page.is_article, page.page_id = True, row.get("pageid")
+                page.revision = revision.get("revid")
+                page.wikitext = revision.get("slots", {}).get("main", {}).get("content")
+            if properties := row.get("pageprops"):
+                page.concept = properties.get("wikibase_item", page.concept)
+                page.disambiguation |= "disambiguation" in properties
             for link in row.get("langlinks", ()):
                 page.others[wiki_code(link["lang"])] = link["title"].partition("#")[0]
     found = {}
     for asked in titles:
-        title, unused = asked, dict(redirects)
-        while title in unused:
-            title = unused.pop(title)
-        found[asked] = pages.get(title, LivePage(title))
+        title, unused, to_section = asked, dict(redirects), False
+        while step := unused.pop(title, None):
+            title, to_section = step["to"], to_section or bool(step.get("tofragment"))
+        found[asked] = replace(pages.get(title, LivePage(title)), to_section=to_section)
     return found
 
 
