@@ -44,9 +44,11 @@ class _Handler(BaseHTTPRequestHandler):
             return self._answer(429, b"", {"Retry-After": "1"})
         if body is None or isinstance(fault, int):
             return self._answer(fault or 404, b"")
-        start = int(wanted[6:].partition("-")[0]) if wanted and fault != "ignore range" else 0
+        is_range = wanted and fault != "ignore range"
+        first, _, last = wanted[6:].partition("-") if is_range else ("0", "", "")
         body = bytes(len(body)) if fault == "corrupt" else body
-        return self._answer(206 if start else 200, body[start:], cut=fault == "drop")
+        part = body[int(first) : int(last) + 1 if last else None]
+        return self._answer(206 if is_range else 200, part, cut=fault == "drop")
 
     do_HEAD = do_GET  # noqa: N815
 

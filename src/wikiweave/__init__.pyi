@@ -6,6 +6,7 @@ from .caches.items import CacheEntry as CacheEntry
 from .corpus.build import build_corpus as build_corpus
 from .corpus.downloads.fetch import Download as Download
 from .corpus.downloads.fetch import fetch_dumps as fetch_dumps
+from .corpus.excerpts import Excerpt as Excerpt
 from .corpus.info import CorpusInfo as CorpusInfo
 from .corpus.info import LanguageInfo as LanguageInfo
 from .corpus.info import corpus_info as corpus_info

@@ -3,9 +3,11 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
+from itertools import islice
 from typing import TypeVar
 from urllib.parse import quote, urlsplit
 
@@ -14,6 +16,7 @@ import httpx
 from wikiweave.errors import InputError, NetworkError
 from wikiweave.progress import log
 
+Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MAX_CONNECTIONS = 2
@@ -103,6 +106,23 @@ class PoliteClient:
             failures = 0 if received() > furthest else failures + 1
             furthest = max(furthest, received())
             self._back_off(name, cause, failures, retry_after)
+
+    def each(
+        self, work: Callable[[Job], Result], jobs: Iterable[Job]
+    ) -> Iterator[tuple[Job, Result]]:
+        """Yield each job with its result, doing one on each connection. A failure stops all."""
+        waiting = iter(jobs)
+        with ThreadPoolExecutor(MAX_CONNECTIONS) as pool:
+            running = {pool.submit(work, job): job for job in islice(waiting, MAX_CONNECTIONS)}
+            try:
+                while running:
+                    for ended in wait(running, return_when=FIRST_COMPLETED).done:
+                        result = ended.result()
+                        running |= {pool.submit(work, job): job for job in islice(waiting, 1)}
+                        yield running.pop(ended), result
+            except BaseException:
+                self.stopping.set()
+                raise
 
     def _back_off(self, url: str, cause: str, failures: int, retry_after: float | None) -> None:
         if failures >= self._attempts or (retry_after or 0) > self._max_wait_seconds:

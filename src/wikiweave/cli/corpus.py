@@ -20,9 +20,12 @@ from wikiweave.cli.options import (
     MemoryFlag,
     MirrorFlag,
     NoPublishFlag,
+    PartnerApiFlag,
+    PartnersFlag,
     ReplaceFlag,
     TemplatesFlag,
     WorkspaceFlag,
+    listed,
 )
 from wikiweave.cli.printing import counted, print_dumps, print_json, print_table
 from wikiweave.errors import InputError
@@ -33,8 +36,10 @@ TEMPLATES_PRINTED = 8
 def fetch(
     *wikis: str,
     to: Path,
+    partners: PartnersFlag = None,
     date: DateFlag = None,
     mirror: MirrorFlag = None,
+    api_url: PartnerApiFlag = None,
     contact: ContactFlag = None,
     dry_run: bool = False,
     as_json: JsonFlag = False,
@@ -48,10 +53,17 @@ def fetch(
     to
         The folder for the files.
     dry_run
-        Only list the files and their sizes.
+        Only list the files and their sizes. A partner's is an estimate.
     """
     files = wikiweave.fetch_dumps(
-        wikis, to, date=date, mirror=mirror, contact=contact, dry_run=dry_run
+        wikis,
+        to,
+        partners=listed(partners),
+        date=date,
+        mirror=mirror,
+        api_url=api_url,
+        contact=contact,
+        dry_run=dry_run,
     )
     if as_json:
         print_json({"files": files})
@@ -152,6 +164,14 @@ def print_corpus(corpus: "wikiweave.CorpusInfo", *, reasons: bool = True) -> Non
             for lang, i in corpus.languages.items()
         ),
     )
+    excerpts = {lang: i.excerpt for lang, i in corpus.languages.items() if i.excerpt}
+    if excerpts:
+        print(
+            "\nExcerpts:",
+            *(f"  {lang}: {_described(e)}" for lang, e in excerpts.items()),
+            sep="\n",
+        )
+    _print_reasons("Subjects left out", {lang: e.left_out for lang, e in excerpts.items()})
     if reasons:
         print_dumps(corpus.dumps)
         languages = corpus.languages.items()
@@ -175,6 +195,15 @@ def print_corpus(corpus: "wikiweave.CorpusInfo", *, reasons: bool = True) -> Non
         for (name, reason), shards in stages.items():
             which = ", ".join(shards) if len(shards) <= 6 else f"{len(shards)} tables"
             print(f"  {name} ({which}): {reason}")
+
+
+def _described(excerpt: "wikiweave.Excerpt") -> str:
+    origin = "the dump of" if excerpt.source == "dump" else "the API on"
+    return (
+        f"an excerpt of {excerpt.articles_on_subjects:,} articles on the subjects of "
+        f"{', '.join(excerpt.wikis)} and {excerpt.sampled_articles:,} others, "
+        f"from {origin} {excerpt.date}"
+    )
 
 
 def _print_reasons(heading: str, by_language: dict[str, dict[str, int]]) -> None:

@@ -44,6 +44,14 @@ DateFlag = Annotated[
 MirrorFlag = Annotated[
     str | None, Parameter(help="The dump server's URL. By default Wikimedia's own.")
 ]
+PartnersFlag = Annotated[
+    str | None,
+    Parameter(help="Large wikis, as in en,lv, of which to download only the same subjects."),
+]
+PartnerApiFlag = Annotated[
+    str | None,
+    Parameter(help="The Action API for --partners, with {lang} for the wiki's code."),
+]
 ContactFlag = Annotated[
     str | None, Parameter(help="Your email address or web page, which Wikimedia asks for.")
 ]

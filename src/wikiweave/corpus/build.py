@@ -1,10 +1,11 @@
 """Dumps and concept tables become a workspace's corpus."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from wikiweave.corpus.concepts.source_tables import covering, empty_table, read_source
 from wikiweave.corpus.concepts.sources import Source
+from wikiweave.corpus.excerpts import add_record, excerpt_tables
 from wikiweave.corpus.info import CorpusInfo, describe_corpus, describe_language
 from wikiweave.corpus.inputs import Inputs, Locations, find_inputs
 from wikiweave.corpus.losses import large_losses
@@ -15,7 +16,7 @@ from wikiweave.engine.local import Engine
 from wikiweave.engine.sql import Query, SqlStage, plan_query
 from wikiweave.errors import InputError, first_few
 from wikiweave.progress import log
-from wikiweave.workspace.folder import WorkspaceUpdate
+from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
 from wikiweave.workspace.table import Table
 
 WIKI_TABLES = ("page_list", "redirects", "page_props")
@@ -68,8 +69,12 @@ def build_tables(
     allow_partial: bool = False,
     replace: bool = False,
     removed: Collection[str] = (),
+    partners: Callable[[Workspace], Inputs] | None = None,
 ) -> None:
-    """Add the inputs. `replace` removes every wiki that has no dump among them."""
+    """Add the inputs. `replace` removes every wiki that has no dump among them.
+
+    `partners` returns excerpts to add as well, once it can see the other wikis' subjects.
+    """
     dumps = inputs.dumps_by_language()
     if replace:
         names = ("articles", "langlinks", *WIKI_TABLES)
@@ -77,6 +82,25 @@ def build_tables(
     if removed:
         own = [table for table in ws.tables() if set(table.shard.split(".")) & set(removed)]
         ws.forget(*own, *ws.tables("interlanguage"))
+    read = add_inputs(ws, engine, inputs, allow_partial)
+    if partners:
+        excerpts = partners(ws)
+        excerpts.sources = inputs.sources
+        add_inputs(ws, engine, excerpts, allow_partial)
+    if removed and len(ws.languages) == 1:
+        # With one wiki left, nothing would bring these up to date.
+        stale = ws.stale_tables(by_version=False)
+        ws.forget(*(table for table in ws.tables() if table.key in stale))
+    _check_concepts(ws, read)
+    if losses := large_losses(ws.served, ws, engine):
+        log.warning("%s", losses) if replace or removed else ws.refuse_loss(losses, _REPLACED)
+
+
+def add_inputs(
+    ws: WorkspaceUpdate, engine: Engine, inputs: Inputs, allow_partial: bool = False
+) -> dict[Source, Table]:
+    """Bring the corpus tables up to date, unchecked. Return the table of each source."""
+    dumps = inputs.dumps_by_language()
     languages = sorted({*ws.languages, *dumps})
     if not languages:
         first = inputs.sources[0]
@@ -86,19 +110,17 @@ def build_tables(
         )
     read = {source: read_source(ws, engine, source, allow_partial) for source in inputs.sources}
     given = [table for table in read.values() if table.name == "sitelinks"]
-    sitelinks = {lang: _sitelinks_for(ws, given, lang) for lang in languages}
     parse_dumps(ws, engine, dumps, allow_partial)
+    # An excerpt's record lasts as long as its dump.
+    ws.forget(*(table for table in excerpt_tables(ws) if table.shard in dumps))
+    for record in inputs.excerpts:
+        add_record(ws, record)
+    sitelinks = {lang: _sitelinks_for(ws, given, lang) for lang in languages}
     engine.run_queries("Resolving links", list(_stages(ws, sitelinks)))
-    in_use = {*given, *(table for tables in sitelinks.values() for table in tables)}
+    in_use = {*given, *excerpt_tables(ws), *(t for tables in sitelinks.values() for t in tables)}
     for table in set(ws.tables("sitelinks")) - in_use - {empty_table(ws, "sitelinks")}:
         ws.forget(table)
-    if removed and len(languages) == 1:
-        # With one wiki left, nothing would bring these up to date.
-        stale = ws.stale_tables(by_version=False)
-        ws.forget(*(table for table in ws.tables() if table.key in stale))
-    _check_concepts(ws, read)
-    if losses := large_losses(ws.served, ws, engine):
-        log.warning("%s", losses) if replace or removed else ws.refuse_loss(losses, _REPLACED)
+    return read
 
 
 def _stages(ws: WorkspaceUpdate, sitelinks: Mapping[str, Sequence[Table]]) -> Iterator[SqlStage]:
@@ -128,12 +150,18 @@ def _sql(name: str) -> str:
 
 
 def _sitelinks_for(ws: WorkspaceUpdate, given: Sequence[Table], lang: str) -> list[Table]:
-    """The new tables that know the language, or else those that it had, or else any that do."""
-    kept = covering(ws.tables("sitelinks"), lang)
+    """The new tables that know the language, or else those that it had, or else any that do.
+
+    The concepts of excerpts add to these, and neither replace them nor are replaced.
+    """
+    excerpts = covering(excerpt_tables(ws), lang)
+    kept = [table for table in covering(ws.tables("sitelinks"), lang) if table not in excerpts]
     earlier = ws.find("catalogue", lang)
     used = earlier.manifest.recipe.inputs if earlier and earlier.is_complete() else []
     chosen = covering(given, lang) or [table for table in kept if table.id in used] or kept
-    return sorted(chosen, key=lambda table: table.id) or [empty_table(ws, "sitelinks")]
+    return sorted([*chosen, *excerpts], key=lambda table: table.id) or [
+        empty_table(ws, "sitelinks")
+    ]
 
 
 def _check_concepts(ws: WorkspaceUpdate, read: Mapping[Source, Table]) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from wikiweave.corpus.dumps.pages import RARER_TEMPLATES
+from wikiweave.corpus.excerpts import Excerpt, excerpt_of
 from wikiweave.corpus.page_table import page_tables
 from wikiweave.workspace.folder import Workspace, open_workspace
 from wikiweave.workspace.table import add_counts, new_tally
@@ -31,6 +32,8 @@ class LanguageInfo:
     """The commonest templates without a rule that were dropped from running text."""
     titles_with_several_concepts: int
     """Titles with more than one id in the concept table. The id that sorts first is kept."""
+    excerpt: Excerpt | None = None
+    """None for a whole wiki."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +72,7 @@ def describe_language(ws: Workspace, lang: str) -> LanguageInfo:
         unresolved_links=dict(tally["links"].most_common()),
         dropped=dict((+tally["dropped"]).most_common()),
         dropped_templates=dict(tally["templates"].most_common(TEMPLATES_LISTED)),
+        excerpt=excerpt_of(ws, lang),
     )
 
 

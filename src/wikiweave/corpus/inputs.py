@@ -15,6 +15,7 @@ from wikiweave.corpus.concepts.sources import (
 )
 from wikiweave.corpus.dumps.editions import newest_edition
 from wikiweave.corpus.dumps.header import Dump, read_html_header, read_xml_header
+from wikiweave.corpus.excerpts import DUMP_ENDING, RECORD_ENDING, ExcerptRecord
 from wikiweave.corpus.files import InputFile, list_files, one_file
 from wikiweave.corpus.sites.site import known_wiki
 from wikiweave.corpus.sites.siteinfo import Siteinfo, read_siteinfo
@@ -42,6 +43,7 @@ class Inputs:
     dumps: list[Dump] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
     siteinfos: list[Siteinfo] = field(default_factory=list)
+    excerpts: list[ExcerptRecord] = field(default_factory=list)
 
     def dumps_by_language(self) -> dict[str, list[Dump]]:
         grouped: dict[str, list[Dump]] = {}
@@ -67,12 +69,14 @@ def find_inputs(
     for location in map(str, named):
         _add_location(inputs, location, lang, seen)
     if not (inputs.dumps or inputs.sources or inputs.siteinfos):
-        raise InputError(f"{named[0]}: is only an index of a dump. Give the dump itself.")
+        what = "the record" if str(named[0]).endswith(RECORD_ENDING) else "an index"
+        raise InputError(f"{named[0]}: is only {what} of a dump. Give the dump itself.")
     if siteinfo:
         inputs.siteinfos.append(read_siteinfo(one_file(siteinfo), lang))
     _drop_copies(inputs)
     inputs.dumps = [replace(dump, templates=rules) for dump in inputs.dumps]
     _apply_siteinfos(inputs)
+    inputs.excerpts = [record for dump in inputs.dumps for record in _record_of(dump)]
     return inputs
 
 
@@ -92,8 +96,8 @@ def _add_location(inputs: Inputs, location: str, lang: str | None, seen: set[str
 
 def _add(inputs: Inputs, file: InputFile, lang: str | None, in_folder: bool) -> str | None:
     """Add the file to `inputs`, or return the reason why it is not an input."""
-    # Archives are divided among the cores without their index.
-    if _INDEX_NAME.search(file.name):
+    # Archives are divided among the cores without their index. A record is read with its dump.
+    if _INDEX_NAME.search(file.name) or file.name.endswith(RECORD_ENDING):
         return None
     named = _NAME.search(file.name.lower())
     if in_folder and not named:
@@ -128,10 +132,20 @@ def _add(inputs: Inputs, file: InputFile, lang: str | None, in_folder: bool) -> 
     return None
 
 
+def _record_of(dump: Dump) -> list[ExcerptRecord]:
+    path = Path(dump.file.location).with_suffix(".json")
+    is_excerpt = dump.file.is_local and dump.file.name.endswith(DUMP_ENDING) and path.is_file()
+    return [ExcerptRecord.read(path)] if is_excerpt else []
+
+
+def _best_copy(dumps: Sequence[Dump]) -> list[Dump]:
+    """A whole wiki is better than any excerpt of it."""
+    whole = [dump for dump in dumps if not dump.file.name.endswith(DUMP_ENDING)]
+    return newest_edition(whole) or [max(dumps, key=lambda dump: dump.file.name)]
+
+
 def _drop_copies(inputs: Inputs) -> None:
-    dumps = [
-        dump for group in inputs.dumps_by_language().values() for dump in newest_edition(group)
-    ]
+    dumps = [dump for group in inputs.dumps_by_language().values() for dump in _best_copy(group)]
     # A name holds its run's date, so the last is the newest.
     by_name = sorted(inputs.sources, key=lambda source: source.file.name)
     sources = {(s.kind, s.lang or s.file.location): s for s in by_name}.values()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from wikiweave.corpus.excerpts import excerpt_of
 from wikiweave.corpus.info import describe_language
 from wikiweave.engine.local import Engine
 from wikiweave.engine.sql import Query
@@ -27,12 +28,16 @@ def large_losses(served: Workspace, new: Workspace, engine: Engine) -> str:
         return ""
     try:
         before = dict(_counts(served, engine, both))
+        # An excerpt's size depends on its sample and its route. The wikis that it serves show
+        # whether it has lost their subjects.
+        exempt = {lang for lang in both if excerpt_of(served, lang) and excerpt_of(new, lang)}
     except StorageError:
         # This build may be the one that repairs it.
         return ""
     after, losses = dict(_counts(new, engine, both)), dict[str, str]()
     for (lang, name), had in before.items():
-        if had - (has := after.get((lang, name), 0)) > max(MAX_LOST_SHARE * had, MAX_LOST_ANYWAY):
+        has = after.get((lang, name), 0)
+        if lang not in exempt and had - has > max(MAX_LOST_SHARE * had, MAX_LOST_ANYWAY):
             losses.setdefault(lang, f"{lang} keeps {has:,} of its {had:,} {name}")
     return f"In the new build, {first_few(list(losses.values()))}." if losses else ""
 

@@ -3,9 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from wikiweave.corpus.build import build_tables
+from wikiweave.corpus.downloads.fetch import checked_date, checked_partners, fetch_wikis
+from wikiweave.corpus.downloads.partners.choice import Partner, open_partners
+from wikiweave.corpus.downloads.stored import DOWNLOADS
+from wikiweave.corpus.excerpts import excerpt_of
 from wikiweave.corpus.info import CorpusInfo, describe_corpus
 from wikiweave.corpus.inputs import Inputs, Locations, find_inputs
 from wikiweave.corpus.wikitext.template_rules import read_template_rules
@@ -15,6 +20,7 @@ from wikiweave.languages import wiki_codes
 from wikiweave.links.run_folder import LinkRun, find_run
 from wikiweave.links.training.train import inputs_of, train_links
 from wikiweave.pipeline.report import write_report
+from wikiweave.progress import log
 from wikiweave.sections.alignment.align import AlignedPair, align_tables
 from wikiweave.sections.alignment.request import AlignRequest
 from wikiweave.sections.settings import Inference, Preset
@@ -39,8 +45,10 @@ def run(
     workspace: str | Path,
     *,
     wikis: str | Sequence[str] = (),
+    partners: str | Sequence[str] = (),
     date: str | None = None,
     mirror: str | None = None,
+    api_url: str | None = None,
     contact: str | None = None,
     encoder: str | Path | None = None,
     labels: str | Path | None = None,
@@ -61,12 +69,14 @@ def run(
 ) -> RunResult:
     """Build the corpus, align its titles, train `link_model` if given, and write the report.
 
-    `wikis` are downloaded first, as by `fetch_dumps`. Whatever an earlier call finished is skipped.
+    `wikis` and `partners` are downloaded first, as by `fetch_dumps`. Partners serve the wikis that
+    the call names, or else those of the workspace. Whatever an earlier call finished is skipped.
     """
     named = [inputs] if isinstance(inputs, str | Path) else list(inputs)
     link_model = None if link_model is None else str(link_model)
     # Whatever can be refused is refused before hours of downloading and building.
-    found = find_inputs(named, lang, templates) if named or not wikis else Inputs()
+    found = find_inputs(named, lang, templates) if named or not (wikis or partners) else Inputs()
+    date, partners = checked_date(date), checked_partners(partners, wiki_codes(wikis), api_url)
     if templates:
         read_template_rules(templates)
     if link_model and not publish:
@@ -74,9 +84,13 @@ def run(
     builds = Builds.of(Path(workspace))
     earlier = Workspace(builds.root, builds.start_of_update(publish))
     kept = [] if replace else earlier.languages
+    whole = {*wiki_codes(wikis), *found.dumps_by_language()} - {e.lang for e in found.excerpts}
+    kept_whole = {code for code in kept if not excerpt_of(earlier, code)}
+    small = sorted(whole - {*partners} or kept_whole - {*partners})
+    partners = _needed_partners(partners, small, whole | kept_whole)
     request = AlignRequest.of(
         earlier,
-        sorted({*kept, *wiki_codes(wikis), *found.dumps_by_language()}),
+        sorted({*kept, *wiki_codes(wikis), *partners, *found.dumps_by_language()}),
         labels,
         encoder=encoder,
         preset=preset,
@@ -85,15 +99,21 @@ def run(
         max_titles=max_titles,
     )
     _check_new_models(earlier, request.settings.encoder if encoder else None, link_model)
-    with open_engine(engine, master, jobs, memory) as runner:
+    folder = Path(workspace) / DOWNLOADS
+    with (
+        open_engine(engine, master, jobs, memory) as runner,
+        open_partners(
+            partners, folder, date=date, mirror=mirror, api_url=api_url, contact=contact
+        ) as opened,
+    ):
         if wikis:
-            from wikiweave.corpus.downloads.fetch import fetch_dumps
-
-            folder = Path(workspace) / "downloads"
-            fetched = fetch_dumps(wikis, folder, date=date, mirror=mirror, contact=contact)
+            fetched = fetch_wikis(wikis, folder, date, mirror, contact, langlinks=bool(opened))
             found = find_inputs([*named, *(file.path for file in fetched)], lang, templates)
+        excerpts = partial(_excerpts, opened, small, templates) if opened else None
         with runner.updating(workspace, create=True, publish=publish) as ws:
-            build_tables(ws, runner, found, allow_partial=allow_partial, replace=replace)
+            build_tables(
+                ws, runner, found, allow_partial=allow_partial, replace=replace, partners=excerpts
+            )
             aligned = align_tables(ws, runner, request)
     link_run = None
     if link_model is not None:
@@ -107,6 +127,23 @@ def report_on(ws: Workspace, name: str, link_run: LinkRun | None = None) -> Corp
     corpus = describe_corpus(ws)
     write_report(ws.root / name, ws, corpus, link_run or next(iter(_finished_runs(ws.root)), None))
     return corpus
+
+
+def _needed_partners(partners: Sequence[str], small: Sequence[str], whole: set[str]) -> list[str]:
+    if partners and not small:
+        raise InputError(
+            "--partners reads the articles on a smaller wiki's subjects, and there is no such "
+            "wiki. Name one with --wikis, or give its dump."
+        )
+    for code in sorted(whole.intersection(partners)):
+        log.warning("All of %s is here already, so no excerpt of it is downloaded.", code)
+    return [code for code in partners if code not in whole]
+
+
+def _excerpts(
+    partners: Sequence[Partner], wikis: Sequence[str], templates: str | Path | None, ws: Workspace
+) -> Inputs:
+    return find_inputs([partner.fetch(ws, wikis).dump for partner in partners], None, templates)
 
 
 def _check_new_models(ws: Workspace, encoder: str | None, link_model: str | None) -> None:

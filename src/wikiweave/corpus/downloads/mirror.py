@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +24,7 @@ _PAGE_JOBS = (
     "articlesdumprecombine",
     "articlesdump",
 )
+_INDEX_MARK = re.compile(r"-index(\d*)\.txt")
 _CONCEPT_JOBS = ("pagepropstable", "langlinkstable")
 _EXPORTS = "other/mediawiki_content_current"
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,200}", re.ASCII)
@@ -39,17 +41,31 @@ class RemoteFile:
     checksum: str
 
 
+@dataclass(frozen=True)
+class MultistreamRun:
+    date: str
+    dumps: list[RemoteFile]
+    """One file, or numbered parts."""
+    indexes: list[RemoteFile]
+    """One for each of `dumps`."""
+    page_props: RemoteFile | None
+    langlinks: RemoteFile | None
+
+
 class Mirror:
     def __init__(self, client: PoliteClient, root: str) -> None:
         self._client, self._root = client, root
 
-    def files_of(self, wiki: str, date: str | None) -> list[RemoteFile]:
-        """Articles, concepts and site facts, from the run of `date` (YYYYMMDD) or the newest."""
+    def files_of(self, wiki: str, date: str | None, *, langlinks: bool = False) -> list[RemoteFile]:
+        """Articles, concepts and site facts, from the run of `date` (YYYYMMDD) or the newest.
+
+        `langlinks` asks for that table as well as `page_props`, and is content with either.
+        """
         database = database_name(wiki)
         newest_tables: list[RemoteFile] | None = None
         dates = [date] if date else self._dates(database)
         for run in dates:
-            pages, tables = self._run(database, run)
+            pages, tables = self._run(database, run, langlinks)
             if pages and tables is not None:
                 newer = [] if run == dates[0] else self._export(database, None, after=run)
                 return [*newer, *(newest_tables or tables)] if newer else [*pages, *tables]
@@ -61,33 +77,61 @@ class Mirror:
         remedy = f"Its runs are {', '.join(listed)}" if listed else "Check the code and --mirror"
         raise InputError(f"{self._root}/{database}/: has no complete {which}. {remedy}.")
 
-    def _run(self, database: str, date: str) -> tuple[list[RemoteFile], list[RemoteFile] | None]:
+    def multistream_of(self, wiki: str, date: str | None) -> MultistreamRun:
+        """The run of `date`, or else the newest, whose multistream dump and index are done."""
+        database = database_name(wiki)
+        for run in [date] if date else self._dates(database):
+            with self._jobs(database, run) as jobs:
+                for job in _PAGE_JOBS:
+                    files = self._first_done(jobs, [job])
+                    index_of = {
+                        _INDEX_MARK.sub(r"\1.xml", f.name): f for f in files if _is_index(f)
+                    }
+                    dumps = [file for file in files if not _is_index(file)]
+                    if dumps and all(dump.name in index_of for dump in dumps):
+                        props, links = (
+                            next(iter(self._first_done(jobs, [name])), None)
+                            for name in _CONCEPT_JOBS
+                        )
+                        indexes = [index_of[dump.name] for dump in dumps]
+                        return MultistreamRun(run, dumps, indexes, props, links)
+        which = f"run of {date}" if date else "run"
+        raise NetworkError(
+            f"{self._root}/{database}/: has no {which} with a multistream dump and its index."
+        )
+
+    def _run(
+        self, database: str, date: str, langlinks: bool
+    ) -> tuple[list[RemoteFile], list[RemoteFile] | None]:
         """A run's pages, if they are done, and its tables, or None if they are not."""
-        url = f"{self._root}/{database}/{date}/dumpstatus.json"
-        text = self._text(url)
-        if text is None:
-            return [], None
-        try:
-            jobs: Jobs = json.loads(text)["jobs"]
-            pages = self._first_done(jobs, _PAGE_JOBS)
-            concept_job = [job for job in _CONCEPT_JOBS if job in jobs][:1]
-            concepts = self._first_done(jobs, concept_job)
+        with self._jobs(database, date) as jobs:
+            # Archives are divided among the cores without their index.
+            pages = [file for file in self._first_done(jobs, _PAGE_JOBS) if not _is_index(file)]
+            listed = [job for job in _CONCEPT_JOBS if job in jobs][: None if langlinks else 1]
+            concepts = [file for job in listed for file in self._first_done(jobs, [job])]
             site_facts = self._first_done(jobs, ["namespaces"])
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            log.warning("%s: is not a run's status (%r), so that run is skipped.", url, error)
-            return [], None
-        return pages, None if concept_job and not concepts else [*concepts, *site_facts]
+            if jobs:
+                return pages, None if listed and not concepts else [*concepts, *site_facts]
+        return [], None
+
+    @contextmanager
+    def _jobs(self, database: str, date: str) -> Iterator[Jobs]:
+        """Yield a run's jobs. If they are malformed, the block ends with a warning."""
+        url, jobs = f"{self._root}/{database}/{date}/dumpstatus.json", Jobs()
+        text = self._text(url)
+        with _skipped_if_malformed(url):
+            jobs = json.loads(text)["jobs"] if text is not None else {}
+        with _skipped_if_malformed(url):
+            yield jobs
 
     def _first_done(self, jobs: Jobs, names: Sequence[str]) -> list[RemoteFile]:
         done = [jobs[name] for name in names if jobs.get(name, {}).get("status") == "done"]
         files = []
         for name, entry in done[0].get("files", {}).items() if done else ():
-            # Archives are divided among the cores without their index.
-            if not re.search(r"-index\d*\.txt", name):
-                algorithm = "sha1" if "sha1" in entry else "md5"
-                url = f"{self._root}/{entry['url'].lstrip('/')}"
-                checksum = entry[algorithm].lower()
-                files.append(RemoteFile(_plain(name), url, int(entry["size"]), algorithm, checksum))
+            algorithm = "sha1" if "sha1" in entry else "md5"
+            url = f"{self._root}/{entry['url'].lstrip('/')}"
+            checksum = entry[algorithm].lower()
+            files.append(RemoteFile(_plain(name), url, int(entry["size"]), algorithm, checksum))
         return files
 
     def _export(self, database: str, date: str | None, after: str = "") -> list[RemoteFile]:
@@ -125,6 +169,18 @@ class Mirror:
             return body.decode(errors="replace") if response.is_success else None
 
         return self._client.request(url, read)
+
+
+@contextmanager
+def _skipped_if_malformed(url: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        log.warning("%s: is not a run's status (%r), so that run is skipped.", url, error)
+
+
+def _is_index(file: RemoteFile) -> bool:
+    return _INDEX_MARK.search(file.name) is not None
 
 
 def _plain(name: str) -> str:

@@ -1,16 +1,19 @@
-"""One file's download. It resumes, and takes its name only once its checksum is right."""
+"""Downloading files. Each resumes, and takes its name only once its checksum is right."""
 
 import hashlib
+import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+from rich.filesize import decimal
 
 from wikiweave.corpus.downloads.mirror import RemoteFile
-from wikiweave.corpus.downloads.stored import partial_of, receipt_of
-from wikiweave.errors import NetworkError
+from wikiweave.corpus.downloads.stored import partial_of, receipt_for, receipt_of, write_receipt
+from wikiweave.errors import InputError, NetworkError
 from wikiweave.http_client import PoliteClient
-from wikiweave.progress import Advance, log
+from wikiweave.progress import Advance, log, progress
 
 ATTEMPTS_AT_CHECKSUM = 3
 
@@ -24,14 +27,11 @@ class Transfer:
     def _partial(self) -> Path:
         return partial_of(self.path)
 
-    @property
-    def _receipt(self) -> Path:
-        return receipt_of(self.path)
-
     def is_done(self) -> bool:
         if not self.path.is_file():
             return False
-        if self._receipt.is_file() and self._receipt.read_bytes() == self._stamp():
+        receipt, expected = receipt_of(self.path), receipt_for(self.path, self.remote.checksum)
+        if receipt.is_file() and receipt.read_bytes() == expected:
             return True
         return self._accept(self.path)
 
@@ -90,9 +90,23 @@ class Transfer:
             if hashlib.file_digest(file, self.remote.algorithm).hexdigest() != self.remote.checksum:
                 return False
         path.replace(self.path)
-        self._receipt.write_bytes(self._stamp())
+        write_receipt(self.path, self.remote.checksum)
         return True
 
-    def _stamp(self) -> bytes:
-        status = self.path.stat()
-        return f"{self.remote.checksum} {status.st_size} {status.st_mtime_ns}\n".encode()
+
+def download_files(client: PoliteClient, files: Sequence[RemoteFile], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    transfers = [Transfer(file, folder / file.name) for file in files]
+    pending = [transfer for transfer in transfers if not transfer.is_done()]
+    size = sum(max(transfer.remote.size - transfer.received(), 0) for transfer in pending)
+    if not pending:
+        log.info("Nothing to download: all %d files are in %s.", len(files), folder)
+        return
+    log.info("%s to download, in %d of %d files.", decimal(size), len(pending), len(files))
+    if size > (free := shutil.disk_usage(folder).free):
+        raise InputError(
+            f"{folder}: has {decimal(free)} free, and the download needs {decimal(size)}. "
+            "Make room, or choose another folder."
+        )
+    with progress("Downloading", size) as advance:
+        list(client.each(lambda transfer: transfer.run(client, advance), pending))

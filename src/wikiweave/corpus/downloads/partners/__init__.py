@@ -1,0 +1,1 @@
+"""Downloading only those articles of a large wiki that a small one needs."""
