@@ -34,11 +34,15 @@ demo: install
 	@echo
 	@echo "The report is in demo/report.html. For the pages: $(BIN)/wikiweave serve -w demo"
 
-# English WSD's inventory and a browser. Where they cannot be installed, their tests skip.
+# English WSD's inventory, a browser and MediaWiki. Where they cannot be installed, their tests skip.
+# Debian's MediaWiki depends on Apache, which the tests do not use.
 SYSTEM := --no-install-recommends wordnet-sense-index chromium
+MEDIAWIKI := --no-install-recommends mediawiki php-cli php-sqlite3 php-luasandbox
 system:
 	-test -e /usr/share/wordnet/index.sense -a -e /usr/bin/chromium \
 		|| { $(APT) update && $(APT) install $(SYSTEM); }
+	-test -e /usr/share/mediawiki/api.php && php -m | grep -q luasandbox \
+		|| $(APT) install $(MEDIAWIKI) || { $(APT) update && $(APT) install $(MEDIAWIKI); }
 
 lint: dev
 	$(BIN)/ruff check .

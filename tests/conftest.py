@@ -11,6 +11,7 @@ from hypothesis import settings
 import wikiweave
 from tests.action_api import serving_wikis
 from tests.lakes import build_lakes
+from tests.mediawiki import serving_mediawiki, why_unavailable
 from tests.models import write_model
 from tests.server import serving
 from wikiweave.cli.main import exit_status
@@ -21,7 +22,7 @@ settings.load_profile("seeded")
 
 TESTS = Path(__file__).parent
 # Real data, a model, a second workspace, or a copy to rebuild. Indirect use counts too.
-SLOW_FIXTURES = {"data", "tiny_model", "own_workspace", "own_lakes", "lake_workspace"}
+SLOW_FIXTURES = {"data", "mediawiki", "tiny_model", "own_workspace", "own_lakes", "lake_workspace"}
 SLOW_PATHS = {
     "links",
     "engine/test_spark.py",
@@ -153,6 +154,17 @@ def wikis(monkeypatch, tmp_path):
     monkeypatch.setattr("wikiweave.http_client.FIRST_BACKOFF_SECONDS", 0.001)
     with serving_wikis() as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def mediawiki(tmp_path_factory):
+    """Real MediaWiki, with no wiki until a dump is imported."""
+    if reason := why_unavailable():
+        pytest.skip(reason)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("no_proxy", "127.0.0.1")
+        with serving_mediawiki(tmp_path_factory.mktemp("mediawiki")) as running:
+            yield running
 
 
 @pytest.fixture(scope="session")
