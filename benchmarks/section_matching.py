@@ -63,16 +63,25 @@ def entries_of(pair: MatchedPair, matching: Matching, index: TitleIndex) -> Iter
 
 
 def there_already(pair: MatchedPair, advisor: Advisor) -> Iterator[bool]:
-    """For each top recommendation that a labelled section is behind: has that a counterpart?"""
+    """For each top recommendation that stands for a labelled section: has that a counterpart?
+
+    It stands for those that voted for it, and for any other that would be given its title.
+    """
     for own, other, links in (
         (pair.target, pair.source, pair.sure),
         (pair.source, pair.target, {link[::-1] for link in pair.sure}),
     ):
         outline, others = Outline(other), advisor.versions(own.title, own.lang).others
-        places = dict(zip(outline.headings, outline.tops, strict=True))
+        named = advisor.titles.lookup((other.lang, own.lang), outline.headings, 1)
         for section in advisor.recommend_for(own, others, top=TOP).sections:
-            if place := places.get(section.languages.get(other.lang, "")):
-                yield place in dict(links)
+            places = [
+                top
+                for top, found in zip(outline.tops, named, strict=True)
+                if found.title == section.languages.get(other.lang)
+                or (found.confident and found.candidates[0].title == section.title)
+            ]
+            if places:
+                yield any(place in dict(links) for place in places)
 
 
 def links_of(matching: Matching) -> Links:

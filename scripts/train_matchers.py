@@ -22,10 +22,10 @@ from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.trees.model import Trees
 from wikiweave.trees.training import TrainingRows, train_trees
 
-ALTERED_WEIGHT = 0.4
+ALTERED_WEIGHT = 0.2
 RECOGNISABLE_CHARACTERS = 200
 SHORTENED_CHARACTERS = 240
-TREES = 300
+TREES = 350
 Decoys = dict[str, list[Section]]
 Examples = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -72,7 +72,7 @@ def fit(found: list[Examples]) -> Trees:
     rows, truths, weights = map(np.concatenate, zip(*found, strict=True))
     start = np.full(len(rows), STARTING_LOG_ODDS)
     data = TrainingRows(features=FEATURES, rows=rows, is_right=truths, weights=weights, start=start)
-    return train_trees(data, TREES, max_bin=64, colsample_bytree=0.4)
+    return train_trees(data, TREES, eta=0.045, max_depth=5, max_bin=64, colsample_bytree=0.25)
 
 
 def _examples(evidence: SectionEvidence, truth: np.ndarray, weight: float) -> Examples:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 NO_ENCODER = "none"
 MAX_TOKENS = 64
 TEXTS_PER_SAVE = 512
+# Few, as sentences differ in length and padding costs as much as text.
+TEXTS_PER_READ = 4
 # Threads cannot share a tokeniser.
 _ONE_AT_A_TIME = threading.Lock()
 _opened_token_vectors = lru_cache(1)(TokenVectors)
@@ -58,6 +60,29 @@ class Encoder:
         with closing(VectorCache(self.identity)) as cache:
             return cache.get(texts)
 
+    def count_tokens(self, texts: Sequence[str]) -> list[int]:
+        """Those that the model would read."""
+        with _ONE_AT_A_TIME:
+            return self._count_tokens(texts)
+
+    def read(self, texts: Sequence[str]) -> list[tuple[Vectors, Vectors]]:
+        """Each text's unit vector, and its tokens' vectors in context. These are not cached."""
+        from wikiweave.vectors.precision import fast_precision
+
+        with _ONE_AT_A_TIME, fast_precision(self._model.device):
+            outputs = self._model.encode(
+                list(texts), output_value=None, batch_size=TEXTS_PER_READ, show_progress_bar=False
+            )
+        found = []
+        for output in outputs:
+            sentence = output["sentence_embedding"].float().cpu().numpy()
+            tokens = output["token_embeddings"][output["attention_mask"] > 0].float().cpu().numpy()
+            # The first and the last are the tokeniser's own.
+            found.append(
+                (unit_length(sentence[None])[0], tokens[1:-1] if tokens[2:].size else tokens)
+            )
+        return found
+
     def token_vectors(self) -> TokenVectors | None:
         """None for `none`. They are copied from the model once, into the cache."""
         if self.name == NO_ENCODER:
@@ -82,10 +107,8 @@ class Encoder:
 
     def _fill(self, cache: VectorCache, missing: list[str], kind: str) -> None:
         with _ONE_AT_A_TIME:
-            model = self._model
             # Batches of one length need no padding.
-            tokens = model.tokenizer(missing, truncation=True, max_length=MAX_TOKENS)["input_ids"]
-            lengths = np.array([len(ids) for ids in tokens])
+            lengths = np.array(self._count_tokens(missing))
             order = np.argsort(lengths, kind="stable")
             with progress(f"Encoding {len(missing):,} {kind}", lengths.sum()) as advance:
                 for start in range(0, len(order), TEXTS_PER_SAVE):
@@ -93,6 +116,10 @@ class Encoder:
                     batch = [missing[index] for index in chosen]
                     cache.put(batch, self._run_model(batch))
                     advance(lengths[chosen].sum())
+
+    def _count_tokens(self, texts: Sequence[str]) -> list[int]:
+        tokens = self._model.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS)
+        return list(map(len, tokens["input_ids"]))
 
     def _run_model(self, texts: list[str]) -> Vectors:
         from wikiweave.vectors.precision import fast_precision

@@ -6,6 +6,8 @@ from icu4py.breakers import SentenceBreaker
 
 # An initial, an ordinal or a short title, as in `J. Orn`, `3. Mai` and `St. Vey`.
 _ABBREVIATION = re.compile(r"(?<!\w)(?:\w|\d\d|[A-Z][a-z])\. \Z")
+# Chinese runs several sentences together with commas.
+_RUN_ON = re.compile(r".{24,}?[，；](?=.{20})|.+", re.DOTALL)
 
 
 def sentences_of(text: str) -> list[str]:
@@ -15,4 +17,5 @@ def sentences_of(text: str) -> list[str]:
         if not pieces or not _ABBREVIATION.search(pieces[-1][-1][-5:]):
             pieces.append([])
         pieces[-1].append(piece)
-    return list(filter(None, ("".join(parts).strip() for parts in pieces)))
+    clauses = (clause for parts in pieces for clause in _RUN_ON.findall("".join(parts)))
+    return list(filter(None, map(str.strip, clauses)))

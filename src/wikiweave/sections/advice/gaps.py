@@ -1,7 +1,7 @@
 """The sections of another version that an article lacks, and where they would go."""
 
 import operator
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,10 +15,13 @@ from wikiweave.sections.matching.overrides import MIN_PRESENT
 from wikiweave.sections.titles.answers import MIN_CONFIDENT, Candidate, labels_among
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.sections.titles.title_roles import purpose
+from wikiweave.vectors.words import words_of
 
 MIN_SYNONYM = 0.2
 MIN_SUGGESTED = 0.1
 MAX_RARE = 2
+# A section that is less surely missing is no advice by itself.
+MIN_ABSENCE = 0.85
 # More than the other versions and the wiki's usual order can add for any one section.
 APPENDICES_LAST = 2
 
@@ -101,12 +104,13 @@ def gaps_among(matching: Matching, among: Sequence[int], index: TitleIndex) -> l
 
 
 class TakenTitles:
-    """The titles of an article's sections at any level, and their synonyms."""
+    """The titles of an article's sections at any level, their synonyms, and their parts."""
 
     def __init__(self, article: Outline, index: TitleIndex) -> None:
         self._lang, self._index = article.lang, index
         headings = [section.heading for section in article.version.sections]
         self._keys = set(map(title_key, headings))
+        self._parts = set(_parts_of_headings(article))
         self._purposes = set(map(purpose, index.roles.in_outline(article))) - {None}
         self._synonyms = {alike for heading in headings for alike in self._likely_synonyms(heading)}
         for found in index.lookup((self._lang, self._lang), article.headings):
@@ -116,6 +120,8 @@ class TakenTitles:
 
     def __contains__(self, title: object) -> bool:
         if (key := title_key(str(title))) in self._keys or key in self._synonyms:
+            return True
+        if tuple(words_of(key)) in self._parts:
             return True
         has_its_role = purpose(self._index.role(self._lang, key)) in self._purposes
         return has_its_role or not self._keys.isdisjoint(self._likely_synonyms(key))
@@ -137,6 +143,19 @@ class TakenTitles:
     def _likely_synonyms(self, title: str) -> set[str]:
         found = self._index.probabilities((self._lang, self._lang), title)
         return {key for key, probability in found.items() if probability >= MIN_SYNONYM}
+
+
+def _parts_of_headings(article: Outline) -> Iterator[tuple[str, ...]]:
+    """`Awards and records` covers both, and `Mozart in film` covers `In film`.
+
+    A subsection is only about its parent's topic, so `Economic history` does not cover `History`.
+    """
+    subject, tops = set(words_of(article.version.title)), set(article.tops)
+    for place, section in enumerate(article.version.sections):
+        words = tuple(words_of(section.heading))
+        yield tuple(word for word in words if word not in subject) or words
+        for cut in range(2, len(words)) if place in tops else ():
+            yield from (words[: cut - 1], words[cut:])
 
 
 def best_position(

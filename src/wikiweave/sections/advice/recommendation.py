@@ -6,7 +6,7 @@ from statistics import fmean
 
 from wikiweave.languages import title_key
 from wikiweave.sections.advice.concepts import ConceptToLink, UnlinkedConcepts
-from wikiweave.sections.advice.gaps import Gap, best_position, heading_before
+from wikiweave.sections.advice.gaps import MIN_ABSENCE, Gap, best_position, heading_before
 from wikiweave.sections.advice.similar import SimilarUse
 from wikiweave.sections.advice.skeleton import skeleton
 from wikiweave.sections.advice.subsections import SUBSECTION
@@ -53,7 +53,7 @@ class Recommendation:
     unnamed: dict[str, list[str]]
     """By language, the missing sections that this wiki has no title for."""
     perhaps_there: dict[str, list[str]]
-    """Those left out only because the article, or a recommendation, seems to have a synonym."""
+    """Those left out because the article, or a recommendation, seems to cover them."""
     versions: dict[str, str]
     """The other versions' titles. With none, the sections come from similar articles."""
     headings: dict[str, list[str]]
@@ -92,13 +92,15 @@ def recommendation_of(
 
 
 def _left_out(left: Sequence[Gap], gaps: ArticleGaps) -> tuple[dict[str, list[str]], ...]:
-    """The headings that have no title, and those whose title was taken for a synonym."""
+    """The headings that have no title, and those that the article may well have."""
     unnamed, perhaps_there, taken = dict[str, list[str]](), dict[str, list[str]](), gaps.taken
     for gap in (gap for gap in left if not gap.is_subsection):
-        is_appendix = gaps.index.role(gap.lang, gap.heading)
         if gap.probability_of(taken) < MIN_CONFIDENT:
-            unnamed.setdefault(gap.lang, []).append(gap.heading)
-        elif not (taken.has_exactly(gap.candidates[0].title) or is_appendix):
+            kind = unnamed if gap.absence >= MIN_ABSENCE else perhaps_there
+            kind.setdefault(gap.lang, []).append(gap.heading)
+        elif not (
+            taken.has_exactly(gap.candidates[0].title) or gaps.index.role(gap.lang, gap.heading)
+        ):
             perhaps_there.setdefault(gap.lang, []).append(gap.heading)
     return unnamed, perhaps_there
 

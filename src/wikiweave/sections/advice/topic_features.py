@@ -125,14 +125,15 @@ class ArticleGaps:
         yield "absence", [gap.absence if gap else np.nan for gap in best]
         yield "gap_words", [np.log1p(gap.words) if gap else np.nan for gap in best]
         yield "versions", versions
-        yield "matched_support", self._matched_support() / max(versions, 1)
+        yield "matched_support", np.array([*self.matched_support.values()]) / max(versions, 1)
         own, theirs = self.article.outline.tops, [m.evidence.source.tops for m in self.matchings]
         yield "sections", len(own)
         usual = np.mean([len(tops) for tops in theirs if tops]) if versions else np.nan
         yield "sections_against_versions", np.log((1 + len(own)) / (1 + usual))
 
-    def _matched_support(self) -> Array:
-        """As the support, but from the versions' sections that the article has."""
+    @cached_property
+    def matched_support(self) -> dict[str, float]:
+        """As a title's support, but from the versions' sections that the article has."""
         columns = {title_key(title): n for n, title in enumerate(self.candidate_titles)}
         votes = {m.evidence.source.lang: np.zeros(len(columns)) for m in self.matchings}
         for matching in (*self.matchings, *self.flat_matchings):
@@ -141,7 +142,8 @@ class ArticleGaps:
                 names = self.index.probabilities((source.lang, self.lang), heading)
                 for key in names.keys() & columns.keys():
                     own[columns[key]] = max(own[columns[key]], presence * names[key])
-        return np.asarray(sum(votes.values(), np.zeros(len(columns))))
+        totals = sum(votes.values(), np.zeros(len(columns)))
+        return dict(zip(self.candidate_titles, totals.tolist(), strict=True))
 
     def _from_article(self) -> Iterator[Feature]:
         """How like each title the likest of the article's sections is, at any level."""

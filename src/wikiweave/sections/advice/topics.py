@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from statistics import mode
+from statistics import fmean, mode
 
 from wikiweave.languages import title_key
-from wikiweave.sections.advice.gaps import Gap, support_of
+from wikiweave.sections.advice.gaps import MAX_RARE, MIN_ABSENCE, Gap, support_of
+from wikiweave.sections.advice.similar import SimilarUse
 from wikiweave.sections.advice.topic_features import FEATURES, ArticleGaps
 from wikiweave.sections.titles.answers import MIN_CONFIDENT, Origin
 from wikiweave.sections.titles.title_roles import purpose
@@ -16,8 +17,12 @@ from wikiweave.trees.model import Trees
 RECOMMENDER = Path(__file__).with_name("recommender.json")
 MIN_SAME_SECTION = 0.25
 MIN_SUPPORT = 0.2
-# The score that a title needs if no version's section is confidently called so.
-MIN_SCORE = 0.05
+# Most titles below this score are there already, under another heading.
+MIN_SCORE = 0.04
+MIN_SCORE_IN_DOUBT = 0.3
+MIN_CONFIDENT_IF_RARE = 0.75
+# The share of similar articles that must have a section, with other versions and without them.
+MIN_SHARE, MIN_SHARE_ALONE = 0.35, 0.2
 # A closing section is usual if it has this share of the uses of the wiki's commonest one.
 USUAL_APPENDIX = 0.25
 
@@ -50,10 +55,10 @@ def topics_of(article: ArticleGaps) -> list[Topic]:
 
 
 def _chosen(article: ArticleGaps, scores: Mapping[str, float]) -> Iterator[Topic]:
-    taken, left, is_new = article.taken, dict.fromkeys(article.open_gaps), article.is_new
-    closing = _closing_titles(article) if is_new else ()
+    taken, left = article.taken, dict.fromkeys(article.open_gaps)
+    closing = _closing_titles(article) if article.is_new else ()
     for title in sorted(scores, key=lambda title: -scores[title]):
-        if title in taken:
+        if title in taken or _is_there_under_another_heading(article, title):
             continue
         votes = article.votes.get(title, {})
         unclaimed = {gap: probability for gap, probability in votes.items() if gap in left}
@@ -61,17 +66,26 @@ def _chosen(article: ArticleGaps, scores: Mapping[str, float]) -> Iterator[Topic
         is_named = bool(unclaimed) and support_of(members) >= MIN_SUPPORT
         is_likely = scores[title] >= MIN_SCORE
         if is_named:
-            is_offered = is_likely or max(members.values()) >= MIN_CONFIDENT
+            is_missing = fmean(gap.absence for gap in members) >= MIN_ABSENCE
+            is_offered = is_missing and (is_likely or _is_plain_case(article, title, members))
+            is_offered |= scores[title] >= MIN_SCORE_IN_DOUBT
         else:
-            # It would be a second title for sections that a better one took.
-            is_double = support_of(votes) >= MIN_SUPPORT
-            is_offered = is_likely and not is_double and not (is_new and article.versions)
+            # With support, it would be a second title for sections that a better one took.
+            is_offered = is_likely and support_of(votes) < MIN_SUPPORT and _is_usual(article, title)
         if is_offered or title in closing:
             gaps = sorted(members, key=lambda gap: -members[gap]) if is_named else []
             yield Topic(title, gaps, scores[title])
             taken.add(title)
             for gap in gaps:
                 del left[gap]
+
+
+def _is_there_under_another_heading(article: ArticleGaps, title: str) -> bool:
+    """Whether the sections that it names are matched about as often as they are missing."""
+    missing, matched = support_of(article.votes.get(title, {})), article.matched_support[title]
+    return matched >= max(MIN_CONFIDENT, missing / 2) and not article.index.role(
+        article.lang, title
+    )
 
 
 def _members(keys: set[str], gaps: Sequence[Gap]) -> dict[Gap, float]:
@@ -85,6 +99,24 @@ def _members(keys: set[str], gaps: Sequence[Gap]) -> dict[Gap, float]:
         for gap, probability in probabilities.items()
         if probability >= (least if gap is best[gap.lang] else MIN_CONFIDENT)
     }
+
+
+def _is_plain_case(article: ArticleGaps, title: str, members: Mapping[Gap, float]) -> bool:
+    """Whether a whole section is surely called so, usual or not."""
+    usage = article.index.usage(article.lang, title)
+    least = MIN_CONFIDENT if usage and usage.articles > MAX_RARE else MIN_CONFIDENT_IF_RARE
+    return any(
+        not gap.is_subsection and probability >= least for gap, probability in members.items()
+    )
+
+
+def _is_usual(article: ArticleGaps, title: str) -> bool:
+    """Enough to be offered though no version has it."""
+    if article.is_new and article.versions:
+        return False
+    share = article.uses.get(title_key(title), SimilarUse()).share
+    is_appendix = article.index.role(article.lang, title)
+    return bool(is_appendix) or share >= (MIN_SHARE if article.versions else MIN_SHARE_ALONE)
 
 
 def _closing_titles(article: ArticleGaps) -> set[str]:

@@ -11,10 +11,10 @@ from scipy import sparse
 from wikiweave.corpus.articles.outline import Outline
 from wikiweave.corpus.wikitext.sections import Section
 from wikiweave.sections.matching.bags import Bags
-from wikiweave.sections.matching.word_links import Words
+from wikiweave.sections.matching.word_links import Words, best_links
 from wikiweave.vectors.arrays import Vectors, unit_length
 from wikiweave.vectors.groups import ranks_within
-from wikiweave.vectors.sparse_rows import entry_rows, largest_in_rows
+from wikiweave.vectors.sparse_rows import entry_rows
 from wikiweave.vectors.spelling import romanise
 from wikiweave.vectors.token_vectors import TokenVectors
 from wikiweave.vectors.words import words_of
@@ -88,7 +88,7 @@ def translated_counts(
     ours: Words, theirs: Words, links: sparse.csr_array
 ) -> tuple[sparse.csr_array, sparse.csr_array]:
     """The counts of two articles' words, with a column for each word and its best translation."""
-    best = largest_in_rows(links, 1).maximum(largest_in_rows(links.T.tocsr(), 1).T).tocoo()
+    best = best_links(links).tocoo()
     kept = best.data >= MIN_LINK
     return ours.bags.counts[:, best.row[kept]], theirs.bags.counts[:, best.col[kept]]
 

@@ -1,7 +1,10 @@
 """An article's outline, terms and vectors: all that matching needs of it."""
 
+import threading
 from dataclasses import dataclass
 from functools import cached_property
+
+from cachetools import LRUCache, cached
 
 from wikiweave.corpus.articles.outline import Outline
 from wikiweave.corpus.articles.version import ArticleVersion
@@ -17,6 +20,7 @@ from wikiweave.vectors.encoders import NO_ENCODER, Encoder
 from wikiweave.vectors.words import words_of
 
 MAX_HEADINGS = 600
+ARTICLES_IN_MEMORY = 32
 
 
 def too_long(version: ArticleVersion) -> InputError | None:
@@ -42,6 +46,9 @@ class ArticleEncoder:
 
     def __init__(self, index: TitleIndex) -> None:
         self._index = index
+        # An entry holds its version, so no other can get the same id.
+        kept = LRUCache[int, EncodedArticle](ARTICLES_IN_MEMORY)
+        self.encode = cached(kept, key=id, lock=threading.Lock())(self._encode)
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -53,7 +60,7 @@ class ArticleEncoder:
         self.encoder.token_vectors()
         self.encoder.release()
 
-    def encode(self, version: ArticleVersion) -> EncodedArticle:
+    def _encode(self, version: ArticleVersion) -> EncodedArticle:
         index, sections, tokens = self._index, version.sections, self.encoder.token_vectors()
         linked = {link.target for section in sections for link in section.links}
         concepts = WikiTitles.of(index.ws, version.lang).concepts_of(linked)

@@ -13,7 +13,16 @@ from wikiweave.vectors.arrays import Vectors
 NO_MATCH = 0.5
 SOFTNESS = 0.1
 
-_SUMMARIES = ("score", "title", "wording", "content", "meaning", "translations")
+_SUMMARIES = (
+    "score",
+    "title",
+    "mutual",
+    "title_cosine",
+    "wording",
+    "content",
+    "meaning",
+    "translations",
+)
 _OF_EACH_SUMMARY = (
     *("of_wholes", "with_a_part", "of_two_parts", "greater_lead", "lesser_lead"),
     *("at_any_level_greater_lead", "at_any_level_lesser_lead"),
@@ -52,6 +61,8 @@ def _similarity(evidence: SectionEvidence) -> Iterator[Feature]:
     summaries = {
         "score": evidence.score,
         "title": evidence.title_score,
+        "mutual": evidence.titles.mutual,
+        "title_cosine": evidence.titles.cosine,
         "wording": evidence.titles.translated,
         "translations": evidence.content.translations,
         "content": evidence.content_score,

@@ -12,6 +12,7 @@ from wikiweave.sections.evidence.terms import word_terms
 from wikiweave.sections.matching.bags import Bags
 from wikiweave.vectors.arrays import Indices, Vectors, chunks, unit_length
 from wikiweave.vectors.groups import Floats, Values
+from wikiweave.vectors.sparse_rows import largest_in_rows
 from wikiweave.vectors.spelling import romanise
 from wikiweave.vectors.token_vectors import TokenVectors
 
@@ -97,6 +98,11 @@ def cognate_links(ours: Words, theirs: Words) -> sparse.csr_array:
         for rows in _blocks(links)
     ]
     return links.maximum(sparse.vstack(alike, "csr")) if alike else links
+
+
+def best_links(links: sparse.csr_array) -> sparse.csr_array:
+    """Those that are the best of either of their words."""
+    return largest_in_rows(links, 1).maximum(largest_in_rows(links.T.tocsr(), 1).T)
 
 
 def coverage(ours: Words, theirs: Words, links: sparse.csr_array) -> Vectors:

@@ -10,16 +10,18 @@ from scipy import sparse
 
 from wikiweave.sections.matching.bags import Bags
 from wikiweave.sections.matching.word_links import Words, cognate_links, word_links
-from wikiweave.sections.novelty.features import FEATURES, sentence_rows
+from wikiweave.sections.novelty import close_reading, features
 from wikiweave.sections.settings import model_file_name
+from wikiweave.trees.choice import Array
 from wikiweave.trees.model import Trees
 from wikiweave.vectors.arrays import Vectors
-from wikiweave.vectors.encoders import Encoder
+from wikiweave.vectors.encoders import NO_ENCODER, Encoder
 from wikiweave.vectors.sentences import sentences_of
 from wikiweave.vectors.words import words_of
 
 # The expected share of new words from which a sentence is called new. It gave the best F1.
-MIN_NEW = 0.35
+MIN_NEW = 0.4
+FEATURES = features.FEATURES | dict.fromkeys(close_reading.FEATURES, -1)
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,31 @@ class Sentences:
         bags = Words.of(Bags.of(words), encoder.token_vectors())
         return cls(sentences, sections, np.array(places, np.float32), bags)
 
-    def rows(self, other: "Sentences", dictionary: sparse.csr_array | None) -> Vectors:
-        sides = self.words, other.words
+
+class SentenceEvidence:
+    """On whether their sentences say each of ours. Both sides must have some."""
+
+    def __init__(
+        self, ours: Sentences, theirs: Sentences, dictionary: sparse.csr_array | None
+    ) -> None:
+        self.ours, self._theirs, sides = ours, theirs, (ours.words, theirs.words)
         links = word_links(*sides, dictionary).maximum(cognate_links(*sides))
-        return sentence_rows(*sides, links, self.places)
+        self._rows, self._likest = features.sentence_rows(*sides, links, ours.places)
+
+    def quick_rows(self) -> Vectors:
+        """A row of `FEATURES` for each of our sentences, without a close reading."""
+        unread = np.full((len(self._rows), len(close_reading.FEATURES)), np.nan, np.float32)
+        return np.hstack([self._rows, unread])
+
+    def rows(self, new_shares: Array, encoder: Encoder) -> Vectors:
+        """With a close reading of the sentences that these estimates leave most in doubt."""
+        if encoder.name == NO_ENCODER:
+            return self.quick_rows()
+        order = np.argsort(abs(new_shares - MIN_NEW), kind="stable")
+        texts = self.ours.texts, self._theirs.texts
+        return np.hstack(
+            [self._rows, close_reading.read_closely(*texts, order, self._likest, encoder)]
+        )
 
 
 def new_sentences(
@@ -60,7 +83,9 @@ def new_sentences(
     ours, theirs = Sentences.of(source, encoder), Sentences.of(target, encoder)
     shares = np.ones(len(ours.texts))
     if ours.texts and theirs.texts:
-        shares = bundled_detector(encoder.name).probabilities(ours.rows(theirs, dictionary))
+        evidence, trees = SentenceEvidence(ours, theirs, dictionary), bundled_detector(encoder.name)
+        shares = trees.probabilities(evidence.quick_rows())
+        shares = trees.probabilities(evidence.rows(shares, encoder))
     new: list[list[str]] = [[] for _ in source]
     for row in np.flatnonzero(shares >= MIN_NEW):
         new[ours.sections[row]].append(ours.texts[row])

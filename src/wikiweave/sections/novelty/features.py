@@ -6,12 +6,13 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from wikiweave.sections.matching.word_links import Words, coverage
-from wikiweave.vectors.arrays import Vectors
+from wikiweave.sections.matching.word_links import Words, best_links, coverage
+from wikiweave.vectors.arrays import Indices, Vectors, largest
 
 # Sentences compete within a block, which bounds the memory.
 SENTENCES_PER_BLOCK = 400
 RIVALS = 4
+LIKEST = 2
 MAX_PLACE = 6
 # With their monotone constraints, for the chance of being new.
 FEATURES = {
@@ -36,27 +37,35 @@ FEATURES = {
 }
 
 
-def sentence_rows(ours: Words, theirs: Words, links: sparse.csr_array, places: Vectors) -> Vectors:
-    """A row of `FEATURES` for each of our sentences, of which both sides must have one.
+def sentence_rows(
+    ours: Words, theirs: Words, links: sparse.csr_array, places: Vectors
+) -> tuple[Vectors, Indices]:
+    """For each of our sentences, a row of `FEATURES`, and the likest few of theirs.
 
-    `places` says how many sentences of its paragraph come before each.
+    Both sides must have some. `places` says how many sentences of its paragraph come before each.
     """
+    links = best_links(links)
     # A word that seems to translate many is weak evidence for any.
     rivals = np.maximum(links.sum(axis=1)[links.tocoo().row], links.sum(axis=0)[links.indices])
     links = sparse.csr_array(
         (links.data / np.maximum(rivals, 1), links.indices, links.indptr), links.shape
     )
     bounds = pairwise([*range(0, len(places), SENTENCES_PER_BLOCK), len(places)])
-    blocks = []
+    blocks, likest = [], []
     for rows in (slice(*ends) for ends in bounds):
-        found = dict(_features(ours.texts(rows), theirs, links))
+        block = ours.texts(rows)
+        covered = coverage(block, theirs, links)
+        likest.append(largest(covered, LIKEST))
+        found = dict(_features(block, theirs, links, covered))
         found["place"] = np.minimum(places[rows], MAX_PLACE)
         blocks.append(np.stack(np.broadcast_arrays(*(found[name] for name in FEATURES)), axis=1))
-    return np.concatenate(blocks, dtype=np.float32)
+    return np.concatenate(blocks, dtype=np.float32), np.concatenate(likest)
 
 
-def _features(ours: Words, theirs: Words, links: sparse.csr_array) -> Iterator[tuple[str, Vectors]]:
-    covered, covering = coverage(ours, theirs, links), coverage(theirs, ours, links.T).T
+def _features(
+    ours: Words, theirs: Words, links: sparse.csr_array, covered: Vectors
+) -> Iterator[tuple[str, Vectors]]:
+    covering = coverage(theirs, ours, links.T).T
     both = np.sqrt(covered * covering)
     rows, best = np.arange(len(both)), (covered + both).argmax(axis=1)
     own = both[rows, best]

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from wikiweave.sections.advice.gaps import Gap
+from wikiweave.sections.advice.gaps import MIN_ABSENCE, Gap
 from wikiweave.sections.advice.topic_features import ArticleGaps
 from wikiweave.sections.advice.topics import topics_of
-
-MIN_ABSENCE = 0.75
 
 
 @dataclass(frozen=True, kw_only=True)
