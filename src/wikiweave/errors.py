@@ -5,10 +5,18 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 
 class InputError(Exception):
-    """Bad input. The message names the file, the cause and the remedy."""
+    """Bad input. The message names the file, the cause and the remedy.
+
+    A `code` and its `fields` let a page say the same in its reader's language.
+    """
+
+    def __init__(self, message: str, /, code: str | None = None, **fields: Any) -> None:
+        super().__init__(message)
+        self.code, self.fields = code, fields
 
 
 class NotFoundError(InputError):

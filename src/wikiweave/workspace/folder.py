@@ -44,7 +44,9 @@ class Workspace:
         if not self.find("articles", code):
             raise InputError(
                 f"{self.root}: has no language {name!r}. Choose from "
-                f"{', '.join(self.languages)}, or add its dump with `wikiweave build`."
+                f"{', '.join(self.languages)}, or add its dump with `wikiweave build`.",
+                code="unknown_wiki",
+                name=name,
             )
         return code
 

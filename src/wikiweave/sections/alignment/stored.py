@@ -150,7 +150,7 @@ def not_aligned(ws: Workspace, cause: str) -> InputError:
             f"{ws.root}: holds only {ws.languages[0]}. Add a larger wiki that covers its subjects, "
             f"as in `wikiweave run --wikis CODE -w {ws.root}`."
         )
-    return InputError(f"{ws.root}: {cause}. Run `{align_command(ws)}`.")
+    return InputError(f"{ws.root}: {cause}. Run `{align_command(ws)}`.", code="not_aligned")
 
 
 def title_rows(titles: Table, keys: pa.ChunkedArray) -> Indices:

@@ -71,7 +71,8 @@ class Judgement:
             if keys:
                 raise InputError(f"The verdict {self.verdict} takes no target title.")
         elif not 0 < len(keys) <= MAX_ANSWERS:
-            raise InputError(f"A translation needs from 1 to {MAX_ANSWERS} target titles.")
+            cause = f"A translation needs from 1 to {MAX_ANSWERS} target titles."
+            raise InputError(cause, code="no_answer", most=MAX_ANSWERS)
 
 
 def question_key(title: str, other: str = "") -> str:
@@ -90,7 +91,8 @@ def _title(title: str) -> str:
 def _text(text: str, what: str, longest: int) -> str:
     tidied = " ".join(text.split())
     if not 0 < len(tidied) <= longest:
-        raise InputError(f"{what} must have from 1 to {longest} characters.")
+        cause = f"{what} must have from 1 to {longest} characters."
+        raise InputError(cause, code="text_length", most=longest)
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in tidied):
         raise InputError(f"{what} holds a control character. Remove it.")
     return tidied

@@ -22,7 +22,7 @@ MAX_HEADINGS = 600
 def too_long(version: ArticleVersion) -> InputError | None:
     """Why an article cannot be matched, if so. Every section is compared with every other."""
     cause = f"{version.lang}:{version.title} has over {MAX_HEADINGS} headings, too many to compare."
-    return InputError(cause) if len(version.sections) > MAX_HEADINGS else None
+    return InputError(cause, code="too_long") if len(version.sections) > MAX_HEADINGS else None
 
 
 @dataclass(frozen=True)

@@ -103,7 +103,8 @@ class TitleIndex:
         """The aligned pair that a user named. Without a target, the source's synonyms."""
         pair = self.ws.language(source), self.ws.language(source if target is None else target)
         if target is not None and pair[0] == pair[1]:
-            raise InputError(f"The source and the target are both {pair[0]}. Name two languages.")
+            cause = f"The source and the target are both {pair[0]}. Name two languages."
+            raise InputError(cause, code="same_wiki")
         if pair not in self.tables:
             named = f"{pair[0]} is" if target is None else f"{pair[0]} and {pair[1]} are"
             raise not_aligned(self.ws, f"{named} not aligned yet")

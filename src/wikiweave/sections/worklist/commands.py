@@ -65,7 +65,8 @@ def unwritten_subjects(
 def worklist_language(index: TitleIndex, name: str) -> str:
     lang, _ = index.pair(name)
     if not index.partners(lang):
-        raise InputError(f"{lang} is aligned with no other wiki. Add one with `wikiweave run`.")
+        cause = f"{lang} is aligned with no other wiki. Add one with `wikiweave run`."
+        raise InputError(cause, code="not_aligned")
     return lang
 
 

@@ -33,11 +33,11 @@ def articles_in(ws: Workspace, lang: str, category: str) -> set[str]:
         articles.update(titles.filter(pc.is_in(categories, same)).to_pylist())
         alike.update(own for own in keys if key in keys[own])
     if not articles:
-        names = first_few(
-            [repr(own) for own in sorted(alike, key=lambda c: (len(c), c))[:SUGGESTIONS]]
-        )
+        nearest = sorted(alike, key=lambda c: (len(c), c))[:SUGGESTIONS]
+        names = first_few(list(map(repr, nearest)))
         remedy = f"Did you mean {names}?" if alike else "Check its spelling."
-        raise NotFoundError(f"No article of {lang} is in the category {category!r}. {remedy}")
+        cause = f"No article of {lang} is in the category {category!r}. {remedy}"
+        raise NotFoundError(cause, code="no_category", name=category, alike=nearest)
     return articles
 
 
