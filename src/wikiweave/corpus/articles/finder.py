@@ -1,14 +1,14 @@
 """Finding the article that an editor names, and its versions in other wikis."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
-from urllib.parse import unquote
 
+from wikiweave.corpus.articles.addresses import page_named
 from wikiweave.corpus.articles.live import LiveArticles
 from wikiweave.corpus.articles.stored import StoredArticles
 from wikiweave.corpus.articles.version import ArticleSource, ArticleVersion
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
+from wikiweave.corpus.excerpts import excerpt_of
 from wikiweave.corpus.sites.site import site_for
 from wikiweave.corpus.sites.titles import normalise_title
 from wikiweave.errors import NetworkError, NotFoundError, first_few
@@ -17,7 +17,6 @@ from wikiweave.workspace.folder import Workspace
 
 # A title that the target wiki lacks is looked for in this many of the largest others.
 WIKIS_TRIED = 8
-_ADDRESS = re.compile(r"https?://[^/]+/wiki/([^#?]+)")
 
 
 class ArticleVersions(NamedTuple):
@@ -36,7 +35,8 @@ class ArticleFinder:
         self, article: str, lang: str, named_in: str | None, wikis: Collection[str]
     ) -> ArticleVersions:
         """The article in `lang`, and in those of the other `wikis` that have it."""
-        article = title_in(article)
+        article, host = page_named(article)
+        named_in = host if host in self._ws.languages else named_in
         named = self._named(article, lang, named_in and self._ws.language(named_in))
         own, others, unreachable = None, list[ArticleVersion](), []
         for code, title in {**named.others, named.lang: named.title}.items():
@@ -49,6 +49,50 @@ class ArticleFinder:
                     log.warning("Going on without %s. %s", code, error)
                     unreachable.append(code)
         return ArticleVersions(own or self._unread(named, lang, article), others, unreachable)
+
+    def both(self, article: str, source: str, target: str) -> tuple[ArticleVersion, ArticleVersion]:
+        """The article in two wikis, from its title in either."""
+        title = title_in(article)
+        ours = self._find(source, title)
+        if not ours:
+            if not (named := self._find(target, title)):
+                raise self.no_article(source, title)
+            if not (ours := self._find(source, named.others.get(source))):
+                cause = f"{target}:{named.title} has no version in {source}. Name another wiki."
+                raise NotFoundError(cause, code="no_source")
+        if not (theirs := self._find(target, ours.others.get(target))):
+            code = "unwritten" if self.is_unwritten(ours.lang, ours.title, target) else "no_copy"
+            cause = str(self.no_version(ours, target))
+            raise NotFoundError(cause, code, title=ours.title, lang=source)
+        return ours, theirs
+
+    def is_unwritten(self, lang: str, title: str, target: str) -> bool:
+        """Whether `target`, where the article was not found, is known to lack it."""
+        if self.source is not self.stored:
+            return True
+        concepts = WikiTitles.of(self._ws, lang).concepts_of([title]).values()
+        is_listed = self._ws.table("concepts", target).manifest.rows > 0
+        if not (concepts and is_listed) or excerpt_of(self._ws, target):
+            return False
+        return not WikiTitles.of(self._ws, target).titles_of(concepts)
+
+    def search(self, text: str, wikis: Sequence[str], top: int) -> dict[str, list[str]]:
+        """By wiki, the stored articles whose titles hold the words, or that an address names."""
+        title, host = page_named(text)
+        if host and host in wikis and (own := self.stored.title_of(host, title)):
+            return {host: [own]}
+        # A concept table may know the subject of an article that the workspace lacks.
+        for concept in self._concepts(host, title) if host else ():
+            if titles := self.stored.titles_about(concept):
+                return {lang: [titles[lang]] for lang in wikis if lang in titles}
+        return {lang: found for lang in wikis if (found := self.stored.search(lang, title, top))}
+
+    def _find(self, lang: str, title: str | None) -> ArticleVersion | None:
+        return self.source.find(lang, [title]).get(title) if title else None
+
+    def _concepts(self, lang: str, title: str) -> list[str]:
+        known = WikiTitles.of(self._ws, lang).concepts_of([normalise_title(title, site_for(lang))])
+        return list(known.values())
 
     def _unread(self, version: ArticleVersion, lang: str, asked: str) -> ArticleVersion:
         """An article that was not found. The concept table may know that a dump lacks it."""
@@ -63,10 +107,9 @@ class ArticleFinder:
         if named_in:
             raise self.no_article(named_in, article)
         # A concept table may know the title of an article that the dump lacks.
-        known = WikiTitles.of(self._ws, lang).concepts_of(
-            [normalise_title(article, site_for(lang))]
+        titles = self.stored.titles_about(
+            next(iter(self._concepts(lang, article)), article.strip())
         )
-        titles = self.stored.titles_about(next(iter(known.values()), article.strip()))
         by_size = sorted(self._ws.tables("articles"), key=lambda table: -table.manifest.rows)
         guesses = {t.shard: article for t in by_size[:WIKIS_TRIED] if t.shard != lang}
         for code, title in (titles or guesses).items():
@@ -79,7 +122,8 @@ class ArticleFinder:
             remedy = f"Did you mean {first_few(list(map(repr, alike)))}?"
         elif self.source is self.stored:
             remedy = f"Check its spelling, or read today's wiki with --live. {remedy}"
-        return NotFoundError(f"There is no article {title!r} in {lang}. {remedy}".strip())
+        cause = f"There is no article {title!r} in {lang}. {remedy}".strip()
+        return NotFoundError(cause, code="no_article", title=title, lang=lang, alike=alike)
 
     def no_version(self, version: ArticleVersion, lang: str) -> NotFoundError:
         return NotFoundError(
@@ -90,5 +134,4 @@ class ArticleFinder:
 
 def title_in(article: str) -> str:
     """The title, of an article that may be given by its address."""
-    address = _ADDRESS.match(article.strip())
-    return unquote(address[1]) if address else article
+    return page_named(article).title

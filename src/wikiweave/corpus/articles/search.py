@@ -1,4 +1,4 @@
-"""Finding titles by a part of them, typed in any letter case and without accents."""
+"""Finding titles by parts of them, typed in any order and letter case, and without accents."""
 
 from typing import Any
 
@@ -8,11 +8,15 @@ import pyarrow.compute as pc
 
 class TitleSearch:
     def __init__(self, titles: pa.ChunkedArray) -> None:
-        self._titles, self._plain = titles, _plain(titles)
+        self._titles = pa.table({"title": titles, "plain": _plain(titles)})
 
     def holding(self, text: str) -> pa.ChunkedArray:
-        """Return the titles that contain the text, in their original order."""
-        return self._titles.filter(pc.match_substring(self._plain, _plain(text).as_py()))
+        """Return the titles that contain every word of the text, in their original order."""
+        found, words = self._titles, _plain(text).as_py().replace("_", " ").split()
+        # The longest word leaves the fewest titles to look through. A comma inverts a name.
+        for word in sorted({word.strip(",") or word for word in words}, key=len, reverse=True):
+            found = found.filter(pc.match_substring(found["plain"], word))
+        return found["title"]
 
 
 def _plain(texts: Any) -> Any:
