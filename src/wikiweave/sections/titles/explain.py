@@ -11,11 +11,11 @@ import pyarrow.compute as pc
 from wikiweave.languages import title_key
 from wikiweave.sections.ranking.feature_rows import FeatureRows
 from wikiweave.sections.ranking.wikis import pivots_of
-from wikiweave.sections.titles.answers import Candidate, Lookup
+from wikiweave.sections.titles.answers import MIN_CONFIDENT, Candidate, Lookup
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.sections.titles.lookup import as_list
 from wikiweave.workspace.folder import open_workspace
-from wikiweave.workspace.pairs import Pair
+from wikiweave.workspace.pairs import Pair, pair_name
 
 EXAMPLES = 3
 STRONGEST_FEATURES = 4
@@ -45,7 +45,7 @@ class ExplainedCandidate(Candidate):
     shared_articles: int
     """The subjects whose article has the title in one wiki, and the candidate in the other."""
     examples: list[tuple[str, str]]
-    """A few of them, by their titles in the two wikis."""
+    """A few in which the two sections were matched, by their titles in the two wikis."""
     features: list[FeatureEffect]
     pivots: list[Pivot]
 
@@ -90,14 +90,14 @@ class _Explainer:
     def explain(self, title: str, candidate: Candidate) -> ExplainedCandidate:
         sides = list(zip(self._pair, map(title_key, (title, candidate.title)), strict=True))
         ours, theirs = (self._articles(lang, key) for lang, key in sides)
-        shared = sorted((ours[concept], theirs[concept]) for concept in ours.keys() & theirs.keys())
+        shared = sorted(ours.keys() & theirs.keys(), key=lambda concept: ours[concept])
         s, t = (self._wikis.lexicon(lang).index.get(key) for lang, key in sides)
         rows = self._rows.get(title_key(title))
         return ExplainedCandidate(
             **vars(candidate),
             labelled=candidate.origin == "label",
             shared_articles=len(shared),
-            examples=shared[:EXAMPLES],
+            examples=[(ours[c], theirs[c]) for c in self._matched(sides, shared)[:EXAMPLES]],
             features=[] if rows is None or t is None else self._features(rows, t),
             pivots=[] if s is None or t is None else self._pivots(s, t),
         )
@@ -106,6 +106,16 @@ class _Explainer:
         wanted = (pc.field("key") == key) & pc.field("concept").is_valid()
         rows = self._index.ws.table("outlines", lang).read(["concept", "article"], wanted)
         return dict(zip(*rows.to_pydict().values(), strict=True))
+
+    def _matched(self, sides: Sequence[tuple[str, str]], shared: list[str]) -> list[str]:
+        """The surest first. All of them for a build that matched no sections."""
+        (a, key_a), (b, key_b) = sorted(sides)
+        if (table := self._index.ws.find("section_matches", pair_name(a, b))) is None:
+            return shared
+        wanted = (pc.field("key_a") == key_a) & (pc.field("key_b") == key_b)
+        rows = table.read(where=wanted & (pc.field("probability") >= MIN_CONFIDENT))
+        rows = rows.sort_by([("probability", "descending"), ("concept", "ascending")])
+        return list(filter(set(shared).__contains__, rows["concept"].unique().to_pylist()))
 
     def _features(self, rows: FeatureRows, target: int) -> list[FeatureEffect]:
         if not (is_own := rows.target == target).any():
