@@ -3,7 +3,6 @@ from .caches.commands import PruneResult as PruneResult
 from .caches.commands import cache_info as cache_info
 from .caches.commands import prune_cache as prune_cache
 from .caches.items import CacheEntry as CacheEntry
-from .corpus.build import build_corpus as build_corpus
 from .corpus.downloads.fetch import Download as Download
 from .corpus.downloads.fetch import fetch_dumps as fetch_dumps
 from .corpus.excerpts import Excerpt as Excerpt
@@ -44,6 +43,8 @@ from .pipeline.main_job import run as run
 from .pipeline.publishing import Publication as Publication
 from .pipeline.publishing import publish_build as publish_build
 from .pipeline.removing import remove_wikis as remove_wikis
+from .pipeline.report.commands import align_sections as align_sections
+from .pipeline.report.commands import build_corpus as build_corpus
 from .pipeline.studies.reports import StudyResult as StudyResult
 from .pipeline.studies.study import StudyJob as StudyJob
 from .pipeline.studies.study import StudyPlan as StudyPlan
@@ -61,7 +62,6 @@ from .sections.advice.concepts import ConceptToLink as ConceptToLink
 from .sections.advice.recommendation import Recommendation as Recommendation
 from .sections.advice.recommendation import RecommendedSection as RecommendedSection
 from .sections.alignment.align import AlignedPair as AlignedPair
-from .sections.alignment.align import align_sections as align_sections
 from .sections.evaluation.evaluate import SectionEvaluation as SectionEvaluation
 from .sections.evaluation.evaluate import SystemScores as SystemScores
 from .sections.evaluation.evaluate import evaluate_sections as evaluate_sections

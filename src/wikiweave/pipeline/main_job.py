@@ -17,9 +17,9 @@ from wikiweave.corpus.wikitext.template_rules import read_template_rules
 from wikiweave.engine.choice import EngineName, open_engine
 from wikiweave.errors import InputError
 from wikiweave.languages import wiki_codes
-from wikiweave.links.run_folder import LinkRun, find_run
+from wikiweave.links.run_folder import LinkRun
 from wikiweave.links.training.train import inputs_of, train_links
-from wikiweave.pipeline.report import write_report
+from wikiweave.pipeline.report.page import finished_runs, report_path, write_report
 from wikiweave.progress import log
 from wikiweave.sections.alignment.align import AlignedPair, align_tables
 from wikiweave.sections.alignment.request import AlignRequest
@@ -28,8 +28,6 @@ from wikiweave.vectors.encoders import NO_ENCODER
 from wikiweave.vectors.models import check_model, model_location
 from wikiweave.workspace.builds import Builds
 from wikiweave.workspace.folder import Workspace
-
-REPORT, UNPUBLISHED_REPORT = "report.html", "unpublished-report.html"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,15 +116,9 @@ def run(
     link_run = None
     if link_model is not None:
         link_run = train_links(ws.root, link_model, _run_folder(ws, link_model), memory=memory)
-    name = REPORT if publish else UNPUBLISHED_REPORT
-    corpus = report_on(ws, name, link_run)
-    return RunResult(corpus=corpus, pairs=aligned, link_run=link_run, report=ws.root / name)
-
-
-def report_on(ws: Workspace, name: str, link_run: LinkRun | None = None) -> CorpusInfo:
-    corpus = describe_corpus(ws)
-    write_report(ws.root / name, ws, corpus, link_run or next(iter(_finished_runs(ws.root)), None))
-    return corpus
+    write_report(ws, publish, link_run)
+    report = report_path(ws.root, publish)
+    return RunResult(corpus=describe_corpus(ws), pairs=aligned, link_run=link_run, report=report)
 
 
 def _needed_partners(partners: Sequence[str], small: Sequence[str], whole: set[str]) -> list[str]:
@@ -148,7 +140,7 @@ def _excerpts(
 
 def _check_new_models(ws: Workspace, encoder: str | None, link_model: str | None) -> None:
     """Checking takes seconds, so models that this workspace has already used are trusted."""
-    used = {NO_ENCODER, ws.settings.get("encoder"), *(run.model for run in _finished_runs(ws.root))}
+    used = {NO_ENCODER, ws.settings.get("encoder"), *(run.model for run in finished_runs(ws.root))}
     for model in (encoder, link_model):
         if model is not None and model_location(model) not in used:
             check_model(model)
@@ -157,10 +149,3 @@ def _check_new_models(ws: Workspace, encoder: str | None, link_model: str | None
 def _run_folder(ws: Workspace, model: str) -> Path:
     name = re.sub(r"[^\w.-]", "_", Path(model_location(model)).name)
     return ws.root / "runs" / f"{name}-{inputs_of(ws, model)[:8]}"
-
-
-def _finished_runs(root: Path) -> list[LinkRun]:
-    """Newest first."""
-    records = sorted((root / "runs").glob("*/run.json"), key=lambda path: -path.stat().st_mtime)
-    runs = (find_run(record.parent) for record in records)
-    return [run for run in runs if run and run.finished]

@@ -7,7 +7,7 @@ from wikiweave.corpus.info import dump_names
 from wikiweave.corpus.losses import large_losses
 from wikiweave.engine.local import Engine
 from wikiweave.errors import InputError, first_few
-from wikiweave.pipeline.main_job import REPORT, UNPUBLISHED_REPORT, report_on
+from wikiweave.pipeline.report.page import report_path, write_report
 from wikiweave.progress import log
 from wikiweave.workspace.builds import Builds
 from wikiweave.workspace.folder import Workspace, WorkspaceUpdate, locked_builds
@@ -40,10 +40,9 @@ def publish_build(workspace: str | Path, *, previous: bool = False) -> Publicati
         builds.publish(chosen)
         builds.prune()
         _warn_of_losses(builds, build, losses, previous)
-        if any((builds.root / name).exists() for name in (REPORT, UNPUBLISHED_REPORT)):
-            report_on(build, REPORT)
+        write_report(build)
         if not previous:
-            (builds.root / UNPUBLISHED_REPORT).unlink(missing_ok=True)
+            report_path(builds.root, published=False).unlink(missing_ok=True)
         dumps = {lang: dump_names(build, lang) for lang in build.languages}
         return Publication(build.languages, len({*chosen.tables} - {*builds.current.tables}), dumps)
 

@@ -9,7 +9,7 @@ from wikiweave.corpus.inputs import Inputs
 from wikiweave.engine.choice import EngineName, open_engine
 from wikiweave.errors import InputError
 from wikiweave.languages import wiki_codes
-from wikiweave.pipeline.main_job import REPORT, UNPUBLISHED_REPORT, report_on
+from wikiweave.pipeline.report.page import write_report
 from wikiweave.sections.alignment.align import align_tables
 from wikiweave.sections.alignment.request import AlignRequest
 from wikiweave.sections.labels.store import LABEL_FILE
@@ -50,6 +50,5 @@ def remove_wikis(
         if pairs := [pair_of(table.shard) for table in ws.tables("alignments")]:
             settings = AlignSettings().updated(**ws.settings)
             align_tables(ws, runner, AlignRequest(settings, pairs, labels=None))
-    if (ws.root / REPORT).exists():
-        return report_on(ws, REPORT if publish else UNPUBLISHED_REPORT)
+    write_report(ws, publish)
     return describe_corpus(ws)
