@@ -11,6 +11,7 @@ GRADES = {
     "unknown languages, but many articles": (5_000, 0.1, 0.7, "Good"),
     "few articles": (20, 0.9, 0.7, "Fair"),
     "few articles, in unknown languages": (20, 0.1, 0.7, "Weak"),
+    "very few articles, in partly known languages": (5, 0.6, 0.7, "Weak"),
     "few matches": (5_000, 0.9, 0.1, "Weak"),
 }
 

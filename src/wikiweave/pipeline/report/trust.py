@@ -8,9 +8,9 @@ from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.pairs import Pair, pair_name
 
-FEW_ARTICLES, MANY_ARTICLES = 100, 1_000
+VERY_FEW_ARTICLES, FEW_ARTICLES, MANY_ARTICLES = 30, 100, 1_000
 KNOWN, PARTLY_KNOWN = 0.8, 0.2
-LOW_COVERAGE, HIGH_COVERAGE = 0.2, 0.5
+LOW_COVERAGE, HIGH_COVERAGE = 0.2, 0.4
 
 
 @dataclass(frozen=True)
@@ -23,25 +23,30 @@ class PairTrust:
 
     @property
     def weaknesses(self) -> list[str]:
+        """What keeps it from being good. Many shared articles make up for the encoder."""
         found = {
-            "no shared articles": self.shared == 0,
-            "few shared articles": 0 < (self.shared or 0) < FEW_ARTICLES,
-            "the encoder is of little or unknown help": self._lacks_the_encoder(PARTLY_KNOWN),
-            "few titles have a match": self.coverage < LOW_COVERAGE,
+            "few shared articles": self.shared is not None and self.shared < FEW_ARTICLES,
+            self._encoder_weakness: self._trust < KNOWN and (self.shared or 0) < MANY_ARTICLES,
+            "many titles have no match": self.coverage < HIGH_COVERAGE,
         }
         return [weakness for weakness, is_found in found.items() if is_found]
 
     @property
     def grade(self) -> str:
-        if len(self.weaknesses) > 1 or self.coverage < LOW_COVERAGE:
+        needed = FEW_ARTICLES if self._trust < PARTLY_KNOWN else VERY_FEW_ARTICLES
+        if self.coverage < LOW_COVERAGE or (self._trust < KNOWN and (self.shared or 0) < needed):
             return "Weak"
-        is_good = self.coverage >= HIGH_COVERAGE and not self._lacks_the_encoder(KNOWN)
-        return "Good" if is_good and not self.weaknesses else "Fair"
+        return "Fair" if self.weaknesses else "Good"
 
-    def _lacks_the_encoder(self, least: float) -> bool:
-        """Many shared articles make up for it."""
-        is_known = self.encoder is not None and self.encoder.trust >= least
-        return not is_known and (self.shared or 0) < MANY_ARTICLES
+    @property
+    def _trust(self) -> float:
+        return self.encoder.trust if self.encoder else 0
+
+    @property
+    def _encoder_weakness(self) -> str:
+        if self.encoder is None:
+            return "no encoder was tested"
+        return f"the encoder {'hardly' if self._trust < PARTLY_KNOWN else 'partly'} knows the pair"
 
 
 def shared_articles(ws: Workspace, pair: Pair) -> int | None:
