@@ -15,4 +15,5 @@ def connect(own_lakes):
 
 @pytest.fixture
 def client(connect):
-    return connect()
+    with connect() as running:
+        yield running

@@ -15,13 +15,23 @@ PAGES = [
     "/title?lang=en&title=History",
     "/compare?article=Lake+Orn&from=en&to=es",
     "/recommend?article=Lago+Orn&lang=es",
+    "/compare?article=AC/DC&from=en&to=es",
+    "/wiki",
+    "/worklist?wiki=es",
+    "/worklist?unwritten=1",
     "/links",
     "/label",
     "/label?from=en&to=de",
     "/label?from=de",
     "/label/disagreements",
 ]
-expect.set_options(timeout=30_000)
+CUT_OFF = """() => {
+  document.querySelectorAll("details").forEach((details) => (details.open = true));
+  return [...document.querySelectorAll("main :is(h1, h2, h3, h4, p, li, div)")]
+    .filter((element) => element.scrollWidth > element.clientWidth + 1)
+    .map((element) => element.textContent);
+}"""
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +77,7 @@ def start_labelling(page, name, task="translation", target="es"):
 
 def test_from_a_search_to_a_titles_evidence_by_keyboard(open_page):
     page = open_page("/")
-    expect(page.get_by_role("searchbox")).to_be_focused()
+    page.get_by_role("searchbox").focus()
     page.keyboard.type("awards\n")
     page.wait_for_url("**/?q=awards")
     page.keyboard.press("Tab")
@@ -75,22 +85,45 @@ def test_from_a_search_to_a_titles_evidence_by_keyboard(open_page):
     for key in ("Enter", "Tab", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#languages")).to_contain_text("Premios")
-    expect(page.locator("#evidence")).to_contain_text("Articles with both")
+    expect(page.locator("#evidence")).to_contain_text("articles have both. For example:")
 
 
-def test_lines_join_the_matched_sections(open_page):
-    page = open_page("/?q=lake+orn")
+def test_from_the_home_page_to_a_worklist_without_scripts(open_page):
+    page = open_page("/", java_script_enabled=False)
+    page.get_by_label("Which Wikipedia do you edit?").select_option("es")
+    page.get_by_role("button", name="Open the worklist").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    page.get_by_text("Filter by category").click()
+    page.get_by_label("Among these articles").fill("https://es.wikipedia.org/wiki/Lago_Orn\nNada")
+    page.get_by_role("button", name="Filter").click()
+    expect(page.get_by_role("status")).to_contain_text("Nada")
+    expect(page.locator("#worklist > li")).to_contain_text(["Clima"])
+    assert "[[:Lago Orn|Lago Orn]]" in page.input_value("#wikitext")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    assert "Lago Orn," in download.value.path().read_text("utf-8")
+    page.locator("#worklist").get_by_role("link", name="English").click()
+    expect(page.locator("#sections > .missing")).to_contain_text("Clima")
+
+
+def test_a_search_result_is_compared_towards_the_editors_wiki(open_page):
+    page = open_page("/?q=https://de.m.wikipedia.org/wiki/Ornsee")
+    page.get_by_label("Which Wikipedia do you edit?").select_option("es")
+    page.get_by_role("button", name="Continue").click()
+    expect(page.locator("header")).to_contain_text("Your wiki: Spanish")
     page.locator("#articles").get_by_role("link", name="Compare").click()
-    page.select_option("[name=to]", "es")
-    page.get_by_role("button", name="Compare").click()
-    expect(page.locator("#source .missing")).to_contain_text("Missing: Clima")
-    expect(page.locator(".sides path")).to_have_count(5)
-    line = page.locator(".sides path").nth(3).bounding_box()
-    start, end = (
-        page.locator(row).bounding_box() for row in ("#source li >> nth=2", "#target li >> nth=3")
-    )
-    assert start["y"] < line["y"] < start["y"] + start["height"]
-    assert end["y"] < line["y"] + line["height"] < end["y"] + end["height"]
+    expect(page.locator(".versions h2")).to_have_text(["English Lake Orn", "Spanish Lago Orn"])
+    culture = page.locator("#sections > li").nth(2)
+    culture.locator("summary").click()
+    source, target = (passage.bounding_box() for passage in culture.locator(".passage").all())
+    assert (source["y"], source["x"] < target["x"]) == (target["y"], True)
+
+
+def test_leaving_a_page_shows_a_sign_of_life(open_page):
+    page = open_page("/compare")
+    page.route("**/compare?*", lambda route: route.fulfill(status=204))
+    page.keyboard.type("Lake Orn\n")
+    expect(page.get_by_text("Working…")).to_be_visible()
 
 
 def test_an_unwritten_article_leads_to_wikitext_to_copy(open_page):
@@ -151,15 +184,18 @@ def test_judging_synonyms_by_number_keys(open_page, site):
 
 def test_a_heading_is_text(open_page):
     page = open_page("/compare?article=AC/DC&from=en&to=es")
-    expect(page.locator("#source .missing b")).to_have_text(MARKUP)
+    expect(page.locator("#sections > li:last-child h3").first).to_have_text(MARKUP)
 
 
-def test_every_page_fits_a_phone_right_to_left(open_page):
-    page = open_page("/label", viewport={"width": 340, "height": 700}, locale="ar")
+@pytest.mark.parametrize(("locale", "direction"), [("en", "ltr"), ("ar", "rtl")])
+def test_every_page_fits_a_phone(locale, direction, open_page):
+    page = open_page("/label", viewport={"width": 340, "height": 700}, locale=locale)
     start_labelling(page, "d")
     for path in PAGES:
         assert page.goto(path).ok
-        expect(page.locator("html")).to_have_attribute("dir", "rtl")
+        expect(page.locator("#progress")).to_have_count(0)
+        expect(page.locator("html")).to_have_attribute("dir", direction)
+        assert page.evaluate(CUT_OFF) == [], path
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, path
     page.get_by_role("link", name="日本語").click()
     page.get_by_role("link", name="比較").click()

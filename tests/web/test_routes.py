@@ -47,7 +47,9 @@ def test_a_rebuild_is_served_and_a_broken_one_is_not(client, own_lakes, tmp_path
 
     assert best() == "Historia"
     wikiweave.align_sections(own_lakes, labels=write_labels(tmp_path, "en;History;es;Ayer"), jobs=1)
-    assert best() == "Ayer"
+    best()
+    with client.app.state.service._loading:
+        assert best() == "Ayer"
     (own_lakes / "current").write_text("{")
     assert best() == "Ayer"
 

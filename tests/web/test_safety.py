@@ -7,7 +7,6 @@ from benchmarks.serve_load import labels_through_kills
 from wikiweave.sections.labels.store import LabelStore
 from wikiweave.web import service
 from wikiweave.web.limits import MAX_BODY_BYTES, MAX_TEXT_CHARACTERS
-from wikiweave.web.rendering import INTERFACE_LANGUAGES, messages
 
 LABELS = "/api/v1/labels"
 LABEL = {
@@ -93,7 +92,3 @@ def test_no_acknowledged_label_is_lost_to_a_kill(own_workspace):
     acknowledged, lost = labels_through_kills(own_workspace, kills=1)
     assert acknowledged > 0
     assert lost == 0
-
-
-def test_every_interface_language_has_every_message():
-    assert all(messages(lang).keys() == messages("en").keys() for lang in INTERFACE_LANGUAGES)

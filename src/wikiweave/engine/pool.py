@@ -101,12 +101,15 @@ def call_in_own_process(function: Callable[..., Result], *arguments: Any) -> Res
     return result
 
 
-@cache
-def _own_process() -> Any:
-    """Kept for a few seconds, since calls come in bursts and each start imports anew."""
+def worker_process() -> Any:
+    """An executor of one process, which ends when it has been idle for a few seconds."""
     return loky.ProcessPoolExecutor(
         1, timeout=IDLE_SECONDS, initializer=_start_worker, initargs=(os.getpid(),)
     )
+
+
+# Calls come in bursts, and each start imports anew.
+_own_process = cache(worker_process)
 
 
 def _worker_died() -> InputError:

@@ -1,6 +1,9 @@
 """Each kind of route reports a failure in the way that its clients expect."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -8,12 +11,27 @@ from fastapi.responses import JSONResponse, PlainTextResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from wikiweave.errors import InputError, NetworkError, NotFoundError, StorageError
+from wikiweave.errors import InputError, NetworkError, NotFoundError, StaleError, StorageError
 from wikiweave.progress import log
 from wikiweave.web.rendering import page
 
 FAILURES = (InputError, HTTPException, RequestValidationError, OSError)
-_STATUSES = {NotFoundError: 404, NetworkError: 502, StorageError: 500, InputError: 400}
+_STATUSES = {
+    NotFoundError: 404,
+    NetworkError: 502,
+    StorageError: 500,
+    InputError: 400,
+    RequestValidationError: 400,
+}
+_CODES = {
+    401: "not_started",
+    403: "forbidden",
+    404: "not_found",
+    429: "too_often",
+    500: "broken",
+    502: "unreachable",
+    503: "busy",
+}
 
 
 class Cause(BaseModel):
@@ -24,35 +42,63 @@ class Failure(BaseModel):
     error: Cause
 
 
+@dataclass(frozen=True)
+class Problem:
+    """What a page says of an error: the message `error_CODE`, filled in with the fields."""
+
+    status: int
+    code: str
+    fields: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, error: Exception) -> "Problem":
+        status = _reported_status(error)
+        if isinstance(error, InputError) and error.code:
+            return cls(status, error.code, error.fields)
+        if isinstance(error, StaleError):
+            log.warning("%s", error)
+            return cls(status, "out_of_date")
+        return cls(status, _CODES.get(status, "bad_request"))
+
+
 def failure_response(request: Request, error: Exception) -> Response:
-    status, message = described(request, error)
     headers = error.headers if isinstance(error, HTTPException) else None
     path = request.scope["path"]
+    if not path.startswith(("/API/", "/v2/", "/api/")):
+        problem = Problem.of(error)
+        response = page(request, "failure", problem.status, problem=problem)
+        response.headers.update(headers or {})
+        return response
+    status = _reported_status(error)
+    message = _message(request, error, status)
     if path.startswith("/API/"):
         return JSONResponse(
             {"error": message}, 200 if status in (400, 404, 502) else status, headers
         )
     if path.startswith("/v2/") and status < 500:
         return PlainTextResponse(message, status, headers)
-    if path.startswith(("/v2/", "/api/")):
-        return JSONResponse({"error": {"message": message}}, status, headers)
-    response = page(request, "failure", status, message=message)
-    response.headers.update(headers or {})
-    return response
+    return JSONResponse({"error": {"message": message}}, status, headers)
 
 
-def described(request: Request, error: Exception) -> tuple[int, str]:
+def _reported_status(error: Exception) -> int:
+    """What is not the client's fault goes in the log."""
     if isinstance(error, HTTPException):
-        return error.status_code, error.detail
-    if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        return 400, f"{'.'.join(map(str, first['loc'][1:] or first['loc']))}: {first['msg']}."
+        return error.status_code
     status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 500)
     if status >= 500:
         log.error("%s", error)
+    return status
+
+
+def _message(request: Request, error: Exception, status: int) -> str:
+    if isinstance(error, HTTPException):
+        return error.detail
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, first['loc'][1:] or first['loc']))}: {first['msg']}."
     if status == 500:
-        return status, "The server cannot use its files. Its log says why."
+        return "The server cannot use its files. Its log says why."
     # Clients are not told where the server keeps its files.
     root = request.app.state.workspace
     message = str(error).replace(f"{root}:", "The workspace").replace(f"-w {root}", "-w WS")
-    return status, re.sub(r"(?<![\w'])/(?:[^\s/:]+/)+([^\s/:]+:)", r"\1", message)
+    return re.sub(r"(?<![\w'])/(?:[^\s/:]+/)+([^\s/:]+:)", r"\1", message)

@@ -1,65 +1,64 @@
-"""A page, in the reader's language."""
+"""A page, in the reader's language and for the reader's wiki."""
 
 import re
-import tomllib
 from functools import cache
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
+import jinja2
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
 from wikiweave.templates import environment
+from wikiweave.web.addresses import address, translation_address, wikipedia_address
+from wikiweave.web.confidence import confidence
+from wikiweave.web.wording import INTERFACE_LANGUAGES, Wording, messages
 
-INTERFACE_LANGUAGES = ("en", "ar", "es", "fr", "ja", "ru")
-INTERFACE_COOKIE = "wikiweave_ui"
+INTERFACE_COOKIE, WIKI_COOKIE = "wikiweave_ui", "wikiweave_wiki"
 COOKIE_SECONDS = 365 * 24 * 3600
 _FORM_PAGES = {"label_start": "/label", "label_question": "/label", "links": "/links"}
 
 
-def address(path: str, **query: Any) -> str:
-    """`source` and `target` stand for `from` and `to`. Empty values are left out."""
-    names = {"source": "from", "target": "to"}
-    given = {names.get(name, name): value for name, value in query.items() if value}
-    return f"{path}?{urlencode(given)}" if given else path
-
-
-def _percent(probability: float, origin: str | None = None) -> str:
-    """Only a label shows as certain."""
-    return f"{min(probability, 1 if origin == 'label' else 0.99):.0%}"
-
-
-_TEMPLATES = environment({"percent": _percent})
-
-
-@cache
-def messages(lang: str) -> dict[str, str]:
-    return tomllib.loads((Path(__file__).parent / "messages" / f"{lang}.toml").read_text("utf-8"))
-
-
 def page(request: Request, name: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-    accepted = re.findall(r"(?:^|,)\s*([a-z]+)", request.headers.get("accept-language", "").lower())
-    chosen = request.query_params.get("ui")
-    wishes = chosen, request.cookies.get(INTERFACE_COOKIE), *accepted, "en"
-    lang = next(wish for wish in wishes if wish in INTERFACE_LANGUAGES)
+    lang, wiki, query = _interface_language(request), own_wiki(request), dict(request.query_params)
     # A posted form's own address cannot be visited.
-    here = "" if request.method == "GET" else _FORM_PAGES.get(name, "/")
-    query = dict(request.query_params)
+    here = "" if request.method == "GET" else address(_FORM_PAGES.get(name, "/"))
     switches = [
         (code, messages(code)["language_name"], f"{here}?{urlencode(query | {'ui': code})}")
         for code in INTERFACE_LANGUAGES
     ]
-    html = _TEMPLATES.get_template(f"web/templates/{name}.html.jinja").render(
-        values, status=status, ui=lang, say=messages(lang), switches=switches, address=address
-    )
+    template = _templates(lang).get_template(f"web/templates/{name}.html.jinja")
+    html = template.render(values, own_wiki=wiki, switches=switches)
     response = HTMLResponse(html, status, headers={"Cache-Control": "no-store"})
-    if chosen == lang:
-        remember(response, INTERFACE_COOKIE, lang)
+    for parameter, cookie, value in (("ui", INTERFACE_COOKIE, lang), ("wiki", WIKI_COOKIE, wiki)):
+        if value and query.get(parameter) == value:
+            remember(response, cookie, value)
     return response
+
+
+def own_wiki(request: Request) -> str | None:
+    """The one that the editor is choosing now, or chose before, if it is served."""
+    wishes = request.query_params.get("wiki"), request.cookies.get(WIKI_COOKIE)
+    served = request.app.state.service.build.languages
+    return next((wish for wish in wishes if wish in served), None)
 
 
 def remember(response: Response, cookie: str, value: str) -> None:
     response.set_cookie(
         cookie, quote(value, safe=""), COOKIE_SECONDS, httponly=True, samesite="lax"
     )
+
+
+def _interface_language(request: Request) -> str:
+    accepted = re.findall(r"(?:^|,)\s*([a-z]+)", request.headers.get("accept-language", "").lower())
+    wishes = request.query_params.get("ui"), request.cookies.get(INTERFACE_COOKIE), *accepted
+    return next((wish for wish in wishes if wish and wish in INTERFACE_LANGUAGES), "en")
+
+
+@cache
+def _templates(lang: str) -> jinja2.Environment:
+    say = Wording(lang)
+    templates = environment({"count": say.number, "percent": say.percent})
+    functions = address, wikipedia_address, translation_address, confidence
+    templates.globals |= {"ui": lang, "say": say} | {f.__name__: f for f in functions}
+    return templates

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 
 from wikiweave.corpus.articles.live import LiveArticles
 from wikiweave.errors import InputError, NotFoundError
@@ -18,10 +19,16 @@ from wikiweave.sections.labels.store import LabelStore
 from wikiweave.sections.ranking.scores import KEPT_CANDIDATES
 from wikiweave.sections.titles.answers import Lookup
 from wikiweave.sections.titles.label_queue import LabelQueue
+from wikiweave.web.answers import Answers
+from wikiweave.web.background import Background
 from wikiweave.web.limits import SLOW_REQUESTS_AT_ONCE
+from wikiweave.web.preloading import preload
+from wikiweave.web.worklists import Worklists
 from wikiweave.workspace.folder import open_workspace
 from wikiweave.workspace.pairs import Pair, languages_of
 
+# The request that notices a new build waits this long for it, which is enough for a small one.
+SECONDS_FOR_A_NEW_BUILD = 5
 _SLOW_PLACES = threading.BoundedSemaphore(SLOW_REQUESTS_AT_ONCE)
 
 
@@ -40,14 +47,25 @@ class ServedBuild:
     """One request sees one build throughout."""
 
     def __init__(
-        self, root: Path, labels: LabelStore, live: LiveArticles | None, link_run: Path | None
+        self,
+        root: Path,
+        labels: LabelStore,
+        live: LiveArticles | None,
+        link_run: Path | None,
+        background: Background,
     ) -> None:
         self.ws, self.labels, self.link_run = open_workspace(root), labels, link_run
         self.advisor = Advisor(self.ws, live)
         self.titles = self.advisor.titles
         self.languages = languages_of(self.titles.aligned_pairs())
         self.queue = LabelQueue(self.titles, labels)
+        self.answers, self.worklists = Answers(self.advisor), Worklists(self.advisor, background)
         self._suggesting = threading.Lock()
+        sizes = {table.shard: table.manifest.rows for table in self.ws.tables("articles")}
+        self.largest_first = sorted(self.languages, key=lambda lang: -sizes[lang])
+        preload(self.advisor, self.largest_first)
+        if link_run:
+            _ = self.suggester
 
     def default_language(self, preferred: Sequence[str] = (), but: str | None = None) -> str:
         """For a form that has not been filled in."""
@@ -66,28 +84,33 @@ class ServedBuild:
     @cached_property
     def suggester(self) -> LinkSuggester:
         if self.link_run is None:
-            raise NotFoundError("This server has no link model. Start it with --links RUN.")
+            cause = "This server has no link model. Start it with --links RUN."
+            raise NotFoundError(cause, code="no_link_model")
         return LinkSuggester(self.link_run, self.ws.root)
 
 
 class Service:
     def __init__(self, root: Path, live: LiveArticles | None, link_run: Path | None) -> None:
-        self._root, self._parts = root, (LabelStore(root), live, link_run)
+        self.background, self._loading = Background(), threading.Lock()
+        self._root, self._parts = root, (LabelStore(root), live, link_run, self.background)
         self._stamp = self._published()
-        self._build = ServedBuild(root, *self._parts)
-        if link_run:
-            _ = self._build.suggester
+        self.build = ServedBuild(root, *self._parts)
 
-    def current(self) -> ServedBuild:
-        """The newest build that can be read."""
-        if (stamp := self._published()) != self._stamp:
-            self._stamp = stamp
+    def notice_new_build(self) -> threading.Thread | None:
+        """Start loading a build that was just published. The earlier one is served meanwhile."""
+        if (stamp := self._published()) == self._stamp:
+            return None
+        self._stamp, loader = stamp, threading.Thread(target=self._switch, daemon=True)
+        loader.start()
+        return loader
+
+    def _switch(self) -> None:
+        with self._loading:
             try:
-                self._build = ServedBuild(self._root, *self._parts)
+                self.build = ServedBuild(self._root, *self._parts)
                 log.info("Serving the workspace's new build.")
             except (InputError, OSError) as error:
                 log.warning("Still serving the earlier build. %s", error)
-        return self._build
 
     def _published(self) -> tuple[int, int] | None:
         try:
@@ -99,7 +122,9 @@ class Service:
 
 async def _current_build(request: Request) -> ServedBuild:
     service: Service = request.app.state.service
-    return service.current()
+    if loader := service.notice_new_build():
+        await run_in_threadpool(loader.join, SECONDS_FOR_A_NEW_BUILD)
+    return service.build
 
 
 CurrentBuild = Annotated[ServedBuild, Depends(_current_build)]

@@ -9,10 +9,11 @@ from fastapi.responses import RedirectResponse
 from wikiweave.errors import InputError
 from wikiweave.sections.labels.exchange import disagreements_in
 from wikiweave.sections.labels.judgements import MAX_ANSWERS, Judgement, Verdict, checked_name
-from wikiweave.web.failures import described
+from wikiweave.web.addresses import address
+from wikiweave.web.failures import Problem
 from wikiweave.web.guards import TOKEN_COOKIE, is_right_token, may_label, require_labelling
 from wikiweave.web.limits import Title
-from wikiweave.web.rendering import address, page, remember
+from wikiweave.web.rendering import page, remember
 from wikiweave.web.routes import labels
 from wikiweave.web.routes.fields import OptionalSource, OptionalTarget
 from wikiweave.web.service import CurrentBuild, ServedBuild
@@ -67,9 +68,9 @@ def start(
             build.titles.pair(target) if task == "synonyms" else build.titles.pair(source, target)
         )
         if not (knows_token or may_label(request)):
-            raise InputError("Labelling needs this server's token. Ask whoever runs it.")
+            raise InputError("Labelling needs this server's token.", code="needs_token")
     except InputError as error:
-        return _start_page(request, build, name, source, target, title, *described(request, error))
+        return _start_page(request, build, name, source, target, title, Problem.of(error))
     response = _to_next_question(*pair, title)
     remember(response, NAME_COOKIE, name)
     if knows_token:
@@ -101,8 +102,8 @@ def answer(
         labels.add(build, given)
     except InputError as error:
         other = None if source == target else target
-        failure = described(request, error)
-        return _question_page(request, build, labeller, source, other, title, answers, *failure)
+        problem = Problem.of(error)
+        return _question_page(request, build, labeller, source, other, title, answers, problem)
     return _to_next_question(source, target)
 
 
@@ -115,7 +116,7 @@ def undo(build: CurrentBuild, labeller: Labeller, number: Annotated[int, Form()]
 @router.get("/disagreements")
 def disagreements(request: Request, build: CurrentBuild) -> Response:
     if not may_label(request):
-        return RedirectResponse("/label", 303)
+        return RedirectResponse(address("/label"), 303)
     return page(request, "disagreements", questions=disagreements_in(build.labels))
 
 
@@ -131,15 +132,14 @@ def _start_page(
     source: str | None,
     target: str | None,
     title: str,
-    status: int = 200,
-    message: str | None = None,
+    problem: Problem | None = None,
 ) -> Response:
     source = source or build.default_language()
     return page(
         request,
         "label_start",
-        status,
-        message=message,
+        problem.status if problem else 200,
+        problem=problem,
         languages=build.languages,
         name=name,
         title=title,
@@ -157,8 +157,7 @@ def _question_page(
     target: str | None,
     title: str,
     typed: list[str] | None = None,
-    status: int = 200,
-    message: str | None = None,
+    problem: Problem | None = None,
 ) -> Response:
     pair = build.titles.pair(source, target or None)
     is_chosen = target and title.strip()
@@ -167,8 +166,8 @@ def _question_page(
     return page(
         request,
         "label_question",
-        status,
-        message=message,
+        problem.status if problem else 200,
+        problem=problem,
         labeller=labeller,
         question=asked,
         guesses=build.titles.candidates(pair, asked.source_title, GUESSES) if asked else [],

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Request, Response
 from wikiweave.errors import InputError
 from wikiweave.links.suggestions.suggest import LinkSuggestions, SuggestedLink
 from wikiweave.web.limits import MAX_TEXT_CHARACTERS
-from wikiweave.web.rendering import page
+from wikiweave.web.rendering import own_wiki, page
 from wikiweave.web.service import CurrentBuild, ServedBuild
 
 router = APIRouter()
@@ -16,7 +16,7 @@ router = APIRouter()
 
 @router.get("/links")
 def empty_form(request: Request, build: CurrentBuild) -> Response:
-    return _links_page(request, build, "", build.default_language(), None)
+    return _links_page(request, build, "", own_wiki(request) or build.default_language(), None)
 
 
 @router.post("/links")
@@ -29,7 +29,7 @@ def suggestions(
     # Browsers count a line break as one character, and send two.
     text = text.replace("\r\n", "\n")
     if len(text) > MAX_TEXT_CHARACTERS:
-        raise InputError(f"The text is over {MAX_TEXT_CHARACTERS:,} characters. Paste less of it.")
+        raise InputError("The text is too long.", code="text_length", most=MAX_TEXT_CHARACTERS)
     return _links_page(request, build, text, lang, build.suggest_links(text, lang, None))
 
 

@@ -71,7 +71,7 @@ def complete(build: CurrentBuild, q: Title, lang: str, top: Top = 10) -> Complet
 def compare(build: CurrentBuild, article: Title, source: Source, target: Target) -> Comparison:
     """Which of an article's sections its version in another wiki has, and lacks."""
     with slow_work():
-        return build.advisor.compare(article, source, target)
+        return build.answers.compare(article, source, target).comparison
 
 
 @router.get("/recommend")
@@ -84,7 +84,7 @@ def recommend(
 ) -> Recommendation:
     """The sections that an article lacks. With `from`, `article` is its title in that wiki."""
     with slow_work():
-        return build.advisor.recommend(article, lang, source=source, top=top)
+        return build.answers.recommend(article, lang, source, top)
 
 
 @router.post("/links")

@@ -12,11 +12,18 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   });
 }
 
-for (const form of document.querySelectorAll("[data-slow]")) {
-  form.addEventListener("submit", () => {
-    form.querySelector("button").textContent = form.dataset.slow;
-  });
-}
+const working = document.getElementById("working");
+const showWorking = () => (working.textContent = working.dataset.text);
+
+document.addEventListener("submit", showWorking);
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a:not([download])");
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  const isThisPage = link?.pathname === location.pathname && link.search === location.search;
+  if (link?.origin === location.origin && !opensElsewhere && !isThisPage) showWorking();
+});
+// Going back restores a page as it was left.
+window.addEventListener("pageshow", () => (working.textContent = ""));
 
 const answers = document.getElementById("answers");
 let lastAsked = new AbortController();
@@ -29,7 +36,7 @@ answers?.addEventListener("input", async ({ target: box }) => {
   lastAsked = new AbortController();
   const query = new URLSearchParams({ lang: answers.dataset.lang, q: box.value });
   try {
-    const response = await fetch(`/api/v1/titles?${query}`, { signal: lastAsked.signal });
+    const response = await fetch(`${answers.dataset.titles}?${query}`, { signal: lastAsked.signal });
     const { titles } = await response.json();
     box.list.replaceChildren(...titles.map((title) => new Option(title, title)));
   } catch {
