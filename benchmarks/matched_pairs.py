@@ -44,13 +44,18 @@ class MatchedPair:
 
 def advisor_for(split: str, data: Path, work: Path, encoder: str | None) -> Advisor:
     """On the corpus that a split's articles are in, which is built in `work` if need be."""
-    inputs, (large, small) = [data / "slice"], LINKED_WIKIS
-    if (corpus := CORPUS_OF_SPLIT[split]) == "linked":
-        inputs = [dump for lang in large for dump in data.glob(f"slice/{lang}wiki-*")]
-        inputs += [dump for lang in small for dump in data.glob(f"[ld]*/{lang}wiki-*.bz2")]
-        inputs.append(data / "linked" / "concepts.tsv.gz")
-    wikiweave.run(inputs, work / corpus, encoder=encoder)
+    corpus = CORPUS_OF_SPLIT[split]
+    wikiweave.run(corpus_inputs(corpus, data), work / corpus, encoder=encoder)
     return Advisor(open_workspace(work / corpus))
+
+
+def corpus_inputs(corpus: str, data: Path) -> list[Path]:
+    if corpus == "slice":
+        return [data / "slice"]
+    large, small = LINKED_WIKIS
+    inputs = [dump for lang in large for dump in data.glob(f"slice/{lang}wiki-*")]
+    inputs += [dump for lang in small for dump in data.glob(f"[ld]*/{lang}wiki-*.bz2")]
+    return [*inputs, data / "linked" / "concepts.tsv.gz"]
 
 
 def read_pairs(split: str, articles: StoredArticles) -> Iterator[MatchedPair]:

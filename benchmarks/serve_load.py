@@ -6,8 +6,10 @@ import random
 import re
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count, cycle
 from pathlib import Path
@@ -39,15 +41,25 @@ def nothing() -> dict[str, str]:
 
 
 @contextmanager
-def running(*arguments: object) -> Iterator[tuple[str, subprocess.Popen[str]]]:
+def running(*arguments: object, **environment: str) -> Iterator[tuple[str, subprocess.Popen[str]]]:
     """A server's address and its process."""
     command = [sys.executable, "-m", *map(str, arguments), "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, env=os.environ | environment
+    ) as process:
         try:
             addresses = (re.search(r"http://[\d.:]+", line) for line in process.stderr)
-            yield next(filter(None, addresses))[0], process
+            url = next(filter(None, addresses))[0]
+            # A full pipe would stop the server.
+            threading.Thread(target=_discard, args=[process.stderr], daemon=True).start()
+            yield url, process
         finally:
             process.kill()
+
+
+def _discard(lines: Iterable[str]) -> None:
+    with suppress(ValueError):  # The pipe is closed once the server has ended.
+        deque(lines, maxlen=0)
 
 
 async def timed_requests(url: str, paths: Sequence[str], seconds: float) -> list[float]:
