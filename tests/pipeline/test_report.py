@@ -12,6 +12,7 @@ GRADES = {
     "few articles": (20, 0.9, 0.7, "Fair"),
     "few articles, in unknown languages": (20, 0.1, 0.7, "Weak"),
     "very few articles, in partly known languages": (5, 0.6, 0.7, "Weak"),
+    "articles that were not counted": (None, 0.1, 0.7, "Not graded"),
     "few matches": (5_000, 0.9, 0.1, "Weak"),
 }
 

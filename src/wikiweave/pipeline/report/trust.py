@@ -33,8 +33,10 @@ class PairTrust:
 
     @property
     def grade(self) -> str:
+        if self.shared is None:
+            return "Not graded"
         needed = FEW_ARTICLES if self._trust < PARTLY_KNOWN else VERY_FEW_ARTICLES
-        if self.coverage < LOW_COVERAGE or (self._trust < KNOWN and (self.shared or 0) < needed):
+        if self.coverage < LOW_COVERAGE or (self._trust < KNOWN and self.shared < needed):
             return "Weak"
         return "Fair" if self.weaknesses else "Good"
 
