@@ -7,7 +7,7 @@ PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxpr
 MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
 .PHONY: install dev demo system lint quick-tests check test
-.PHONY: rankers role-models section-rankers matchers link-ranker
+.PHONY: rankers role-models section-rankers advice-models link-ranker
 
 install: .venv/installed
 
@@ -63,7 +63,7 @@ test:
 	$(MAKE) lint
 	$(PYTEST)
 
-rankers: role-models section-rankers matchers link-ranker
+rankers: role-models section-rankers advice-models link-ranker
 
 role-models: dev
 	$(BIN)/python -m scripts.train_roles --data $(DATA)
@@ -71,11 +71,12 @@ role-models: dev
 section-rankers: dev
 	$(BIN)/python -m scripts.train_rankers --data $(DATA) --scratch build/rankers
 
-matchers: dev
+advice-models: dev
 	for encoder in sentence-transformers/LaBSE $(MINILM) none; do \
-		$(BIN)/wikiweave run $(DATA)/slice -w build/matchers --encoder $$encoder \
-		&& $(BIN)/python -m scripts.train_matchers build/matchers || exit; \
+		$(BIN)/python -m scripts.train_matchers --data $(DATA) --encoder $$encoder \
+		&& $(BIN)/python -m scripts.train_novelty --data $(DATA) --encoder $$encoder || exit; \
 	done
+	$(BIN)/python -m scripts.train_recommender --data $(DATA)
 
 link-ranker: dev
 	$(BIN)/wikiweave build $(DATA)/slice -w build/link-ranker/ws

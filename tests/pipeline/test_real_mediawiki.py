@@ -46,6 +46,15 @@ def test_from_a_small_wiki_and_a_partner_to_a_saved_page(mediawiki, spanish_dump
     stored = cli("sections", "compare", "Lake Orn", "--from", "en", "--to", "es", *at, "--json")
     assert "Clima" in [gap["suggestion"] for gap in stored.json["missing"]]
 
+    worklist = "sections", "worklist", "--lang", "es", *at, "--jobs", 1
+    entries = {entry["article"]: entry for entry in cli(*worklist, "--json").json_lines}
+    assert [section["title"] for section in entries["Lago Orn"]["missing"]] == ["Clima"]
+    mediawiki.save("es", "Usuario:Editor/Lista", cli(*worklist, "--format", "wikitable").out)
+    table = mediawiki.rendered("es", "Usuario:Editor/Lista")["text"]
+    assert (table.count("<table"), table.count("<tr")) == (1, 1 + len(entries))
+    assert ">Lago Orn</a>" in table
+    assert "[[" not in table
+
     # These articles are newer than the excerpt.
     mediawiki.link([("L3", "en", "New Orn"), ("L3", "es", "Nuevo Orn")])
     mediawiki.save("en", "New Orn", ENGLISH)

@@ -24,7 +24,10 @@ def contents():
     predictions = map(json.loads, Path("predictions.jsonl").read_text("utf-8").splitlines())
     languages = wikiweave.corpus_info("ws").languages
     return {
-        "languages": {lang: asdict(info) for lang, info in languages.items()},
+        "languages": {
+            lang: {name: value for name, value in asdict(info).items() if value is not None}
+            for lang, info in languages.items()
+        },
         "labels": Path("labels.tsv").read_text("utf-8").splitlines(),
         "alignments": Path("alignments.tsv").read_text("utf-8").splitlines(),
         "links": [[link["anchor"], link["visible"][0]] for link in predictions],

@@ -47,7 +47,7 @@ def prune(
     Parameters
     ----------
     only
-        The kinds to prune: vectors, articles, anchors, tasks, senses, downloads, tables.
+        The kinds to prune: vectors, articles, anchors, worklists, tasks, senses, downloads, tables.
     older_than
         Days without use. 0 deletes everything, even an interrupted download or build.
     dry_run

@@ -42,7 +42,7 @@ STAGE_VERSIONS = {
     "concept_names": 2,
     "name_pairs": 1,
     "name_dictionary": 1,
-    "section_matches": 1,
+    "section_matches": 2,
     "text_dictionary": 1,
     "encoder_trust": 1,
     # What titles are for. `roles` covers the bundled models too.

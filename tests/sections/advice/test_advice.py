@@ -1,11 +1,15 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import wikiweave
 from tests.lakes import ENGLISH, MARKUP
+from tests.sections.wikis import aligned, write_labels
 from wikiweave.sections.advice.advisor import Advisor
 from wikiweave.sections.advice.skeleton import skeleton
+from wikiweave.sections.novelty.detector import new_sentences
+from wikiweave.vectors.encoders import Encoder
 from wikiweave.workspace.folder import open_workspace
 
 
@@ -33,6 +37,42 @@ def test_odd_titles_splits_and_subsections_are_matched(compare):
     assert "Sociedad › Cultura" in compare("Lake Orn").out
 
 
+def test_clear_cases_are_certain_and_an_override_is_not(lake_workspace, monkeypatch):
+    result = wikiweave.compare_sections("Lake Orn", "en", "es", lake_workspace)
+    assert {match.source: match.certain for match in result.present}["References"]
+    monkeypatch.setattr(
+        "wikiweave.sections.matching.matcher.apply_match_overrides",
+        lambda guessed, _: np.clip(guessed, 0.3, 0.61),
+    )
+    result = wikiweave.compare_sections("Lake Orn", "en", "es", lake_workspace)
+    assert result.present
+    assert result.missing
+    assert not any(entry.certain for entry in (*result.present, *result.missing))
+
+
+def test_a_sentence_that_the_target_lacks_is_new(tmp_path):
+    english = (
+        "==History==\nCount Tarvik founded Belmora in {0}. Admiral Kostrin sank 45 ships in 1709."
+    )
+    german = "==Geschichte==\nGraf Tarvik gründete Belmora im Jahr {0}."
+    root = aligned(
+        tmp_path, *([text.format(1340 + n) for n in range(8)] for text in (english, german))
+    )
+    (match,) = wikiweave.compare_sections("A1", "en", "de", root).present
+    assert match.new == ["Admiral Kostrin sank 45 ships in 1709."]
+    assert wikiweave.compare_sections("A1", "de", "en", root).present[0].new == []
+
+
+def test_one_title_is_not_suggested_for_two_sections(tmp_path):
+    english = ["==Climate==\nCold.\n==Weather==\nWet.", "==Climate==\nDry."]
+    labels = write_labels(tmp_path, "en;Climate;de;Klima", "en;Weather;de;Klima")
+    root = aligned(
+        tmp_path, english, ["Ein See.", "==Klima==\nTrocken."], encoder="none", labels=labels
+    )
+    result = wikiweave.compare_sections("A0", "en", "de", root)
+    assert [gap.suggestion for gap in result.missing] == ["Klima", None]
+
+
 def test_a_subsection_of_the_source_is_named(lake_workspace):
     result = wikiweave.compare_sections("Lago Orn", "es", "en", lake_workspace)
     (match,) = [match for match in result.present if match.source == "Sociedad"]
@@ -57,7 +97,7 @@ def test_recommendations_join_languages_and_leave_out_what_is_there(lake_workspa
     assert found["Clima"].languages == {"de": "Klima", "en": "Climate"}
     assert found["Geografía"].languages == {"de": "Geographie"}
     assert found.keys().isdisjoint({"Historia", "Cultura", "Economía", "Referencias"})
-    assert all(section.after != "Referencias" for section in result.sections)
+    assert all(section.after != "Referencias" for section in result.sections if section.languages)
     scores = [section.score for section in result.sections]
     assert scores == sorted(scores, reverse=True)
 
@@ -93,8 +133,17 @@ def test_a_synonym_of_a_section_that_is_there_is_never_recommended(
 def test_a_new_article_gets_a_skeleton(name, cli, lake_workspace):
     printed = cli("sections", "recommend", name, "--lang", "es", "--wikitext", "-w", lake_workspace)
     sections = wikiweave.parse_wikitext(printed.out, "es").sections
-    assert {section.heading for section in sections[1:]} == {"Clima", "Historia"}
-    assert sections[0].text == "Lago Vey"
+    headings = [section.heading for section in sections[1:]]
+    assert (set(headings[:2]), sections[0].text) == ({"Clima", "Historia"}, "Lago Vey")
+    assert "Referencias" in headings[2:]
+    assert len(set(headings)) == len(headings)
+
+
+def test_an_article_that_only_the_concept_table_knows_exists(lake_workspace):
+    result = wikiweave.recommend_sections("Lake Vey", "es", lake_workspace, source="en", top=1)
+    assert (result.exists, result.is_read, len(result.sections)) == (True, False, 1)
+    assert result.more >= 2
+    assert not wikiweave.recommend_sections("Lake Vey", "de", lake_workspace, source="en").exists
 
 
 def test_an_article_with_no_other_version_draws_on_similar_ones(lake_workspace):
@@ -120,12 +169,19 @@ def test_sizes_survive_the_workspace(lake_workspace):
     assert sum(s.bytes for s in [result.source_lead, *result.source_sections]) == len(ENGLISH)
 
 
-def test_passages_are_read_with_the_workspaces_encoder(own_lakes):
+def test_words_and_sentences_are_read_with_the_workspaces_encoder(own_lakes):
     encoder = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     wikiweave.align_sections(own_lakes, encoder=encoder, pairs=["en-es"], jobs=1)
     result = wikiweave.compare_sections("Lake Orn", "en", "es", own_lakes)
     assert result.present[0].target == "Entre monjes y cañones"
     assert [(gap.source, gap.suggestion) for gap in result.missing] == [("Climate", "Clima")]
+    assert [match.new for match in result.present if match.new] == []
+    english = (
+        "The lake is deep. A storm destroyed the harbour and many boats. Few people live here."
+    )
+    spanish = "El lago es profundo. Aquí vive poca gente."
+    (new,) = new_sentences([english], [spanish], Encoder(encoder))
+    assert new == ["A storm destroyed the harbour and many boats."]
 
 
 def test_search_needs_no_accents(lake_workspace):

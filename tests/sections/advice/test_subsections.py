@@ -44,6 +44,12 @@ def test_what_the_article_has_at_any_level_is_not_offered(heading, recommend):
     assert recommend(spanish, en=HISTORY + GEOGRAPHY + CLIMATE)[0] == {}
 
 
+@pytest.mark.parametrize("heading", ["== Clima y suelos ==", "=== A clima ==="])
+def test_a_longer_heading_covers_its_part_and_the_subject_is_no_part(heading, recommend):
+    spanish = f"{GEOGRAFIA}{HISTORIA}{heading}\nPiedras."
+    assert recommend(spanish, de="== Klima ==\nEs schneit.")[0] == {}
+
+
 def test_a_missing_section_comes_before_its_subsections(recommend):
     found, result = recommend(HISTORIA, en=HISTORY + GEOGRAPHY + CLIMATE)
     assert (list(found), result.unnamed) == (["Geografía"], {})

@@ -13,7 +13,7 @@ def wiki(topics, numbers):
     nothing = pa.array([[]] * topics.size, TERMS)
     columns = {"key": topics.ravel().astype(str), "words": nothing, "links": nothing}
     columns |= {"level": np.full(topics.size, 2), "characters": np.full(topics.size, 100)}
-    article = np.repeat(np.arange(ARTICLES), SECTIONS)
+    article = np.repeat(np.arange(len(topics)), topics.shape[1])
     return SharedSections(article, pa.table(columns | {"numbers": pa.array(numbers, TERMS)}))
 
 
@@ -34,3 +34,10 @@ def test_whichever_clue_holds_for_two_wikis_decides(clue, seed):
         1
     )
     assert is_best.mean() > 0.85
+
+
+def test_empty_sections_are_matched_by_their_headings_and_not_by_position():
+    small = wiki(np.array([["geografeja", "demografeja"]] * 30), [[]] * 60)
+    large = wiki(np.array([["geography", "demographics", "economy", "culture"]] * 30), [[]] * 120)
+    i, j, probability = match_sections(small, large, 30, empty_dictionary())
+    assert j[i == 1][probability[i == 1].argmax()] == 1

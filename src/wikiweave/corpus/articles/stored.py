@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
 from wikiweave.corpus.articles.search import TitleSearch
 from wikiweave.corpus.articles.version import ArticleVersion
@@ -20,12 +20,15 @@ from wikiweave.workspace.folder import Workspace
 
 LANGUAGES_IN_MEMORY = 16
 ARTICLES_IN_MEMORY = 256
+TITLES_IN_MEMORY = 40_000_000
 
 
 class StoredArticles:
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
-        self._listed = lru_cache(LANGUAGES_IN_MEMORY)(self._read_list)
+        # An article's versions are looked for in every wiki's list, so this is bounded by rows.
+        lists = LRUCache[Any, pa.Table](TITLES_IN_MEMORY, getsizeof=len)
+        self._listed = cached(lists, lock=threading.Lock())(self._read_list)
         self._search = lru_cache(LANGUAGES_IN_MEMORY)(
             lambda lang: TitleSearch(self._listed(lang)["title"])
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from wikiweave.corpus.articles.finder import ArticleFinder, ArticleVersions, title_in
+from wikiweave.corpus.articles.finder import ArticleFinder, ArticleVersions
 from wikiweave.corpus.articles.live import LiveArticles
 from wikiweave.corpus.articles.outline import Outline
 from wikiweave.corpus.articles.version import ArticleVersion
@@ -42,12 +42,8 @@ class Advisor:
 
     def compare(self, article: str, source: str, target: str) -> Comparison:
         pair = self.titles.pair(source, target)
-        article = title_in(article)
-        if not self.articles.find(pair[0], [article]):
-            # Editors know their own wiki's title best.
-            for version in self.articles.find(pair[1], [article]).values():
-                article = version.others.get(pair[0], article)
-        (result,) = self.compare_all([article], *pair, with_sentences=True)
+        ours, _ = self.finder.both(article, *pair)
+        (result,) = self.compare_all([ours.title], *pair, with_sentences=True)
         if isinstance(result, InputError):
             raise result
         return result

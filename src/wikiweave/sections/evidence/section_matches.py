@@ -15,7 +15,7 @@ from scipy import sparse
 
 from wikiweave.sections.evidence.contents import KINDS
 from wikiweave.sections.evidence.dictionaries import translator
-from wikiweave.sections.evidence.terms import idf_weighted, term_matrix
+from wikiweave.sections.evidence.terms import idf_weighted, term_matrix, title_terms
 from wikiweave.vectors.arrays import Indices, unit_rows
 from wikiweave.vectors.groups import Floats, Values, pair_codes, values_at
 from wikiweave.vectors.sparse_rows import all_pairs_within, entry_rows
@@ -74,6 +74,11 @@ class SharedSections:
     @property
     def siblings(self) -> Indices:
         return np.bincount(self.article)[self.article]
+
+    def terms(self, kind: str) -> sparse.csr_array:
+        if kind != "heading":
+            return term_matrix(self.contents[kind])
+        return title_terms(self.contents["key"].combine_chunks().unique())[self.title]
 
     def starts(self, articles: int) -> Indices:
         return np.searchsorted(self.article, np.arange(articles + 1))
@@ -150,10 +155,12 @@ def _content_clues(
         _Clue.of(abs(a.size[i] - b.size[j]), SIZE_GAPS, lambda gap: -0.4 * gap, chance),
         _Clue(1 * (a.is_top[i] != b.is_top[j]), chance, np.array([0, -1])),
     ]
-    for kind in KINDS:
-        ours, theirs = (idf_weighted(term_matrix(side.contents[kind])) for side in (a, b))
-        if kind == "words":
-            ours = unit_rows(ours @ translator(dictionary))
+    translate = translator(dictionary)
+    # Without their headings' words, the empty sections of a skeleton would match by position.
+    for kind in (*KINDS, "heading"):
+        ours, theirs = (idf_weighted(side.terms(kind)) for side in (a, b))
+        if kind in ("words", "heading"):
+            ours = unit_rows(ours @ translate)
         is_known = (np.diff(ours.indptr) > 0)[i] & (np.diff(theirs.indptr) > 0)[j]
         if is_known.any():
             cosines = np.where(is_known, _cosines(a.article, ours, b.article, theirs, i, j), np.nan)

@@ -202,7 +202,7 @@ def _translated_headings(
     sides = source.heading_words, target.heading_words
     dictionary = index.clues.dictionary((source.outline.lang, target.outline.lang))
     links = word_links(*sides, dictionary).maximum(cognate_links(*sides))
-    return np.sqrt(coverage(*sides, links) * coverage(*sides[::-1], links.T).T)
+    return np.asarray(np.sqrt(coverage(*sides, links) * coverage(*sides[::-1], links.T).T))
 
 
 def _labelled(source: Outline, target: Outline, index: TitleIndex) -> Values:

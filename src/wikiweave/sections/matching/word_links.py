@@ -39,10 +39,13 @@ class Words:
         spread = np.sqrt(bags.texts_with_each(), dtype=np.float32)
         if tokens is None or not bags.terms:
             lengths = np.array([len(word.encode()) for word in bags.terms], np.float32)
-            return cls(bags, None, 3 * np.minimum(lengths / BYTES_OF_RARE_WORD, 1) ** 2 / spread)
-        vectors, rarity = tokens.of(bags.terms)
+            rarity = 3 * np.minimum(lengths / BYTES_OF_RARE_WORD, 1) ** 2
+            return cls(bags, None, np.asarray(rarity / spread, np.float32))
+        vectors, rarities = tokens.of(bags.terms)
         uses = bags.counts.sum(axis=0)
-        return cls(bags, unit_length(vectors - uses @ vectors / (uses.sum() + 1)), rarity / spread)
+        return cls(
+            bags, unit_length(vectors - uses @ vectors / (uses.sum() + 1)), rarities / spread
+        )
 
     @cached_property
     def weighted(self) -> sparse.csr_array:

@@ -22,7 +22,8 @@ def read_closely(
 
     They are read in `order`, each with its `likest` few of theirs, until `TOKENS_READ` is spent.
     """
-    rows, chosen, texts = np.full((len(ours), len(FEATURES)), np.nan, np.float32), [], {}
+    rows = np.full((len(ours), len(FEATURES)), np.nan, np.float32)
+    chosen, texts = [], dict[str, int]()
     for row in order.tolist():
         wanted = [ours[row], *(theirs[other] for other in likest[row])]
         texts |= dict(zip(wanted, encoder.count_tokens(wanted), strict=True))

@@ -36,15 +36,15 @@ class Sentences:
     @classmethod
     def of(cls, texts: Sequence[str], encoder: Encoder) -> "Sentences":
         found = [
-            (sentence, section, place, words)
+            (sentence, section, place, own)
             for section, text in enumerate(texts)
             for paragraph in text.split("\n")
             for place, sentence in enumerate(sentences_of(paragraph))
-            if (words := words_of(sentence))
+            if (own := words_of(sentence))
         ]
-        sentences, sections, places, words = ([row[n] for row in found] for n in range(4))
-        bags = Words.of(Bags.of(words), encoder.token_vectors())
-        return cls(sentences, sections, np.array(places, np.float32), bags)
+        words = Words.of(Bags.of(own for *_, own in found), encoder.token_vectors())
+        places = np.array([place for _, _, place, _ in found], np.float32)
+        return cls([row[0] for row in found], [row[1] for row in found], places, words)
 
 
 class SentenceEvidence:

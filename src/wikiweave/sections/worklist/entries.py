@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from wikiweave.languages import title_key
 from wikiweave.sections.advice.gaps import MIN_ABSENCE, Gap
 from wikiweave.sections.advice.topic_features import ArticleGaps
 from wikiweave.sections.advice.topics import topics_of
+
+MIN_SURE_ROLE = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +47,11 @@ def entry_of(gaps: ArticleGaps, version_words: dict[str, int]) -> WorklistEntry:
     def is_content(gap: Gap) -> bool:
         return not gaps.index.role(gap.lang, gap.heading)
 
+    def is_surely_an_appendix(title: str) -> bool:
+        """A small wiki's roles are less sure than its partner's."""
+        appendix = gaps.index.roles.appendices(gaps.lang).get(title_key(title))
+        return appendix is not None and appendix.probability >= MIN_SURE_ROLE
+
     topics = [topic for topic in topics_of(gaps) if topic.gaps]
     claimed = {gap for topic in topics for gap in topic.gaps}
     named = {
@@ -51,7 +59,7 @@ def entry_of(gaps: ArticleGaps, version_words: dict[str, int]) -> WorklistEntry:
         for topic in topics
         if (own := list(filter(is_content, topic.gaps)))
         and fmean(gap.absence for gap in own) >= MIN_ABSENCE
-        and not gaps.index.role(gaps.lang, topic.title)
+        and not is_surely_an_appendix(topic.title)
     }
     unnamed = [
         gap
