@@ -43,9 +43,8 @@ class Words:
             return cls(bags, None, np.asarray(rarity / spread, np.float32))
         vectors, rarities = tokens.of(bags.terms)
         uses = bags.counts.sum(axis=0)
-        return cls(
-            bags, unit_length(vectors - uses @ vectors / (uses.sum() + 1)), rarities / spread
-        )
+        centred = unit_length(vectors - uses @ vectors / (uses.sum() + 1))
+        return cls(bags, centred, np.asarray(rarities / spread, np.float32))
 
     @cached_property
     def weighted(self) -> sparse.csr_array:
