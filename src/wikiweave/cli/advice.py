@@ -113,7 +113,8 @@ def _print_comparison(result: "wikiweave.Comparison") -> None:
                 (
                     s.source + (f" › {s.source_part}" if s.source_part else ""),
                     f"{result.target_sections[s.target_index].heading} › " * s.in_subsection
-                    + s.target,
+                    + s.target
+                    + " (empty)" * s.empty,
                     s.probability,
                     _certainty(s.certain),
                     len(s.new),

@@ -1,7 +1,9 @@
 """`sections worklist`"""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
 
 import wikiweave
 from wikiweave.cli.options import JobsFlag, JsonFlag, MemoryFlag, WorkspaceFlag
@@ -21,6 +23,7 @@ def worklist(
     category: str | None = None,
     titles: Path | None = None,
     section: str | None = None,
+    sources: Annotated[str | None, Parameter(name="--from")] = None,
     unwritten: bool = False,
     format: Literal["csv", "json", "wikitable"] | None = None,
     jobs: JobsFlag = None,
@@ -41,6 +44,8 @@ def worklist(
         Only the articles in this file, which has a title on each line.
     section
         Only the articles that lack this section, named in your wiki's language or a partner's.
+    sources
+        Only the sections of these wikis, as in en,lv: those that your editors can read.
     unwritten
         List instead the subjects that most partners have and this wiki lacks.
     format
@@ -50,8 +55,8 @@ def worklist(
 
     if as_json and format not in (None, "json"):
         raise InputError(f"--json and --format {format} are different formats. Give one.")
-    if unwritten and (category or titles or section):
-        raise InputError("--unwritten takes no --category, --titles or --section. Leave it out.")
+    if unwritten and (category or titles or section or sources):
+        raise InputError("--unwritten takes no --category, --titles, --section or --from.")
     subjects, entries = [], []
     if unwritten:
         subjects = wikiweave.unwritten_subjects(lang, workspace, top=top, memory=memory)
@@ -63,6 +68,7 @@ def worklist(
             category=category,
             titles=read_lines(titles) if titles else None,
             section=section,
+            sources=sources,
             jobs=jobs,
             memory=memory,
         )
@@ -87,6 +93,6 @@ def _subject_row(subject: "wikiweave.UnwrittenSubject") -> tuple[object, ...]:
 
 
 def _entry_row(entry: "wikiweave.WorklistEntry") -> tuple[object, ...]:
-    names = [section.title for section in entry.missing if section.title]
+    names = [f"{section.title}{' (empty)' * section.empty}" for section in entry.missing]
     names += [f"{lang}: {name}" for s in entry.unnamed for lang, name in s.languages.items()]
     return entry.article, entry.words, ", ".join(entry.versions), first_few(names, SECTIONS_SHOWN)

@@ -31,10 +31,18 @@ class Row:
     target_text: list[Passage]
 
     @property
+    def is_empty(self) -> bool:
+        """Whether the target has only a heading, where the source has something to translate."""
+        is_bare = bool(self.matches) and all(match.empty for match in self.matches)
+        return is_bare and bool(self.words) and not self.is_appendix
+
+    @property
     def verdict(self) -> str:
         """The key of a message."""
         if self.gap:
             return "missing" if self.gap.certain else "perhaps_missing"
+        if self.is_empty:
+            return "empty_section"
         return "present" if self.matches[0].certain else "perhaps_present"
 
 
@@ -47,7 +55,7 @@ def rows_of(compared: ComparedVersions, index: TitleIndex) -> Iterator[Row]:
         yield Row(
             heading=source.heading(place),
             is_appendix=bool(index.role(source.lang, source.heading(place))),
-            words=len(words_of(source.text(place))) if row in gaps else 0,
+            words=len(words_of(source.text(place))),
             gap=gaps.get(row),
             matches=matches,
             source_text=_passages(source, place, new),

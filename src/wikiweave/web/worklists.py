@@ -42,7 +42,7 @@ class Worklist:
     unknown_titles: list[str]
     """Those of the filter that the wiki has no article for."""
     left_out: dict[str, int]
-    """The wiki's articles that have no entry, by reason."""
+    """The articles that were asked for and have no entry, by reason."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,12 @@ class Worklists:
         self._name = fingerprint(self._build.tables)
 
     def articles(
-        self, lang: str, category: str = "", titles: Sequence[str] = (), section: str = ""
+        self,
+        lang: str,
+        category: str = "",
+        titles: Sequence[str] = (),
+        section: str = "",
+        sources: str = "",
     ) -> Worklist | Progress:
         stored = self._stored(lang := worklist_language(self._index, lang))
         if not _is_readable(stored):
@@ -74,8 +79,8 @@ class Worklists:
         if titles:
             named, unknown = self._named(lang, titles)
             among = named if among is None else among & named
-        entries = chosen_entries(stored, among, section.strip(), self._index)
-        return Worklist(len(entries), entries, unknown, stored.left_out)
+        entries = chosen_entries(stored, among, section.strip(), sources, self._index)
+        return Worklist(len(entries), entries, unknown, stored.without_a_row(among))
 
     def subjects(self, lang: str) -> UnwrittenSubjects | Progress:
         job = self._job(
@@ -114,7 +119,7 @@ class Worklists:
 def _is_readable(stored: StoredWorklist) -> bool:
     """A damaged list is made again."""
     with suppress(StorageError):
-        return stored.entries is not None
+        return stored.needs is not None
     return False
 
 

@@ -16,7 +16,7 @@ ODD_TITLE = "=1+1 O'Hara"
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    """In German, three articles lack their climate, and one of them an odd section too."""
+    """In German, three articles lack their climate. One has its heading, and one lacks more."""
     folder = tmp_path_factory.mktemp("worklist")
     english = {f"A{n}": HISTORY.format(1800 + n) + CLIMATE.format(20 + n) for n in range(12)}
     german = {f"A{n}": GERMAN.format(1800 + n, 20 + n) for n in range(12)}
@@ -25,11 +25,13 @@ def root(tmp_path_factory):
     english = {title: f"[[Otter]]\n{text}\n{REFERENCES}" for title, text in english.items()}
     for n, category in enumerate(["Große Seen", "Städte", "Große_Seen|B"]):
         german[f"A{n}"] = f"==Geschichte==\nGraf Tarvik kam {1800 + n}.\n[[kategorie:{category}]]"
+    german["A1"] += "\n==Klima==\n"
     german[ODD_TITLE] = german.pop("A2")
     rows = [
         f"C{n} {lang} A{n}" for n in range(12) for lang in ("en", "de") if (n, lang) != (2, "de")
     ]
-    concepts = write_concepts(folder, *rows, f"C2 de {ODD_TITLE}", "O en Otter", "V en Vole")
+    unwritten = "O en Otter", "V en Vole", "D en May_1"
+    concepts = write_concepts(folder, *rows, f"C2 de {ODD_TITLE}", *unwritten)
     dumps = write_dump(folder, english), write_dump(folder, german, "de")
     wikiweave.run([*dumps, concepts], folder / "ws", encoder="none", jobs=1)
     return folder / "ws"
@@ -47,7 +49,9 @@ def articles(printed):
 def test_articles_are_ranked_by_the_content_that_they_lack(worklist):
     first, *others = worklist("--json").json_lines
     assert [entry["article"] for entry in (first, *others)] == ["A0", "A1", ODD_TITLE]
-    assert first["missing"] == [{"title": "Klima", "languages": {"en": "Climate"}, "words": 124}]
+    assert first["missing"] == [
+        {"title": "Klima", "languages": {"en": "Climate"}, "words": 124, "empty": False}
+    ]
     assert [section["languages"] for section in first["unnamed"]] == [{"en": "Zzyzx {y}"}]
     assert (first["words"], first["versions"]) == (129, {"en": {"title": "A0", "words": 135}})
     assert articles(worklist("--json", "--top", 1)) == ["A0"]
@@ -76,7 +80,28 @@ def test_titles_and_sections_filter_it(worklist, tmp_path):
     assert articles(worklist("--json", "--titles", listed, "--category", "Große Seen")) == []
 
 
+@pytest.mark.parametrize("line", ["* [[A1|One]] – Anna", "2. A1", '"A1"', "A1,Anna", "- A1\tAnna"])
+def test_a_title_may_stand_in_a_list_or_a_table(line, worklist, tmp_path):
+    printed = worklist("--json", "--titles", write(tmp_path / "titles.txt", f"{line}\nA5\n"))
+    assert (articles(printed), "nothing missing (1)" in printed.err) == (["A1"], True)
+
+
+def test_a_bare_heading_is_work_too(worklist, root):
+    (_, entry, _) = worklist("--json", "--from", "EN").json_lines
+    assert [(section["title"], section["empty"]) for section in entry["missing"]] == [
+        ("Klima", True)
+    ]
+    present = wikiweave.compare_sections("A1", "en", "de", root).present
+    assert {section.target: section.empty for section in present} == {
+        "Geschichte": False,
+        "Klima": True,
+    }
+
+
 def test_mistakes_are_named(worklist):
+    assert worklist("--section", "Climat").is_refusal("No section", "'Climate'")
+    assert worklist("--category", "Stadte").is_refusal("'Städte'")
+    assert worklist("--from", "fr").is_refusal("'fr'")
     assert worklist("--category", "Seen").is_refusal("No article", "'Große Seen'")
     assert worklist("--json", "--format", "csv").is_refusal("--json", "--format csv")
     assert worklist("--unwritten", "--section", "Klima").is_refusal("--unwritten")
@@ -86,7 +111,7 @@ def test_mistakes_are_named(worklist):
 def test_titles_stay_text_in_a_spreadsheet_and_on_a_page(worklist):
     rows = list(csv.DictReader(io.StringIO(worklist("--format", "csv").out)))
     assert [row["article"] for row in rows] == ["A0", "A1", f"'{ODD_TITLE}"]
-    assert (rows[1]["missing"], rows[1]["versions"]) == ("Klima (24)", "en: A1 (30)")
+    assert (rows[1]["missing"], rows[1]["versions"]) == ("Klima (empty, 24)", "en: A1 (30)")
     table = worklist("--format", "wikitable").out
     assert "[[:en:A0#Climate|Klima (124)]] || [[:en:A0|en: Zzyzx &#123;y&#125; (5)]]" in table
 
@@ -95,6 +120,7 @@ def test_the_subjects_that_the_wiki_lacks_come_most_linked_first(worklist):
     assert worklist("--unwritten", "--json").json_lines == [
         {"concept": "O", "versions": {"en": "Otter"}, "links": 12},
         {"concept": "V", "versions": {"en": "Vole"}, "links": 0},
+        {"concept": "D", "versions": {"en": "May 1"}, "links": 0},
     ]
     assert "[[:en:Otter|en: Otter]]" in worklist("--unwritten", "--format", "wikitable").out
 

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.languages import title_key
 
+MIN_MARKUP_CHARACTERS = 200
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -53,6 +55,11 @@ class Outline:
     def subtree(self, place: int) -> range:
         """The section and its subsections."""
         return range(place, self.ends[place])
+
+    def is_empty(self, place: int) -> bool:
+        """Whether it has no text, and too little wikitext for a table or a gallery."""
+        markup = sum(self.version.sizes[part].characters for part in self.subtree(place))
+        return not self.text(place).strip() and markup < MIN_MARKUP_CHARACTERS
 
     def text(self, place: int) -> str:
         """The section's, with its subsections'."""

@@ -29,6 +29,8 @@ class PresentSection:
     """That it is present."""
     new: list[str]
     """The sentences of the source section that the target article does not say."""
+    empty: bool
+    """Whether the target has only the heading."""
     source_part: str | None
     """The subsection that matches, if it is not the whole."""
     source_index: int
@@ -106,6 +108,7 @@ def _present(match: Match, source: Outline, target: Outline, new: list[str]) -> 
         probability=round(match.probability, 4),
         certain=match.is_certain,
         new=new,
+        empty=target.is_empty(match.target_part),
         source_part=None if is_whole else source.heading(match.source_part),
         source_index=match.row,
         target_index=match.column,

@@ -38,7 +38,8 @@ def _entry_row(entry: WorklistEntry) -> _Row:
     def items(sections: Iterable[WantedSection]) -> Iterator[_Item]:
         for section in sections:
             lang, heading = next(iter(section.languages.items()))
-            text = f"{section.title or f'{lang}: {heading}'} ({section.words})"
+            size = f"empty, {section.words}" if section.empty else section.words
+            text = f"{section.title or f'{lang}: {heading}'} ({size})"
             yield _Item(text, f"{lang}:{entry.versions[lang].title}#{heading}")
 
     versions = entry.versions.items()

@@ -1,5 +1,6 @@
 """A worklist's rows, kept in the user's cache. Making them only reads the workspace."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, lru_cache
@@ -18,7 +19,8 @@ from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
 from wikiweave.sections.matching.encoding import too_long
 from wikiweave.sections.titles.index import TitleIndex
-from wikiweave.sections.worklist.entries import WorklistEntry, entry_of
+from wikiweave.sections.worklist.entries import ArticleNeeds, SourceVersion
+from wikiweave.sections.worklist.needs import wanted_sections
 from wikiweave.storage import cache_folder, fingerprint
 from wikiweave.workspace.builds import Build
 from wikiweave.workspace.folder import Workspace
@@ -28,7 +30,7 @@ from wikiweave.workspace.table import Table, Tally, file_checksums, set_aside_da
 ARTICLES_PER_PART = 40
 WORKER_BYTES = 10**9
 SCHEMA = pa.schema({"entry": pa.binary()})
-_ENTRY = TypeAdapter(WorklistEntry)
+_NEEDS = TypeAdapter(ArticleNeeds)
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,6 @@ class StoredWorklist:
         parts = len(list(self._table.folder.glob("part-*.parquet")))
         return min(parts * ARTICLES_PER_PART / max(len(self._articles), 1), 1)
 
-    @property
-    def left_out(self) -> dict[str, int]:
-        """The articles that have no row, by reason."""
-        return self._table.manifest.dropped
-
     def make(self, engine: Engine) -> None:
         ws, table = self._index.ws, self._table
         table.folder.mkdir(parents=True, exist_ok=True)
@@ -83,10 +80,20 @@ class StoredWorklist:
             table.finish(self._recipe, {"dropped": {"no other version": asked - len(titles)}})
 
     @cached_property
-    def entries(self) -> list[WorklistEntry]:
-        """The article that lacks most first."""
-        found = map(_ENTRY.validate_json, self._table.read()["entry"].to_pylist())
-        return sorted(found, key=lambda entry: (-entry.words, -len(entry.missing), entry.article))
+    def needs(self) -> list[ArticleNeeds]:
+        return list(map(_NEEDS.validate_json, self._table.read()["entry"].to_pylist()))
+
+    def without_a_row(self, among: Collection[str] | None) -> dict[str, int]:
+        """How many of these articles, or of all, have no row, by reason."""
+        if among is None:
+            return self._table.manifest.dropped
+        compared, listed = set(self._articles), {needs.article for needs in self.needs}
+        reasons = (
+            "nothing missing" if title in compared else "no other version"
+            for title in among
+            if title not in listed
+        )
+        return dict(Counter(reasons))
 
     @cached_property
     def _articles(self) -> list[str]:
@@ -124,15 +131,20 @@ def _batches(shard: tuple[_Wiki, list[str]], tally: Tally) -> Iterator[pa.Record
 
 def _entry(
     advisor: Advisor, own: ArticleVersion, others: Sequence[ArticleVersion], tally: Tally
-) -> WorklistEntry | None:
+) -> ArticleNeeds | None:
     if too_long(own) or all(map(too_long, others)):
         tally["dropped"]["too many headings"] += 1
         return None
     encoded = [advisor.encoder.encode(v) for v in others if v.sections[1:] and not too_long(v)]
     if encoded:
-        words = {other.outline.lang: int(other.content.word_counts.sum()) for other in encoded}
+        versions = {
+            other.outline.lang: SourceVersion(
+                title=other.outline.version.title, words=int(other.content.word_counts.sum())
+            )
+            for other in encoded
+        }
         gaps = advisor.gaps(advisor.encoder.encode(own), encoded, subsections=False)
-        if (entry := entry_of(gaps, words)).versions:
-            return entry
+        if sections := wanted_sections(gaps):
+            return ArticleNeeds(own.title, sections, versions)
     tally["dropped"]["nothing missing"] += 1
     return None

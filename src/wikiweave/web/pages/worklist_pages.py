@@ -36,6 +36,7 @@ def worklist(
     category: TitleOrAddress = "",
     titles: str = "",
     section: Title = "",
+    sources: Annotated[str, Query(alias="from")] = "",
     unwritten: bool = False,
     number: Annotated[int, Query(alias="page", ge=1)] = 1,
     format: Format | None = None,
@@ -43,7 +44,12 @@ def worklist(
     if not (lang := lang or own_wiki(request) or ""):
         return page(request, "wiki", languages=build.languages, then="/worklist")
     lang, listed = build.ws.language(lang), [t.strip() for t in titles.splitlines() if t.strip()]
-    filters = {"category": category, "titles": "\n".join(listed), "section": section}
+    filters = {
+        "category": category,
+        "titles": "\n".join(listed),
+        "section": section,
+        "from": sources,
+    }
     query = {"lang": lang} | ({"unwritten": 1} if unwritten else filters)
     shown = partial(page, request, lang=lang, query=query, unwritten=unwritten, filters=filters)
     shown = partial(shown, partners=build.titles.partners(lang), longest=MAX_PASTED_CHARACTERS)
@@ -55,7 +61,7 @@ def worklist(
             found = (
                 lists.subjects(lang)
                 if unwritten
-                else lists.articles(lang, category, listed, section)
+                else lists.articles(lang, category, listed, section, sources)
             )
     except InputError as error:
         problem = Problem.of(error)

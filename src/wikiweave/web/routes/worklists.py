@@ -29,12 +29,13 @@ def worklist(
     titles: Articles,
     category: TitleOrAddress = "",
     section: Title = "",
+    sources: Annotated[str, Query(alias="from", description="Wikis, as in en,lv.")] = "",
     top: Rows = 100,
     offset: Annotated[int, Query(ge=0)] = 0,
 ) -> Any:
     """The wiki's articles, by how much they lack. Repeat `title` to keep only those."""
     with slow_work():
-        found = build.worklists.articles(lang, category, titles, section)
+        found = build.worklists.articles(lang, category, titles, section, sources)
     if isinstance(found, Progress):
         return _accepted(found)
     return replace(found, entries=found.entries[offset : offset + top])
