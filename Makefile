@@ -36,10 +36,10 @@ demo: install
 
 # English WSD's inventory, a browser and MediaWiki. Where they cannot be installed, their tests skip.
 # Debian's MediaWiki depends on Apache, which the tests do not use.
-SYSTEM := --no-install-recommends wordnet-sense-index chromium
+SYSTEM := --no-install-recommends wordnet-sense-index chromium nginx-light
 MEDIAWIKI := --no-install-recommends mediawiki php-cli php-sqlite3 php-luasandbox
 system:
-	-test -e /usr/share/wordnet/index.sense -a -e /usr/bin/chromium \
+	-test -e /usr/share/wordnet/index.sense -a -e /usr/bin/chromium -a -e /usr/sbin/nginx \
 		|| { $(APT) update && $(APT) install $(SYSTEM); }
 	-test -e /usr/share/mediawiki/api.php && php -m | grep -q luasandbox \
 		|| $(APT) install $(MEDIAWIKI) || { $(APT) update && $(APT) install $(MEDIAWIKI); }

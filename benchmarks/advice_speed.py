@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.command import argument_parser, show_progress
 from benchmarks.matched_pairs import advisor_for, corpus_inputs
-from benchmarks.serve_load import running
+from benchmarks.servers import running
 from benchmarks.systems import LAST_RELEASE, Checkout
 from wikiweave.cli.printing import print_table
 from wikiweave.workspace.folder import Workspace

@@ -126,7 +126,7 @@ def write_tsv(
     from fsspec.implementations.local import LocalFileSystem
     from fsspec.utils import infer_compression
 
-    if out.suffix.lower() in _DATABASES or _is_database(out):
+    if out.suffix.lower() in _DATABASES or is_database(out):
         raise InputError(
             f"{out}: is a database, which a tab-separated table must not replace. "
             "Name another file, or for cxserver's table add --format cxserver."
@@ -158,7 +158,7 @@ def write_tsv(
     return written
 
 
-def _is_database(path: Path) -> bool:
+def is_database(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:

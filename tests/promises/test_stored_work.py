@@ -1,5 +1,7 @@
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -7,7 +9,8 @@ import pytest
 import wikiweave
 from tests.promises.stored_work import STORED, contents
 from wikiweave.links.run_folder import RUN_FORMAT
-from wikiweave.sections.labels.store import LABEL_FORMAT
+from wikiweave.sections.labels.schema import LABEL_FORMAT
+from wikiweave.sections.labels.store import LabelStore
 from wikiweave.workspace.builds import WORKSPACE_FORMAT
 from wikiweave.workspace.folder import open_workspace
 from wikiweave.workspace.table import MANIFEST_FORMAT
@@ -56,3 +59,31 @@ def test_stored_work_opens_whole_and_can_be_built_on(stored):
     assert wikiweave.corpus_info("ws").stale == {}
     (found,) = wikiweave.lookup_titles("Awards", "en", "es", "ws")
     assert found.candidates[0] == wikiweave.Candidate("Galardones", 1, "label")
+
+
+def test_the_first_label_format_opens_with_its_history(own_workspace):
+    """The file was written by the first release."""
+    store = LabelStore(own_workspace)
+    shutil.copy(STORED / "labels1-with-history.sqlite", store.path)
+    columns = "id, source_title, target_titles, verdict, labeller, time, undone"
+
+    def rows():
+        with closing(sqlite3.connect(store.path)) as database:
+            return database.execute(f"SELECT {columns} FROM judgements").fetchall()
+
+    def served():
+        found = wikiweave.lookup_titles(asked, "en", "es", own_workspace, top=1)
+        return [lookup.candidates[0].title for lookup in found]
+
+    before, content, asked = (
+        rows(),
+        store.path.read_bytes(),
+        ["History", "Climate", "Awards", "Culture"],
+    )
+    assert served() == ["Anales", "Meteorología", "Galardones", "Cultura"]
+    assert sorted(record.judgement.id for record in store.records()) == [row[0] for row in before]
+    assert store.path.read_bytes() == content
+    store.undo(2, "name:ana")
+    assert served() == ["Pasado", "Meteorología", "Galardones", "Cultura"]
+    assert [row for row in rows() if row[0] != 2] == [row for row in before if row[0] != 2]
+    assert len(before) == len(rows()) == 8

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.serve_load import running
+from benchmarks.servers import running
 from tests.lakes import MARKUP
 from wikiweave.sections.labels.store import LabelStore
 
@@ -24,6 +24,8 @@ PAGES = [
     "/label?from=en&to=de",
     "/label?from=de",
     "/label/disagreements",
+    "/label/labellers",
+    "/label?from=en&to=es&title=History",
 ]
 CUT_OFF = """() => {
   document.querySelectorAll("details").forEach((details) => (details.open = true));

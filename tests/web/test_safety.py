@@ -3,12 +3,13 @@ import socket
 
 import pytest
 
-from benchmarks.serve_load import labels_through_kills
+import wikiweave
 from wikiweave.sections.labels.store import LabelStore
 from wikiweave.web import service
 from wikiweave.web.limits import MAX_BODY_BYTES, MAX_TEXT_CHARACTERS
 
 LABELS = "/api/v1/labels"
+BEARER = {"Authorization": "Bearer secret"}
 LABEL = {
     "source_lang": "en",
     "source_title": "History",
@@ -56,9 +57,29 @@ def test_beyond_loopback_writing_needs_the_token(connect):
         assert (
             client.post(LABELS, json=LABEL, headers={"Authorization": given}).status_code == status
         )
-    form = {"name": "a", "source": "en", "target": "es"}
-    assert client.post("/label/start", data=form | {"token": "wrong"}).status_code == 400
-    assert 'id="answers"' in client.post("/label/start", data=form | {"token": "secret"}).text
+    assert client.post(LABELS, json=LABEL | {"settles": True}, headers=BEARER).status_code == 403
+    client.post("/label/start", data={"name": "a", "source": "en", "target": "es"})
+    assert "invitation link" in client.get("/label?from=en&to=es").text
+
+
+def test_a_program_cannot_reach_an_accounts_answers(connect, own_lakes):
+    client = connect("192.0.2.1", token="secret")
+    key = wikiweave.invite_labeller("a", own_lakes).link.partition("=")[2]
+    client.post("/label/invitation", data={"key": key})
+    own = client.post(LABELS, json=LABEL).json()
+    assert client.delete(f"{LABELS}/{own['id']}?labeller=a", headers=BEARER).status_code == 404
+    client.post(LABELS, json=LABEL | {"target_titles": ["Pasado"]}, headers=BEARER)
+    assert len(wikiweave.label_disagreements(own_lakes)) == 1
+    session = dict(client.cookies)
+    client.post("/label/sign-out")
+    client.cookies.update(session)
+    assert client.post(LABELS, json=LABEL).status_code == 401
+
+
+@pytest.mark.parametrize("options", [{}, {"url": "http://localhost"}])
+def test_a_proxy_on_loopback_is_not_the_local_user(options, connect):
+    headers = {} if options else {"X-Forwarded-For": "127.0.0.1"}
+    assert connect(**options).post(LABELS, json=LABEL, headers=headers).status_code == 403
 
 
 @pytest.mark.parametrize(("host", "has_token"), [("127.0.0.1", False), ("192.0.2.1", True)])
@@ -67,7 +88,7 @@ def test_a_token_is_made_beyond_loopback(host, has_token, cli, own_lakes, monkey
     monkeypatch.setattr(socket.socket, "getsockname", lambda _: (host, 8000))
     monkeypatch.setattr("uvicorn.Server.run", lambda server, _: served.append(server.config.app))
     printed = cli("serve", "-w", own_lakes, "--port", 0)
-    assert re.findall(r"token: (\S+)", printed.err) == [served[0].state.token] * has_token
+    assert re.findall(r"token: (\S+)", printed.err) == [served[0].state.settings.token] * has_token
 
 
 def test_a_port_in_use_is_reported(cli, own_lakes, server):
@@ -86,9 +107,3 @@ def test_limits(connect, monkeypatch):
     refused = client.get("/")
     assert refused.status_code == 429
     assert 0 < int(refused.headers["Retry-After"]) <= 60
-
-
-def test_no_acknowledged_label_is_lost_to_a_kill(own_workspace):
-    acknowledged, lost = labels_through_kills(own_workspace, kills=1)
-    assert acknowledged > 0
-    assert lost == 0

@@ -55,6 +55,13 @@ PartnerApiFlag = Annotated[
 ContactFlag = Annotated[
     str | None, Parameter(help="Your email address or web page, which Wikimedia asks for.")
 ]
+UrlFlag = Annotated[
+    str | None,
+    Parameter(
+        env_var="WIKIWEAVE_URL",
+        help="The address at which people reach the server, as in https://example.org/weave.",
+    ),
+]
 LiveFlag = Annotated[bool, Parameter(help="Read today's articles from the wikis' Action API.")]
 ApiUrlFlag = Annotated[
     str | None,

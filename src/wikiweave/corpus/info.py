@@ -43,6 +43,8 @@ class CorpusInfo:
     """Tables that are out of date, each with the reason."""
     dumps: dict[str, list[str]]
     """The names of the files that each language was built from, which tell their dates."""
+    build: str
+    """Its id, which the server gives with each reply."""
 
 
 def corpus_info(workspace: str | Path) -> CorpusInfo:
@@ -52,7 +54,7 @@ def corpus_info(workspace: str | Path) -> CorpusInfo:
 def describe_corpus(ws: Workspace) -> CorpusInfo:
     languages = {lang: describe_language(ws, lang) for lang in ws.languages}
     dumps = {lang: dump_names(ws, lang) for lang in ws.languages}
-    return CorpusInfo(languages=languages, stale=ws.stale_tables(), dumps=dumps)
+    return CorpusInfo(languages=languages, stale=ws.stale_tables(), dumps=dumps, build=ws.build.id)
 
 
 def describe_language(ws: Workspace, lang: str) -> LanguageInfo:

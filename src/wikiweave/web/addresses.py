@@ -3,6 +3,8 @@
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from wikiweave.web.public_address import PATH_PREFIX
+
 _PARAMETERS = {"source": "from", "target": "to", "named_in": "in"}
 # The translation tool names these wikis by their languages' codes.
 _TRANSLATION_CODES = {
@@ -21,7 +23,7 @@ _TRANSLATION_CODES = {
 def address(path: str, /, **query: Any) -> str:
     """Empty values are left out. Parameters that are Python's keywords go by other names."""
     given = {_PARAMETERS.get(name, name): value for name, value in query.items() if value}
-    return f"{path}?{urlencode(given)}" if given else path
+    return PATH_PREFIX.get() + (f"{path}?{urlencode(given)}" if given else path)
 
 
 def wikipedia_address(lang: str, title: str, heading: str | None = None) -> str:

@@ -26,7 +26,7 @@ class ComparedVersions(NamedTuple):
 
 
 class Answers:
-    """Each is kept under the text that it came from, so none outlives an edit of a live article."""
+    """Each is kept under its text and labels, so none outlives an edit or a correction."""
 
     def __init__(self, advisor: Advisor) -> None:
         self._advisor = advisor
@@ -41,7 +41,11 @@ class Answers:
     def compare(self, article: str, source: str, target: str) -> ComparedVersions:
         pair = self._advisor.titles.pair(source, target)
         versions = self._advisor.finder.both(article, *pair)
-        comparison = self._once("compare", versions, lambda: self._advisor.compare(article, *pair))
+        comparison = self._once(
+            ("compare", self._labels_of(pair[1])),
+            versions,
+            lambda: self._advisor.compare(article, *pair),
+        )
         return ComparedVersions(comparison, *versions)
 
     def recommend(
@@ -50,7 +54,7 @@ class Answers:
         lang, _ = self._advisor.titles.pair(lang)
         own, others, unreachable = self._advisor.versions(article, lang, source)
         result = self._once(
-            ("recommend", top),
+            ("recommend", top, self._labels_of(lang)),
             [own, *others],
             lambda: self._advisor.recommend_for(own, others, top=top),
         )
@@ -68,6 +72,9 @@ class Answers:
         if not others:
             raise NotFoundError(f"{article!r} has no version to compare with.", code="no_source")
         return max(others, key=lambda other: (not too_long(other), self._words(other))), unreachable
+
+    def _labels_of(self, lang: str) -> Hashable:
+        return self._advisor.titles.current_labels.version(lang)
 
     def _words(self, version: ArticleVersion) -> int:
         texts = (section.text for section in version.sections)

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 
 from wikiweave.errors import InputError, NetworkError, NotFoundError, StaleError, StorageError
 from wikiweave.progress import log
+from wikiweave.web.public_address import route_path
 from wikiweave.web.rendering import page
 
 FAILURES = (InputError, HTTPException, RequestValidationError, OSError)
@@ -23,6 +24,7 @@ _STATUSES = {
     InputError: 400,
     RequestValidationError: 400,
 }
+_STATUSES_OF_CODES = {"signed_out": 401, "revoked": 403, "blocked": 403, "other_person": 409}
 _CODES = {
     401: "not_started",
     403: "forbidden",
@@ -63,7 +65,7 @@ class Problem:
 
 def failure_response(request: Request, error: Exception) -> Response:
     headers = error.headers if isinstance(error, HTTPException) else None
-    path = request.scope["path"]
+    path = route_path(request.scope)
     if not path.startswith(("/API/", "/v2/", "/api/")):
         problem = Problem.of(error)
         response = page(request, "failure", problem.status, problem=problem)
@@ -84,6 +86,8 @@ def _reported_status(error: Exception) -> int:
     """What is not the client's fault goes in the log."""
     if isinstance(error, HTTPException):
         return error.status_code
+    if isinstance(error, InputError) and error.code in _STATUSES_OF_CODES:
+        return _STATUSES_OF_CODES[error.code]
     status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 500)
     if status >= 500:
         log.error("%s", error)
@@ -99,6 +103,6 @@ def _message(request: Request, error: Exception, status: int) -> str:
     if status == 500:
         return "The server cannot use its files. Its log says why."
     # Clients are not told where the server keeps its files.
-    root = request.app.state.workspace
+    root = request.app.state.settings.workspace
     message = str(error).replace(f"{root}:", "The workspace").replace(f"-w {root}", "-w WS")
     return re.sub(r"(?<![\w'])/(?:[^\s/:]+/)+([^\s/:]+:)", r"\1", message)

@@ -1,10 +1,7 @@
-"""Who may ask, how often, and who may label."""
+"""What is refused before any work is done."""
 
-import ipaddress
 import math
-import secrets
 import time
-from urllib.parse import unquote, urlsplit
 
 from fastapi import HTTPException, Request
 from limits import RateLimitItemPerMinute
@@ -13,10 +10,16 @@ from limits.strategies import FixedWindowRateLimiter
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wikiweave.web.failures import failure_response
+from wikiweave.web.monitoring import BUILD_HEADER
+from wikiweave.web.public_address import route_path
 
-TOKEN_COOKIE = "wikiweave_token"
+_NEVER_LIMITED = ("/healthz", "/metrics")
 # The contracts of other tools, whose clients run on other sites. All only read.
 _OPEN_TO_ALL_SITES = ("/v2/", "/API/")
+_FOR_ALL_SITES = [
+    (b"access-control-allow-origin", b"*"),
+    (b"access-control-expose-headers", BUILD_HEADER.encode()),
+]
 _HEADERS = [
     (
         b"content-security-policy",
@@ -28,7 +31,7 @@ _HEADERS = [
 
 
 class Guard:
-    """Refuses what comes too often, or is sent by another site's page, before any work is done."""
+    """Refuses what comes too often, or is sent by another site's page."""
 
     def __init__(self, app: ASGIApp, rate: int) -> None:
         self._app, self._rate = app, RateLimitItemPerMinute(rate)
@@ -41,8 +44,8 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message.get("headers", ()), *_HEADERS]
-                if scope["path"].startswith(_OPEN_TO_ALL_SITES):
-                    message["headers"].append((b"access-control-allow-origin", b"*"))
+                if route_path(scope).startswith(_OPEN_TO_ALL_SITES):
+                    message["headers"] += _FOR_ALL_SITES
             await send(message)
 
         request = Request(scope)
@@ -52,7 +55,8 @@ class Guard:
 
     def _refusal(self, request: Request) -> HTTPException | None:
         address = request.client.host if request.client else ""
-        if not self._limiter.hit(self._rate, address):
+        is_limited = route_path(request.scope) not in _NEVER_LIMITED
+        if is_limited and not self._limiter.hit(self._rate, address):
             wait = self._limiter.get_window_stats(self._rate, address).reset_time - time.time()
             cause = f"Over {self._rate.amount:,} requests in a minute. Wait, and try again."
             return HTTPException(429, cause, {"Retry-After": str(max(math.ceil(wait), 1))})
@@ -61,44 +65,8 @@ class Guard:
         return None
 
 
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
-
-
-def is_right_token(request: Request, given: str) -> bool:
-    return secrets.compare_digest(given.encode(), request.app.state.token.encode())
-
-
-def may_label(request: Request) -> bool:
-    if request.app.state.token:
-        _, _, bearer = request.headers.get("authorization", "").partition(" ")
-        return is_right_token(request, bearer or unquote(request.cookies.get(TOKEN_COOKIE, "")))
-    # A site that points its own name at loopback still has to send that name.
-    names = request.client and request.client.host, _host_name(request.headers.get("host", ""))
-    return all(map(is_loopback, names))
-
-
-async def require_labelling(request: Request) -> None:
-    if may_label(request):
-        return
-    if request.app.state.token:
-        cause = "Labelling needs this server's token, as `Authorization: Bearer TOKEN`."
-        raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
-    raise HTTPException(403, "Labelling is only open on localhost. Start the server with --token.")
-
-
 def _is_from_another_site(request: Request) -> bool:
     if site := request.headers.get("sec-fetch-site"):
         return site not in ("same-origin", "none")
     origin = request.headers.get("origin")
     return origin is not None and origin.partition("://")[2] != request.headers.get("host")
-
-
-def _host_name(header: str) -> str | None:
-    try:
-        return urlsplit(f"//{header}").hostname
-    except ValueError:
-        return None

@@ -13,10 +13,11 @@ MAX_ARTICLES = 50
 # A pasted list of titles travels in the address, where a character can take nine.
 MAX_PASTED_CHARACTERS = 6_000
 MAX_WORKLIST_ARTICLES = 25_000
+MAX_ID = 1 << 63
 MAX_SUBJECTS = 1_000
 SLOW_REQUESTS_AT_ONCE = 16
 REQUESTS_A_MINUTE = 1_200
-REQUESTS_A_MINUTE_ON_LOOPBACK = 300_000
+REQUESTS_A_MINUTE_ON_LOOPBACK = 1_200_000
 
 Title = Annotated[str, Len(0, MAX_TITLE_CHARACTERS)]
 TitleOrAddress = Annotated[str, Len(0, 1_000)]

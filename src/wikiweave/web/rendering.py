@@ -16,7 +16,13 @@ from wikiweave.web.wording import INTERFACE_LANGUAGES, Wording, messages
 
 INTERFACE_COOKIE, WIKI_COOKIE = "wikiweave_ui", "wikiweave_wiki"
 COOKIE_SECONDS = 365 * 24 * 3600
-_FORM_PAGES = {"label_start": "/label", "label_question": "/label", "links": "/links"}
+_FORM_PAGES = {
+    "label_start": "/label",
+    "label_question": "/label",
+    "links": "/links",
+    "labellers": "/label/labellers",
+    "disagreements": "/label/disagreements",
+}
 
 
 def page(request: Request, name: str, status: int = 200, /, **values: Any) -> HTMLResponse:
@@ -32,7 +38,7 @@ def page(request: Request, name: str, status: int = 200, /, **values: Any) -> HT
     response = HTMLResponse(html, status, headers={"Cache-Control": "no-store"})
     for parameter, cookie, value in (("ui", INTERFACE_COOKIE, lang), ("wiki", WIKI_COOKIE, wiki)):
         if value and query.get(parameter) == value:
-            remember(response, cookie, value)
+            remember(request, response, cookie, value)
     return response
 
 
@@ -43,10 +49,27 @@ def own_wiki(request: Request) -> str | None:
     return next((wish for wish in wishes if wish in served), None)
 
 
-def remember(response: Response, cookie: str, value: str) -> None:
+def remember(
+    request: Request, response: Response, cookie: str, value: str, seconds: int = COOKIE_SECONDS
+) -> None:
     response.set_cookie(
-        cookie, quote(value, safe=""), COOKIE_SECONDS, httponly=True, samesite="lax"
+        cookie,
+        quote(value, safe=""),
+        seconds,
+        path=_cookie_path(),
+        secure=request.url.scheme == "https",
+        httponly=True,
+        samesite="lax",
     )
+
+
+def forget(response: Response, cookie: str) -> None:
+    response.delete_cookie(cookie, _cookie_path())
+
+
+def _cookie_path() -> str:
+    """Other tools may share the host, under other prefixes."""
+    return address("") or "/"
 
 
 def _interface_language(request: Request) -> str:

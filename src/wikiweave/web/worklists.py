@@ -17,7 +17,6 @@ from wikiweave.sections.worklist.entries import WorklistEntry
 from wikiweave.sections.worklist.selection import articles_named
 from wikiweave.sections.worklist.stored import StoredWorklist
 from wikiweave.sections.worklist.subjects import UnwrittenSubject, subjects_lacking
-from wikiweave.storage import fingerprint
 from wikiweave.web.background import Background
 from wikiweave.web.limits import MAX_SUBJECTS, MAX_WORKLIST_ARTICLES
 from wikiweave.workspace.builds import Build
@@ -60,7 +59,7 @@ class Worklists:
             lambda lang: StoredWorklist(self._index, lang)
         )
         self._build = advisor.ws.build
-        self._name = fingerprint(self._build.tables)
+        self._name = self._build.id
 
     def articles(
         self,

@@ -8,7 +8,7 @@ from typing import Any
 
 from wikiweave.errors import StorageError
 from wikiweave.progress import log
-from wikiweave.storage import read_versioned, write_versioned
+from wikiweave.storage import fingerprint, read_versioned, write_versioned
 from wikiweave.workspace.migrations import migrated_settings
 from wikiweave.workspace.table import Table, table_folders
 
@@ -28,6 +28,10 @@ class Build:
 
     def __bool__(self) -> bool:
         return bool(self.tables)
+
+    @property
+    def id(self) -> str:
+        return fingerprint(self.tables)
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ STAGE_VERSIONS = {
     "anchor_usage": 1,
     "section_corpus": 2,
     # It covers the bundled matchers and the recommender too.
-    "worklist": 2,
+    "worklist": 3,
 }
 UNVERSIONED = 1
 """For a table of users' own data, which is never stale, and for scratch tables."""

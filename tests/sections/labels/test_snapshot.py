@@ -30,9 +30,8 @@ def test_a_label_outranks_the_model_and_stays_until_it_is_dropped(cli, own_works
 def test_labels_of_one_pair_retrain_the_model_for_all(own_workspace, tmp_path):
     wikiweave.export_alignments(own_workspace, tmp_path / "all.tsv", top=1)
     header, *rows = (tmp_path / "all.tsv").read_text(encoding="utf-8").splitlines()
-    agreeing = write(
-        tmp_path / "own.tsv", "\n".join([header, *(r for r in rows if "\tru\t" not in r)])
-    )
+    checked = (line.rsplit("\t", 2)[0] for line in (header, *rows) if "\tru\t" not in line)
+    agreeing = write(tmp_path / "own.tsv", "\n".join(checked))
 
     def mean_confidence():
         titles = [row.split("\t")[1] for row in rows if row.startswith("en\t") and "\tru\t" in row]
@@ -68,7 +67,7 @@ def test_labels_that_have_vanished_stop_the_next_build(fault, cli, own_workspace
 def test_a_label_that_was_undone_is_not_taken_for_a_loss(own_workspace, store):
     (label,) = store.add([said("a", "History", "Pasado")])
     wikiweave.align_sections(own_workspace)
-    store.undo(label.id, "a")
+    store.undo(label.id, label.voter)
     wikiweave.align_sections(own_workspace)
     assert best(own_workspace, "History") == "Historia"
 

@@ -7,7 +7,8 @@ from tests.sections.wikis import said, titles_of
 from wikiweave.sections.labels.store import LabelStore
 
 
-def test_the_next_alignment_uses_what_labellers_agree_on(own_workspace, store):
+@pytest.mark.parametrize("is_aligned_again", [False, True])
+def test_what_labellers_agree_on_is_served(is_aligned_again, own_workspace, store):
     (wrong,) = titles_of(wikiweave.find_synonyms("Awards", "en", own_workspace, top=1)[0])
     *_, undone = store.add(
         [
@@ -21,8 +22,9 @@ def test_the_next_alignment_uses_what_labellers_agree_on(own_workspace, store):
             said("a", "Geography", "Clima"),
         ]
     )
-    store.undo(undone.id, "a")
-    wikiweave.align_sections(own_workspace, labels="none", jobs=1)
+    store.undo(undone.id, undone.voter)
+    if is_aligned_again:
+        wikiweave.align_sections(own_workspace, labels="none", jobs=1)
     asked = ["History", "Awards", "Culture", "Geography"]
     found = wikiweave.lookup_titles(asked, "en", "es", own_workspace, top=1)
     assert list(map(titles_of, found)) == [["Pasado"], [], ["Cultura"], ["Geografía"]]
@@ -81,7 +83,7 @@ def test_a_bad_row_imports_nothing(row, cause, cli, store, tmp_path):
 def test_a_newer_or_damaged_file_is_refused_and_left_alone(store):
     store.add([said("a", "A", "B")])
     with sqlite3.connect(store.path) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(wikiweave.InputError, match="Upgrade"):
         store.history()
     store.path.write_text("something else entirely")

@@ -32,8 +32,11 @@ SAMPLES_IN_MEMORY = 16
 class Advisor:
     """Threads may share it."""
 
-    def __init__(self, ws: Workspace, live: LiveArticles | None = None) -> None:
-        self.ws, self.titles, self.finder = ws, TitleIndex(ws), ArticleFinder(ws, live)
+    def __init__(
+        self, ws: Workspace, live: LiveArticles | None = None, *, with_labels: bool = True
+    ) -> None:
+        self.ws, self.finder = ws, ArticleFinder(ws, live)
+        self.titles = TitleIndex(ws, with_labels=with_labels)
         self.articles, self.stored = self.finder.source, self.finder.stored
         self.encoder = ArticleEncoder(self.titles)
         self.sample = lru_cache(SAMPLES_IN_MEMORY)(

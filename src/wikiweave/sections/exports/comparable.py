@@ -23,7 +23,7 @@ from wikiweave.sections.alignment.guesses import warn_of_stale_pairs
 from wikiweave.sections.matching.encoding import EncodedArticle, too_long
 from wikiweave.sections.matching.overrides import MIN_PRESENT
 from wikiweave.sections.titles.index import TitleIndex
-from wikiweave.storage import replacing, writer_lock
+from wikiweave.storage import fingerprint, replacing, writer_lock
 from wikiweave.workspace.builds import Build
 from wikiweave.workspace.folder import Workspace, open_workspace
 from wikiweave.workspace.pairs import Pair, chosen_pairs, languages_of, unordered
@@ -86,9 +86,9 @@ def export_section_corpus(
     chosen = unordered(index.pair(*pair) for pair in named)
     warn_of_stale_pairs(ws, chosen)
     export = _Export(ws.root, ws.build, frozenset(chosen), min_probability)
-    recipe = TableRecipe.of(
-        "section_corpus", ws.tables(), {"pairs": chosen, "least": min_probability}
-    )
+    params = {"pairs": chosen, "least": min_probability}
+    labels = [sorted(map(repr, index.labels(pair).values())) for pair in chosen]
+    recipe = TableRecipe.of("section_corpus", ws.tables(), params | {"labels": fingerprint(labels)})
     scratch = out.with_name(f".{out.name}.wikiweave-parts")
     with writer_lock(scratch, "export"):
         table = Table(scratch / recipe.fingerprint)

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +12,19 @@ from wikiweave.corpus.files import one_file
 from wikiweave.errors import InputError, first_few
 from wikiweave.languages import is_wiki_code, title_key, wiki_code
 from wikiweave.progress import log
-from wikiweave.tabular import read_rows
+from wikiweave.sections.labels.cxserver_rows import (
+    UsageRow,
+    read_sqlite_rows,
+    translators_usage,
+    usual_titles,
+)
+from wikiweave.sections.labels.judgements import plain_title, question_key
+from wikiweave.tabular import is_database, read_count, read_rows
 from wikiweave.workspace.folder import Workspace
 from wikiweave.workspace.pairs import Pair
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
+_SCORES = ("probability", "frequency")
 LABEL_COLUMNS = ("source_lang", "source_title", "target_lang", "target_title")
 # The first two are the labelling app's.
 OTHER_NAMES = {
@@ -36,6 +45,11 @@ class Label(NamedTuple):
     def pair(self) -> Pair:
         return self.source_lang, self.target_lang
 
+    @property
+    def question(self) -> str:
+        other = self.target_title if self.source_lang == self.target_lang else ""
+        return question_key(self.source_title, other)
+
 
 Answers = dict[Pair, dict[str, set[str]]]
 """By the key of a source title, the keys of its answers, any one of which is right."""
@@ -43,9 +57,39 @@ Answers = dict[Pair, dict[str, set[str]]]
 
 def read_label_file(path: str | Path) -> list[Label]:
     """The file's labels, in order, each once."""
-    if labels := distinct_labels(label for _, label, _ in read_title_pairs(path)):
-        return labels
+    labels, left_out = [], Counter[str]()
+    is_sqlite = is_database(Path(path))
+    usage_rows = list(read_sqlite_rows(Path(path), left_out)) if is_sqlite else []
+    for line, label, (probability, frequency) in (
+        () if is_sqlite else read_title_pairs(path, _SCORES)
+    ):
+        refuse_guess(probability, where := f"{path}, line {line}")
+        if frequency:
+            usage_rows.append(UsageRow(*label, frequency_in(frequency, where)))
+        else:
+            labels.append(label)
+    for question, counts in translators_usage(usage_rows, left_out).items():
+        labels += [Label(*question, title) for title in usual_titles(counts)]
+    for reason, count in left_out.items():
+        log.warning("%s: rows left out (%d): %s", path, count, reason)
+    if labels:
+        return distinct_labels(labels)
     raise InputError(f"{path}: holds no labels. Add a row for each pair of titles.")
+
+
+def refuse_guess(probability: str, where: str) -> None:
+    """In an export, only a label has probability 1."""
+    if probability and not re.fullmatch(r"1([.,]0*)?|100([.,]0*)?\s*%", probability):
+        raise InputError(
+            f"{where}: has probability {probability}, so it is a model's guess and not a label. "
+            "Keep only the rows that someone has checked, and remove the column `probability`."
+        )
+
+
+def frequency_in(cell: str, where: str) -> int:
+    with suppress(ValueError, OverflowError):
+        return round(read_count(cell, set()))
+    raise InputError(f"{where}: the frequency {cell!r} is not a number. Correct it.")
 
 
 def distinct_labels(labels: Iterable[Label]) -> list[Label]:
@@ -79,7 +123,11 @@ def read_title_pairs(
                 dropped["both languages are the same"].append(str(line))
             else:
                 for answer in listed:
-                    yield line, Label(source, " ".join(title.split()), target, answer), more
+                    yield (
+                        line,
+                        Label(source, plain_title(" ".join(title.split())), target, answer),
+                        more,
+                    )
     for reason, lines in dropped.items():
         log.warning(
             "%s: rows left out (%d), as %s: line %s", path, len(lines), reason, first_few(lines)
@@ -122,4 +170,4 @@ def listed_titles(cell: str, where: str) -> list[str]:
         return []
     is_list = isinstance(listed, list) and all(isinstance(title, str) for title in listed)
     titles = (title.encode(errors="replace").decode() for title in (listed if is_list else [cell]))
-    return [" ".join(title.split()) for title in titles if title_key(title)]
+    return [" ".join(title.split()) for title in map(plain_title, titles) if title_key(title)]

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 import pyarrow as pa
 
 from wikiweave.errors import InputError, StorageError, first_few
-from wikiweave.languages import title_key
 from wikiweave.progress import log
-from wikiweave.sections.labels.consensus import agreed_labels, opinions_of
+from wikiweave.sections.labels.consensus import opinions_of
 from wikiweave.sections.labels.files import LABEL_COLUMNS, Label, distinct_labels
 from wikiweave.sections.labels.store import LabelStore
 from wikiweave.storage import fingerprint
@@ -41,10 +40,11 @@ def snapshot_labels(ws: WorkspaceUpdate, from_file: Sequence[Label] | None) -> N
     if kept := labels_in([earlier] if earlier else []):
         log.info("Using the %d labels given earlier. `--labels none` drops them.", len(kept))
     if opinions := opinions_of(store.history()):
-        tied = sum(question.verdict is None for question in opinions)
-        left_out = f" Left out, as their votes are tied: {tied:,}." if tied else ""
+        tied = sum(not (question.accepted or question.rejected) for question in opinions)
+        left_out = f" Left out, as no answer has a majority: {tied:,}." if tied else ""
         log.info("Using editors' answers to %d questions.%s", len(opinions) - tied, left_out)
-    accepted, rejected = (list(agreed_labels(opinions, right=right)) for right in (True, False))
+    accepted = [label for question in opinions for label in question.accepted]
+    rejected = [label for question in opinions for label in question.rejected]
     trained = labels_in(filter(Table.is_complete, ws.tables(TRAINING)))
     contents = {
         (ACCEPTED, FROM_FILE): from_file or kept,
@@ -82,12 +82,9 @@ def _check_nothing_lost(ws: WorkspaceUpdate, store: LabelStore) -> None:
     """The store deletes no row. So if it lacks a served label, it was lost or is an old copy."""
     tables = (ws.served.find(name, FROM_EDITORS) for name in (ACCEPTED, REJECTED))
     served = labels_in(table for table in tables if table and table.is_complete())
-    known = {
-        (j.source_lang, j.target_lang, title_key(title))
-        for j in store.history(undone=True)
-        for title in (j.source_title, *(j.target_titles if j.is_about_synonyms else ()))
-    }
-    if lost := [f"{a}:{t} in {b}" for a, t, b, _ in served if (a, b, title_key(t)) not in known]:
+    known = {(record.judgement.pair, record.judgement.question) for record in store.records()}
+    unknown = [label for label in served if (label.pair, label.question) not in known]
+    if lost := [f"{source}:{title} in {target}" for source, title, target, _ in unknown]:
         loss = f"{store.path} lacks {len(lost):,} of the labels that are served: {first_few(lost)}."
         ws.refuse_loss(loss, "Restore the file from a copy.")
 

@@ -1,8 +1,9 @@
 """The title index. Commands, routes, pages and exports all ask it, so they cannot disagree."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Mapping, MutableMapping, Sequence
+from functools import lru_cache
 from math import isnan
+from weakref import WeakValueDictionary
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,12 +13,12 @@ from wikiweave.errors import InputError, require_at_least
 from wikiweave.languages import title_key
 from wikiweave.sections.alignment.guesses import guess_tables
 from wikiweave.sections.alignment.stored import not_aligned
-from wikiweave.sections.labels.snapshot import ACCEPTED, REJECTED, labels_in
 from wikiweave.sections.ranking.scores import KEPT_CANDIDATES
 from wikiweave.sections.roles import Role
 from wikiweave.sections.titles.answers import Candidate, EncoderTrust, Lookup, TitleUsage
+from wikiweave.sections.titles.current_labels import CurrentLabels
 from wikiweave.sections.titles.on_demand import TITLES_IN_MEMORY, OnDemandRanker
-from wikiweave.sections.titles.overrides import TitleLabels, apply_overrides, labels_by_title
+from wikiweave.sections.titles.overrides import TitleLabels, apply_overrides
 from wikiweave.sections.titles.stored_guesses import ANSWER_SCHEMA, StoredGuesses
 from wikiweave.sections.titles.title_roles import TitleRoles
 from wikiweave.sections.titles.workspace_clues import WorkspaceClues
@@ -33,16 +34,20 @@ class TitleIndex:
     A language paired with itself means its synonyms. A pair that is not aligned has no guesses.
     """
 
-    def __init__(self, ws: Workspace, tables_in_memory: int = TABLES_IN_MEMORY) -> None:
+    def __init__(
+        self, ws: Workspace, tables_in_memory: int = TABLES_IN_MEMORY, *, with_labels: bool = True
+    ) -> None:
         self.ws, self.tables, self.on_demand = ws, guess_tables(ws), OnDemandRanker(ws)
         self.roles = TitleRoles(ws, self.on_demand, tables_in_memory)
-        self.probabilities = lru_cache(TITLES_IN_MEMORY)(self._probabilities)
+        self.current_labels, self._with_labels = CurrentLabels(ws), with_labels
+        self._guessed = lru_cache(TITLES_IN_MEMORY)(
+            lambda pair, key: _by_key(self._stored(pair).of(key))
+        )
         self.clues = WorkspaceClues(ws)
         self.encoder_trust = lru_cache(tables_in_memory)(self._read_trust)
         self.usages = lru_cache(tables_in_memory)(self._read_usages)
-        self._stored = lru_cache(tables_in_memory)(
-            lambda pair: StoredGuesses(self.tables.get(pair))
-        )
+        self._stored = lru_cache(tables_in_memory)(self._read_guesses)
+        self._in_memory: MutableMapping[Pair, StoredGuesses] = WeakValueDictionary()
         self._search = lru_cache(tables_in_memory)(
             lambda lang: TitleSearch(pa.chunked_array([list(self.usages(lang))], pa.string()))
         )
@@ -61,9 +66,10 @@ class TitleIndex:
         """As `lookup`, but always quick: a title that the corpus lacks gets only its labels."""
         return self._answer(pair, title)[:top]
 
-    def _probabilities(self, pair: Pair, title: str) -> Mapping[str, float]:
+    def probabilities(self, pair: Pair, title: str) -> Mapping[str, float]:
         """Those of a title's `candidates`, by key."""
-        return {title_key(c.title): c.probability for c in self.candidates(pair, title)}
+        is_labelled = (key := title_key(title)) in self.labels(pair)
+        return _by_key(self._answer(pair, key)) if is_labelled else self._guessed(pair, key)
 
     def table(self, pair: Pair, top: int = KEPT_CANDIDATES) -> pa.Table:
         """The `candidates` of all of a pair's titles, commonest first."""
@@ -95,9 +101,13 @@ class TitleIndex:
         is_known = not key or key in self._stored(pair) or key in self.usages(pair[0])
         return pair in self.tables and not is_known
 
+    def is_in_memory(self, pair: Pair) -> bool:
+        """Whether `candidates` will read no large file."""
+        return pair in self._in_memory and self.current_labels.is_loaded(pair)
+
     def labels(self, pair: Pair) -> Mapping[str, TitleLabels]:
         """By the key of a source title."""
-        return self._labels.get(pair, {})
+        return self.current_labels.of(pair) if self._with_labels else {}
 
     def pair(self, source: str, target: str | None = None) -> Pair:
         """The aligned pair that a user named. Without a target, the source's synonyms."""
@@ -133,9 +143,9 @@ class TitleIndex:
         keys = dict.fromkeys([wanted, *self._search(lang).holding(wanted)[:top].to_pylist()])
         return [usages[key] for key in keys if key in usages][:top]
 
-    @cached_property
-    def _labels(self) -> dict[Pair, dict[str, TitleLabels]]:
-        return labels_by_title(*(labels_in(self.ws.tables(name)) for name in (ACCEPTED, REJECTED)))
+    def _read_guesses(self, pair: Pair) -> StoredGuesses:
+        guesses = self._in_memory[pair] = StoredGuesses(self.tables.get(pair))
+        return guesses
 
     def _read_trust(self, pair: Pair) -> EncoderTrust | None:
         """None if the encoder was not tested on these wikis, or too few translations are known."""
@@ -150,3 +160,7 @@ class TitleIndex:
         keys, *columns = table.read(["key", *TitleUsage._fields]).columns
         usages = map(TitleUsage, *(column.to_pylist() for column in columns))
         return dict(zip(keys.to_pylist(), usages, strict=True))
+
+
+def _by_key(candidates: Sequence[Candidate]) -> dict[str, float]:
+    return {title_key(c.title): c.probability for c in candidates[:KEPT_CANDIDATES]}

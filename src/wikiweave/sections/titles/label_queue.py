@@ -1,20 +1,19 @@
 """Which question a labeller gets next."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
-from cachetools import TTLCache
 
 from wikiweave.languages import title_key
-from wikiweave.sections.labels.consensus import Opinions, opinions_of
+from wikiweave.sections.labels.consensus import Opinions
 from wikiweave.sections.labels.judgements import Judgement, question_key
-from wikiweave.sections.labels.store import LabelStore
+from wikiweave.sections.titles.holds import Holds
 from wikiweave.sections.titles.index import TitleIndex
 from wikiweave.vectors.arrays import from_column
 from wikiweave.workspace.pairs import Pair
@@ -26,7 +25,6 @@ MIN_UNCERTAINTY = 0.01
 # What another opinion is worth, against 1 for the first.
 SECOND_OPINION = 0.1
 TIE_BREAKER = 0.5
-HELD_SECONDS = 180
 EXAMPLES = 3
 
 
@@ -53,73 +51,94 @@ class _Entry(NamedTuple):
 class LabelQueue:
     """A question stays with its labeller for a few minutes, so that others get other ones."""
 
-    def __init__(self, index: TitleIndex, store: LabelStore) -> None:
-        self._index, self._store = index, store
+    def __init__(self, index: TitleIndex, holds: Holds) -> None:
+        self._index, self._holds, self._opinions = index, holds, index.current_labels.opinions
         self._strata = lru_cache(64)(self._read_strata)
-        self._held: MutableMapping[tuple[Pair, str], str] = TTLCache(10_000, HELD_SECONDS)
-        self._lock = threading.Lock()
+        self._examples = lru_cache(TITLES_ASKED)(self._read_examples)
+        self._choosing = threading.Lock()
 
-    def next(self, pair: Pair, labeller: str) -> Question | None:
-        history, strata = self._store.history(pair), self._strata(pair)
-        done = {j.question for j in history if j.labeller == labeller}
-        value = {o.judgements[0].question: _answer_value(o) for o in opinions_of(history)}
-        turn = len(done) % len(strata)
-        left = [[e for e in s if e.key not in done] for s in (*strata[turn:], *strata[:turn])]
-        with self._lock:
-            held = {name: key for (of, name), key in self._held.items() if of == pair}
-            entry = _chosen(left, held.pop(labeller, None), set(held.values()), value)
+    def next(self, pair: Pair, voter: str) -> Question | None:
+        strata, states = self._strata(pair), self._opinions.of(pair)
+
+        def value(entry: _Entry) -> float:
+            if (state := states.get(entry.key)) is None:
+                return 1
+            return 0 if voter in state.seen_by else _answer_value(state.opinions)
+
+        turn = (
+            sum(voter in s.seen_by for s in [*states.values()]) % len(strata) if strata[1:] else 0
+        )
+        strata = [*strata[turn:], *strata[:turn]]
+        with self._choosing:
+            held = self._holds.of(pair)
+            own = held.pop(voter, None)
+            is_open = own is not None and (own not in states or voter not in states[own].seen_by)
+            entry = _chosen(strata, own if is_open else None, set(held.values()), value)
             if entry is None:
                 return None
-            self._held[pair, labeller] = entry.key
+            self._holds.hold(pair, voter, entry.key)
         return self._question(pair, entry)
 
-    def about(self, pair: Pair, title: str) -> Question:
-        """The translation of a title that the labeller chose, in or out of the queue."""
+    def about(self, pair: Pair, title: str, other: str | None = None) -> Question:
+        """A question that the labeller chose, in or out of the queue."""
         usage = self._index.usage(pair[0], title)
-        return self._question(
-            pair, _Entry(question_key(title), usage.title if usage else title, None, 0)
-        )
+        return self._question(pair, _Entry("", usage.title if usage else title, other, 0))
 
     def ask_again(self, judgement: Judgement) -> None:
-        pair = judgement.source_lang, judgement.target_lang
-        with self._lock:
-            self._held[pair, judgement.labeller] = judgement.question
+        self._holds.hold(judgement.pair, judgement.voter, judgement.question)
 
     def _question(self, pair: Pair, entry: _Entry) -> Question:
-        outlines = self._index.ws.table("outlines", pair[0])
-        articles = outlines.read(["article"], pc.field("key") == title_key(entry.title))["article"]
+        articles, examples = self._examples(pair[0], title_key(entry.title))
         return Question(
             source_lang=pair[0],
             source_title=entry.title,
             target_lang=pair[1],
             other_title=entry.other,
-            articles=len(articles.unique()),
-            examples=articles.unique()[:EXAMPLES].to_pylist(),
+            articles=articles,
+            examples=examples,
         )
 
+    def _read_examples(self, lang: str, key: str) -> tuple[int, list[str]]:
+        outlines = self._index.ws.table("outlines", lang)
+        articles = outlines.read(["article"], pc.field("key") == key)["article"].unique()
+        return len(articles), articles[:EXAMPLES].to_pylist()
+
     def _read_strata(self, pair: Pair) -> list[list[_Entry]]:
+        """Each with its highest priority first."""
         if pair[0] == pair[1]:
-            return _synonym_strata(self._index, pair[0])
-        return [list(_translations(self._index, pair))]
+            strata = _synonym_strata(self._index, pair[0])
+        else:
+            strata = [list(_translations(self._index, pair))]
+        return [sorted(stratum, key=lambda entry: -entry.priority) for stratum in strata]
 
 
 def _answer_value(opinions: Opinions) -> float:
+    """What one more answer is worth, from 0 to 1."""
+    if opinions.settlement:
+        return 0
     if opinions.disagree:
         return TIE_BREAKER / (len(opinions.judgements) - 1)
-    return SECOND_OPINION if len(opinions.judgements) == 1 else 0
+    return (1, SECOND_OPINION, 0)[min(len(opinions.judgements), 2)]
 
 
 def _chosen(
-    strata: Sequence[Sequence[_Entry]], own: str | None, held: set[str], value: Mapping[str, float]
+    strata: Sequence[Sequence[_Entry]],
+    own: str | None,
+    held: set[str],
+    value: Callable[[_Entry], float],
 ) -> _Entry | None:
     def best(entries: Iterable[_Entry]) -> _Entry | None:
-        wanted = (entry for entry in entries if value.get(entry.key, 1))
-        return max(wanted, key=lambda e: e.priority * value.get(e.key, 1), default=None)
+        found, most = None, 0.0
+        for entry in entries:
+            if entry.priority <= most:
+                break
+            if (worth := entry.priority * value(entry)) > most:
+                found, most = entry, worth
+        return found
 
-    everything = [entry for stratum in strata for entry in stratum]
-    kept = next((entry for entry in everything if entry.key == own), None)
+    kept = (entry for stratum in (strata if own else ()) for entry in stratum if entry.key == own)
     free = (best(entry for entry in stratum if entry.key not in held) for stratum in strata)
-    return kept or next(filter(None, free), None) or best(everything)
+    return next(filter(None, chain(kept, free, map(best, strata))), None)
 
 
 def _translations(index: TitleIndex, pair: Pair) -> Iterator[_Entry]:

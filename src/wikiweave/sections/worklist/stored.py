@@ -17,8 +17,10 @@ from wikiweave.engine.parts import Part
 from wikiweave.engine.sql import Query
 from wikiweave.progress import progress
 from wikiweave.sections.advice.advisor import Advisor
+from wikiweave.sections.labels.snapshot import ACCEPTED, REJECTED
 from wikiweave.sections.matching.encoding import too_long
 from wikiweave.sections.titles.index import TitleIndex
+from wikiweave.sections.worklist.corrections import with_labels
 from wikiweave.sections.worklist.entries import ArticleNeeds, SourceVersion
 from wikiweave.sections.worklist.needs import wanted_sections
 from wikiweave.storage import cache_folder, fingerprint
@@ -41,12 +43,17 @@ class _Wiki:
 
 
 class StoredWorklist:
-    """Of one wiki's articles, or of those `among` some. Making it can be interrupted."""
+    """Of one wiki's articles, or of those `among` some. Making it can be interrupted.
+
+    It is made without labels, so that it outlasts them. They are applied as it is read.
+    """
 
     def __init__(self, index: TitleIndex, lang: str, among: Collection[str] | None = None) -> None:
         self._index, self.lang, self._among = index, lang, among
         params = {"lang": lang, "among": among and fingerprint(sorted(among))}
-        self._recipe = TableRecipe.of("worklist", index.ws.tables(), params)
+        inputs = [table for table in index.ws.tables() if table.name not in (ACCEPTED, REJECTED)]
+        self._recipe = TableRecipe.of("worklist", inputs, params)
+        self._corrected = lru_cache(1)(lambda _: with_labels(self._guessed, lang, index))
         self._table = Table(cache_folder() / "worklists-1" / lang / self._recipe.fingerprint)
 
     @property
@@ -79,8 +86,12 @@ class StoredWorklist:
             asked = len(self._among or ()) or ws.table("articles", self.lang).manifest.rows
             table.finish(self._recipe, {"dropped": {"no other version": asked - len(titles)}})
 
-    @cached_property
+    @property
     def needs(self) -> list[ArticleNeeds]:
+        return self._corrected(self._index.current_labels.version(self.lang))
+
+    @cached_property
+    def _guessed(self) -> list[ArticleNeeds]:
         return list(map(_NEEDS.validate_json, self._table.read()["entry"].to_pylist()))
 
     def without_a_row(self, among: Collection[str] | None) -> dict[str, int]:
@@ -108,7 +119,7 @@ class StoredWorklist:
 
 @lru_cache(1)
 def _advisor(wiki: _Wiki) -> Advisor:
-    return Advisor(Workspace(wiki.root, wiki.build))
+    return Advisor(Workspace(wiki.root, wiki.build), with_labels=False)
 
 
 def _batches(shard: tuple[_Wiki, list[str]], tally: Tally) -> Iterator[pa.RecordBatch]:

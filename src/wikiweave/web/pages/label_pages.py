@@ -1,38 +1,54 @@
 """Labelling translations and synonyms."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated
-from urllib.parse import unquote
 
-from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
+from pydantic import BaseModel
 
-from wikiweave.errors import InputError
-from wikiweave.sections.labels.exchange import disagreements_in
-from wikiweave.sections.labels.judgements import MAX_ANSWERS, Judgement, Verdict, checked_name
+from wikiweave.errors import InputError, NotFoundError
+from wikiweave.sections.labels.consensus import Opinions
+from wikiweave.sections.labels.judgements import (
+    MAX_ANSWERS,
+    Judgement,
+    Verdict,
+    checked_name,
+    question_key,
+)
+from wikiweave.sections.labels.labellers import Labeller
+from wikiweave.web.access import NAME_COOKIE, SignedIn, is_local_user, settings_of, signed_in
 from wikiweave.web.addresses import address
 from wikiweave.web.failures import Problem
-from wikiweave.web.guards import TOKEN_COOKIE, is_right_token, may_label, require_labelling
-from wikiweave.web.limits import Title
-from wikiweave.web.rendering import page, remember
-from wikiweave.web.routes import labels
+from wikiweave.web.limits import MAX_ID, Title
+from wikiweave.web.rendering import own_wiki, page, remember
 from wikiweave.web.routes.fields import OptionalSource, OptionalTarget
 from wikiweave.web.service import CurrentBuild, ServedBuild
+from wikiweave.workspace.pairs import Pair
 
 router = APIRouter(prefix="/label")
 
-NAME_COOKIE = "wikiweave_labeller"
 GUESSES = 3
-Field = Annotated[str, Form()]
 
 
-async def _labeller(request: Request) -> str:
-    await require_labelling(request)
-    if not (name := unquote(request.cookies.get(NAME_COOKIE, ""))):
-        raise HTTPException(401, "Give your name on the labelling page first.")
-    return checked_name(name)
+class Task(BaseModel):
+    source: str
+    target: str
+    task: str = ""
+    title: Title = ""
+    name: str | None = None
 
 
-Labeller = Annotated[str, Depends(_labeller)]
+class AnswerForm(BaseModel):
+    source: str
+    target: str
+    title: str
+    verdict: Verdict
+    answers: list[str] = []
+    shown_to: str | None = None
+    """The voter whose page it was. In another tab, someone else may have signed in since."""
+    is_correction: bool = False
 
 
 @router.get("")
@@ -44,135 +60,154 @@ def question(
     title: Title = "",
 ) -> Response:
     """With a `title`, the question is about that one."""
-    name = unquote(request.cookies.get(NAME_COOKIE, ""))
-    if source and name and may_label(request):
-        return _question_page(request, build, checked_name(name), source, target, title)
-    return _start_page(request, build, name, source, target, title)
+    labeller = signed_in(request)
+    if not (source and labeller) or labeller.is_revoked:
+        return _start_page(request, build, labeller, source, target, title)
+    pair = build.titles.pair(source, target or None)
+    chosen = title if target and title.strip() else ""
+    return _question_page(request, build, labeller, pair, chosen, [], is_correction=bool(chosen))
 
 
 @router.post("/start")
-def start(
-    request: Request,
-    build: CurrentBuild,
-    source: Field,
-    target: Field,
-    name: Field = "",
-    task: Field = "",
-    token: Field = "",
-    title: Annotated[Title, Form()] = "",
-) -> Response:
-    knows_token = bool(request.app.state.token) and is_right_token(request, token.strip())
+def start(request: Request, build: CurrentBuild, form: Annotated[Task, Form()]) -> Response:
     try:
-        name = checked_name(name)
-        pair = (
-            build.titles.pair(target) if task == "synonyms" else build.titles.pair(source, target)
-        )
-        if not (knows_token or may_label(request)):
-            raise InputError("Labelling needs this server's token.", code="needs_token")
+        name = None if form.name is None or not is_local_user(request) else checked_name(form.name)
+        synonyms = form.task == "synonyms"
+        pair = build.titles.pair(*([form.target] if synonyms else [form.source, form.target]))
     except InputError as error:
-        return _start_page(request, build, name, source, target, title, Problem.of(error))
-    response = _to_next_question(*pair, title)
-    remember(response, NAME_COOKIE, name)
-    if knows_token:
-        remember(response, TOKEN_COOKIE, token.strip())
+        asked = form.source, form.target, form.title
+        return _start_page(request, build, signed_in(request), *asked, Problem.of(error))
+    response = _to_next_question(pair, form.title)
+    if name:
+        remember(request, response, NAME_COOKIE, name)
     return response
 
 
 @router.post("/answer")
-def answer(
-    request: Request,
-    build: CurrentBuild,
-    labeller: Labeller,
-    source: Field,
-    target: Field,
-    title: Field,
-    verdict: Annotated[Verdict, Form()],
-    answers: Annotated[list[str], Form(default_factory=list)],
-) -> Response:
-    takes_answers = verdict == "translation" or source == target
-    given = labels.Answer(
-        source_lang=source,
-        source_title=title,
-        target_lang=target,
-        target_titles=tuple(answers) if takes_answers else (),
-        verdict=verdict,
-        labeller=labeller,
-    )
+def answer(request: Request, build: CurrentBuild, form: Annotated[AnswerForm, Form()]) -> Response:
+    """Whatever goes wrong, the page comes back with what was typed."""
+    is_synonyms, labeller = form.source == form.target, signed_in(request)
+    pair = build.titles.pair(form.source, None if is_synonyms else form.target)
     try:
-        labels.add(build, given)
+        if labeller is None:
+            raise InputError("Sign in again.", code="signed_out")
+        if form.shown_to not in (None, labeller.voter):
+            raise InputError("Someone else has signed in.", code="other_person", name=labeller.name)
+        build.add_label(judgement_in(form), labeller)
     except InputError as error:
-        other = None if source == target else target
-        problem = Problem.of(error)
-        return _question_page(request, build, labeller, source, other, title, answers, problem)
-    return _to_next_question(source, target)
+        typed = form.title, form.answers, form.is_correction
+        return _question_page(
+            request, build, labeller, pair, *typed, Problem.of(error), form.shown_to
+        )
+    return _to_next_question(
+        pair, form.title if form.is_correction and form.verdict != "skip" else ""
+    )
 
 
 @router.post("/undo")
-def undo(build: CurrentBuild, labeller: Labeller, number: Annotated[int, Form()]) -> Response:
-    undone = labels.undo(build, number, labeller)
-    return _to_next_question(undone.source_lang, undone.target_lang)
+def undo(
+    build: CurrentBuild,
+    labeller: SignedIn,
+    number: Annotated[int, Form(lt=MAX_ID, gt=0)],
+    source: Annotated[str, Form()],
+    target: Annotated[str, Form()],
+    title: Annotated[Title, Form()] = "",
+) -> Response:
+    # The second of a double click finds nothing to undo.
+    with suppress(NotFoundError):
+        build.undo_label(number, labeller)
+    return _to_next_question((source, target), title)
 
 
-@router.get("/disagreements")
-def disagreements(request: Request, build: CurrentBuild) -> Response:
-    if not may_label(request):
-        return RedirectResponse(address("/label"), 303)
-    return page(request, "disagreements", questions=disagreements_in(build.labels))
+def judgement_in(form: AnswerForm) -> Judgement:
+    takes_answers = form.verdict == "translation" or form.source == form.target
+    return Judgement(
+        source_lang=form.source,
+        source_title=form.title,
+        target_lang=form.target,
+        target_titles=tuple(form.answers) if takes_answers else (),
+        verdict=form.verdict,
+        labeller="",
+    )
 
 
-def _to_next_question(source: str, target: str, title: str = "") -> Response:
-    other = None if source == target else target
-    return RedirectResponse(address("/label", source=source, target=other, title=title), 303)
+def _to_next_question(pair: Pair, title: str = "") -> Response:
+    other = None if pair[0] == pair[1] else pair[1]
+    return RedirectResponse(address("/label", source=pair[0], target=other, title=title), 303)
 
 
 def _start_page(
     request: Request,
     build: ServedBuild,
-    name: str,
+    labeller: Labeller | None,
     source: str | None,
     target: str | None,
     title: str,
     problem: Problem | None = None,
 ) -> Response:
-    source = source or build.default_language()
+    target = target or own_wiki(request)
+    source = source or build.default_language(but=target)
+    if labeller and labeller.is_revoked:
+        problem = Problem(403, "revoked")
     return page(
         request,
         "label_start",
         problem.status if problem else 200,
         problem=problem,
         languages=build.languages,
-        name=name,
+        labeller=labeller,
+        types_name=is_local_user(request) and not (labeller and labeller.account),
+        has_oauth=bool(settings_of(request).oauth),
         title=title,
         source=source,
         target=target or build.default_language(but=source),
-        needs_token=not may_label(request),
     )
 
 
 def _question_page(
     request: Request,
     build: ServedBuild,
-    labeller: str,
-    source: str,
-    target: str | None,
+    labeller: Labeller | None,
+    pair: Pair,
     title: str,
-    typed: list[str] | None = None,
+    typed: Sequence[str],
+    is_correction: bool,
     problem: Problem | None = None,
+    shown_to: str | None = None,
 ) -> Response:
-    pair = build.titles.pair(source, target or None)
-    is_chosen = target and title.strip()
-    asked = build.queue.about(pair, title) if is_chosen else build.queue.next(pair, labeller)
-    own: list[Judgement] = [j for j in build.labels.history(pair) if j.labeller == labeller]
+    voter, typed = labeller.voter if labeller else "", [text for text in typed if text.strip()]
+    other = typed[0] if pair[0] == pair[1] and typed else None
+    build.opinions.refresh()
+    asked = build.queue.about(pair, title, other) if title else build.queue.next(pair, voter)
+    answered, last = build.labels.own_progress(pair, voter)
+    opinions = build.opinions_on(pair, question_key(title) if is_correction else "")
+    own = next((j for j in opinions.judgements if j.voter == voter and not j.settles), None)
+    if is_correction and last and last.question != question_key(title):
+        last = None
     return page(
         request,
         "label_question",
         problem.status if problem else 200,
         problem=problem,
         labeller=labeller,
+        has_oauth=bool(settings_of(request).oauth),
         question=asked,
+        shown_to=shown_to,
+        is_correction=is_correction,
         guesses=build.titles.candidates(pair, asked.source_title, GUESSES) if asked else [],
-        typed=[title for title in typed or [] if title.strip()][:MAX_ANSWERS],
+        typed=(typed or list(own.target_titles if own else ()))[:MAX_ANSWERS],
+        own=own,
         most=MAX_ANSWERS,
-        answered=sum(j.verdict != "skip" for j in own),
-        last=own[-1] if own else None,
+        answered=answered,
+        last=last,
+        effect=_effect(last, build.opinions_on(pair, last.question)) if last else None,
     )
+
+
+def _effect(judgement: Judgement, opinions: Opinions) -> str | None:
+    """The key of a message."""
+    if judgement.verdict == "skip":
+        return None
+    if opinions.agrees_with(judgement):
+        return "in_use"
+    return "settled_otherwise" if opinions.settlement else "no_majority"

@@ -47,17 +47,17 @@ def languages(build: CurrentBuild) -> Languages:
 
 
 @router.get("/lookup")
-def lookup(
+async def lookup(
     build: CurrentBuild, titles: Titles, source: Source, target: Target, top: Top = 5
 ) -> Lookups:
     """What section titles are called in another wiki. Repeat `title` for several."""
-    return Lookups(build.lookup(build.titles.pair(source, target), titles, top))
+    return Lookups(await build.quick_lookup(build.titles.pair(source, target), titles, top))
 
 
 @router.get("/synonyms")
-def synonyms(build: CurrentBuild, titles: Titles, lang: str, top: Top = 5) -> Lookups:
+async def synonyms(build: CurrentBuild, titles: Titles, lang: str, top: Top = 5) -> Lookups:
     """The titles that mean the same in one wiki."""
-    return Lookups(build.lookup(build.titles.pair(lang), titles, top))
+    return Lookups(await build.quick_lookup(build.titles.pair(lang), titles, top))
 
 
 @router.get("/titles")

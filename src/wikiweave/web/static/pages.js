@@ -44,6 +44,17 @@ answers?.addEventListener("input", async ({ target: box }) => {
   }
 });
 
+// A guess that is folded away is not saved unseen.
+const guesses = document.getElementById("guesses");
+guesses?.closest("form").addEventListener("submit", () => {
+  if (!guesses.open) for (const box of guesses.querySelectorAll("input")) box.checked = false;
+});
+
+// The second click of two may land on the next page, and would answer its question.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
+});
+
 document.addEventListener("keydown", (event) => {
   if (event.repeat || event.altKey || event.ctrlKey || event.metaKey) return;
   document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`)?.click();
