@@ -1,6 +1,7 @@
 """People in Chromium, on two workers behind nginx, with HTTPS, a path prefix and OAuth."""
 
 import json
+import re
 import shutil
 from types import SimpleNamespace
 
@@ -213,8 +214,7 @@ def test_every_page_stays_under_the_prefix_and_the_workers_add_up_their_metrics(
         "nowhere",
     ):
         page.goto(path)
-        local = "e => e.map(x => x.getAttribute('href') ?? x.getAttribute('action')).filter(a => a[0] == '/')"
-        assert {a[:7] for a in page.eval_on_selector_all("a, form, link", local)} == {"/weave/"}
+        assert set(re.findall(r'(?:href|action|src)="(/[^/"]*)', page.content())) == {"/weave"}
     assert page.goto("label/").url.endswith("/weave/label")
     for _ in range(20):
         page.request.get("api/v1/languages")
