@@ -81,11 +81,10 @@ def _chosen(article: ArticleGaps, scores: Mapping[str, float]) -> Iterator[Topic
 
 
 def _is_there_under_another_heading(article: ArticleGaps, title: str) -> bool:
-    """Whether the sections that it names are matched about as often as they are missing."""
+    """Whether the sections that it names are matched twice as often as they are missing."""
     missing, matched = support_of(article.votes.get(title, {})), article.matched_support[title]
-    return matched >= max(MIN_CONFIDENT, missing / 2) and not article.index.role(
-        article.lang, title
-    )
+    is_appendix = article.index.role(article.lang, title)
+    return matched >= max(MIN_CONFIDENT, 2 * missing) and not is_appendix
 
 
 def _members(keys: set[str], gaps: Sequence[Gap]) -> dict[Gap, float]:
