@@ -34,15 +34,19 @@ demo: install
 	@echo
 	@echo "The report is in demo/report.html. For the pages: $(BIN)/wikiweave serve -w demo"
 
-# English WSD's inventory, a browser and MediaWiki. Where they cannot be installed, their tests skip.
+# English WSD's inventory, a browser, MediaWiki and MariaDB. Where they cannot be installed, their tests skip.
 # Debian's MediaWiki depends on Apache, which the tests do not use.
 SYSTEM := --no-install-recommends wordnet-sense-index chromium
 MEDIAWIKI := --no-install-recommends mediawiki php-cli php-sqlite3 php-luasandbox
+# The programs of mariadb-server without its service. The tests start a server of their own.
+MARIADB := --no-install-recommends mariadb-server-core mariadb-client-core
 system:
 	-test -e /usr/share/wordnet/index.sense -a -e /usr/bin/chromium \
 		|| { $(APT) update && $(APT) install $(SYSTEM); }
 	-test -e /usr/share/mediawiki/api.php && php -m | grep -q luasandbox \
 		|| $(APT) install $(MEDIAWIKI) || { $(APT) update && $(APT) install $(MEDIAWIKI); }
+	-test -e /usr/sbin/mariadbd -a -e /usr/bin/mariadb \
+		|| $(APT) install $(MARIADB) || { $(APT) update && $(APT) install $(MARIADB); }
 
 lint: dev
 	$(BIN)/ruff check .

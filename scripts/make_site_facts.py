@@ -15,20 +15,8 @@ from mwconstants import WIKIPEDIA_LANGUAGES
 from mwconstants.constants.c_namespaces import DEFAULT_NAMESPACES, NAMESPACE_ALIASES
 
 from wikiweave.corpus.sites.site import FACTS_FILE, python_pattern, trail_pattern
-from wikiweave.languages import wiki_code
+from wikiweave.languages import language_code, wiki_code
 
-CONTENT_LANGUAGES = {
-    "als": "gsw",
-    "bat-smg": "sgs",
-    "bh": "bho",
-    "fiu-vro": "vro",
-    "no": "nb",
-    "roa-rup": "rup",
-    "simple": "en",
-    "zh-classical": "lzh",
-    "zh-min-nan": "nan",
-    "zh-yue": "yue",
-}
 # Set in Wikimedia's configuration or in PHP classes, not in the message files.
 CASE_SENSITIVE = {"jbo", "pwn", "szy", "tay", "tok"}
 VARIANTS = {"ban", "crh", "gan", "iu", "kk", "ku", "sh", "shi", "sr", "tg", "uz", "wuu", "zh"}
@@ -102,7 +90,7 @@ def namespaces(chain: list[dict[str, Any]], wiki: str) -> dict[str, int]:
 
 
 def wiki_facts(mediawiki: Path, wiki: str, listed_as: str) -> dict[str, Any]:
-    chain = fallback_chain(mediawiki, CONTENT_LANGUAGES.get(wiki, wiki))
+    chain = fallback_chain(mediawiki, "en" if wiki == "simple" else language_code(wiki))
     words = magic_words(chain)
     prefixed = first(chain, "linkPrefixExtension")
     separators = first(chain, "separatorTransformTable") or {}

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from babel import Locale
 
+from wikiweave.languages import language_code
+
 
 @cache
 def language_name(code: str, reader: str = "en") -> str:
     """Return a wiki's name in the reader's language, or else in English, or else its code."""
-    standard = _table()["standard_codes"].get(code, code)
+    standard = _table()["standard_codes"].get(code, language_code(code))
     name: str = (
         Locale(reader).languages.get(standard)
         or _table()["english"].get(code)

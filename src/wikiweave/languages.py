@@ -4,20 +4,26 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-# A wiki's code is its subdomain. These are other spellings of such codes.
+# A wiki's code is its subdomain. Content Translation, cxserver and MediaWiki's messages name these
+# wikis by their language's code instead. They keep `simple`, `be-tarask` and `nrm` as they are.
+_LANGUAGE_CODES = {
+    "als": "gsw",
+    "bat-smg": "sgs",
+    "bh": "bho",
+    "fiu-vro": "vro",
+    "no": "nb",
+    "roa-rup": "rup",
+    "zh-classical": "lzh",
+    "zh-min-nan": "nan",
+    "zh-yue": "yue",
+}
 _OTHER_SPELLINGS = {
+    **{language: wiki for wiki, language in _LANGUAGE_CODES.items()},
     "be-x-old": "be-tarask",
-    "bho": "bh",
     "cbk": "cbk-zam",
+    "crh-latn": "crh",
     "egl": "eml",
-    "gsw": "als",
-    "lzh": "zh-classical",
-    "nan": "zh-min-nan",
-    "nb": "no",
-    "rup": "roa-rup",
-    "sgs": "bat-smg",
-    "vro": "fiu-vro",
-    "yue": "zh-yue",
+    "en-simple": "simple",
     "zh-cn": "zh",
     "zh-tw": "zh",
 }
@@ -46,6 +52,17 @@ def wiki_codes(names: str | Iterable[str]) -> list[str]:
     listed = ",".join([names] if isinstance(names, str) else names).replace(",", " ").split()
     codes = (code for name in listed for code in LANGUAGE_SETS.get(name, [wiki_code(name)]))
     return list(dict.fromkeys(codes))
+
+
+def language_code(code: str) -> str:
+    """Return what Content Translation and cxserver call a wiki: `nb` for `no`, `en` for `en`."""
+    return _LANGUAGE_CODES.get(code, code)
+
+
+def link_prefixes(code: str) -> list[str]:
+    """Return the prefixes under which a wiki's language links may be stored, likeliest first."""
+    in_database_name = database_name(code).removesuffix("wiki").replace("_", "-")
+    return list(dict.fromkeys([in_database_name, code, language_code(code)]))
 
 
 def database_name(code: str) -> str:

@@ -5,6 +5,7 @@ import io
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -122,29 +123,10 @@ def write_tsv(
 
     The `titles` columns are protected from being read as formulas.
     """
-    from fsspec.core import OpenFile
-    from fsspec.implementations.local import LocalFileSystem
-    from fsspec.utils import infer_compression
-
-    if out.suffix.lower() in _DATABASES or _is_database(out):
-        raise InputError(
-            f"{out}: is a database, which a tab-separated table must not replace. "
-            "Name another file, or for cxserver's table add --format cxserver."
-        )
     if out.suffix.lower() in (".csv", ".json", ".parquet", ".xlsx"):
         raise InputError(f"{out}: the table is tab-separated. Name it {out.stem}.tsv.")
     written = guarded = 0
-    with (
-        replacing(out) as scratch,
-        OpenFile(
-            LocalFileSystem(),
-            str(scratch),
-            "wt",
-            compression=infer_compression(out.name),
-            encoding="utf-8",
-            newline="",
-        ) as file,
-    ):
+    with writing_text(out, "a tab-separated table") as file:
         file.write("\t".join(header) + "\n")
         for row in rows:
             cells = list(row)
@@ -158,7 +140,33 @@ def write_tsv(
     return written
 
 
-def _is_database(path: Path) -> bool:
+@contextmanager
+def writing_text(out: Path, what: str) -> Iterator[IO[str]]:
+    """Yield a text file that replaces `out` once it is whole, compressed as the name says."""
+    from fsspec.core import OpenFile
+    from fsspec.implementations.local import LocalFileSystem
+    from fsspec.utils import infer_compression
+
+    if out.suffix.lower() in _DATABASES or is_database(out):
+        raise InputError(
+            f"{out}: is a database, which {what} must not replace. "
+            "Name another file, or for cxserver's SQLite table use --format cxserver."
+        )
+    with (
+        replacing(out) as scratch,
+        OpenFile(
+            LocalFileSystem(),
+            str(scratch),
+            "wt",
+            compression=infer_compression(out.name),
+            encoding="utf-8",
+            newline="",
+        ) as file,
+    ):
+        yield file
+
+
+def is_database(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:

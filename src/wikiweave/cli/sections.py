@@ -238,7 +238,7 @@ def export(
     *,
     workspace: WorkspaceFlag,
     out: Path,
-    format: Literal["tsv", "cxserver", "vectors"] = "tsv",
+    format: Literal["tsv", "cxserver", "mysql", "vectors"] = "tsv",
     top: int = 5,
     min_probability: float = 0.0,
     merge: bool = False,
@@ -252,8 +252,9 @@ def export(
     out
         The file to write.
     format
-        `tsv` lists candidates. `cxserver` is the SQLite table that cxserver loads. `vectors` gives
-        each title's cross-lingual vector, as Parquet if the file's name ends in .parquet.
+        `tsv` lists candidates. `cxserver` is the SQLite table that cxserver loads, and `mysql` is
+        that table as SQL. `vectors` gives each title's cross-lingual vector, as Parquet if the
+        file's name ends in .parquet.
     top
         How many candidates to keep for each title, up to 20.
     min_probability

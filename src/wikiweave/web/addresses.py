@@ -3,19 +3,9 @@
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from wikiweave.languages import language_code
+
 _PARAMETERS = {"source": "from", "target": "to", "named_in": "in"}
-# The translation tool names these wikis by their languages' codes.
-_TRANSLATION_CODES = {
-    "als": "gsw",
-    "bat-smg": "sgs",
-    "bh": "bho",
-    "fiu-vro": "vro",
-    "no": "nb",
-    "roa-rup": "rup",
-    "zh-classical": "lzh",
-    "zh-min-nan": "nan",
-    "zh-yue": "yue",
-}
 
 
 def address(path: str, /, **query: Any) -> str:
@@ -31,8 +21,7 @@ def wikipedia_address(lang: str, title: str, heading: str | None = None) -> str:
 
 def translation_address(source: str, title: str, target: str, heading: str | None = None) -> str:
     """Section Translation, on one section of the source's article or on all of it."""
-    codes = [_TRANSLATION_CODES.get(lang, lang) for lang in (source, target)]
-    query = {"page": title, "from": codes[0], "to": codes[1]}
+    query = {"page": title, "from": language_code(source), "to": language_code(target)}
     query |= {"section": heading} if heading else {}
     return f"{wikipedia_address(target, 'Special:ContentTranslation')}?{urlencode(query)}"
 

@@ -1,14 +1,17 @@
 """Another system's answers, such as a machine translation's, read from a table."""
 
 import math
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from wikiweave.errors import InputError
-from wikiweave.languages import title_key
+from wikiweave.languages import title_key, wiki_code
 from wikiweave.sections.evaluation.held_out import Rankings
-from wikiweave.sections.labels.files import read_title_pairs
-from wikiweave.tabular import decimal_marks, read_count
+from wikiweave.sections.labels.files import Label, read_title_pairs
+from wikiweave.tabular import decimal_marks, is_database, read_count
 from wikiweave.workspace.pairs import Pair
 
 MAX_RANK = 1000
@@ -31,7 +34,10 @@ class _Answer(NamedTuple):
 def read_rankings(path: str | Path) -> Rankings:
     """A query's rows are ordered by `rank`, `probability`, `frequency`, and then as in the file."""
     rows: dict[Pair, dict[str, list[_Answer]]] = {}
-    read = list(read_title_pairs(path, ORDERING_COLUMNS))
+    is_sqlite = is_database(Path(path))
+    read = list(
+        _cxserver_rows(Path(path)) if is_sqlite else read_title_pairs(path, ORDERING_COLUMNS)
+    )
     marks = decimal_marks(cells[-1] for *_, cells in read)
     for line, label, (*cells, count) in read:
         try:
@@ -52,6 +58,25 @@ def read_rankings(path: str | Path) -> Rankings:
         pair: {key: _ordered(listed) for key, listed in queries.items()}
         for pair, queries in rows.items()
     }
+
+
+def _cxserver_rows(path: Path) -> Iterator[tuple[int, Label, list[str]]]:
+    """The rows of cxserver's SQLite table, in the form that `read_title_pairs` gives."""
+    query = """
+        SELECT rowid, source_language, source_title, target_language, target_title, frequency
+        FROM titles ORDER BY rowid
+    """
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+            for number, *cells, frequency in database.execute(query):
+                if all(cells):
+                    source, title, target, answer = map(str, cells)
+                    label = Label(wiki_code(source), title, wiki_code(target), answer)
+                    yield number, label, ["", "", "" if frequency is None else str(frequency)]
+    except sqlite3.DatabaseError as error:
+        raise InputError(
+            f"{path}: cannot be read as cxserver's table ({error}). Save its answers as CSV."
+        ) from error
 
 
 def _ordered(listed: list[_Answer]) -> list[tuple[str, float]]:

@@ -12,6 +12,8 @@ from wikiweave.progress import progress
 from wikiweave.sections.alignment.guesses import warn_of_stale_pairs
 from wikiweave.sections.alignment.stored import not_aligned
 from wikiweave.sections.exports.cxserver import write_cxserver_table
+from wikiweave.sections.exports.cxserver_rows import trusted_rows
+from wikiweave.sections.exports.mysql import write_mysql_table
 from wikiweave.sections.exports.vectors import write_vectors
 from wikiweave.sections.labels.files import LABEL_COLUMNS
 from wikiweave.sections.titles.index import TitleIndex
@@ -19,7 +21,7 @@ from wikiweave.tabular import write_tsv
 from wikiweave.workspace.folder import open_for_review
 from wikiweave.workspace.pairs import Pair
 
-ExportFormat = Literal["tsv", "cxserver", "vectors"]
+ExportFormat = Literal["tsv", "cxserver", "mysql", "vectors"]
 ALIGNMENT_COLUMNS = (*LABEL_COLUMNS, "probability", "rank")
 _COLUMNS = ["source_title", "target_title", "probability", "rank", "source_articles", "origin"]
 
@@ -63,11 +65,18 @@ def export_alignments(
 ) -> int:
     """Write each title's best candidates, or its vector, commonest titles first.
 
-    Vectors are Parquet if `out` ends in `.parquet`. With `merge`, cxserver's table keeps the rows
-    that others wrote. Returns the number of rows.
+    Vectors are Parquet if `out` ends in `.parquet`. cxserver's table is SQLite, or SQL text for
+    `mysql`. With `merge`, the SQLite table keeps others' rows. Returns the number of rows.
     """
     if format not in get_args(ExportFormat):
-        raise InputError(f"Unknown export format {format!r}. Choose tsv, cxserver or vectors.")
+        raise InputError(
+            f"Unknown export format {format!r}. Choose tsv, cxserver, mysql or vectors."
+        )
+    if merge and format == "mysql":
+        raise InputError(
+            "The SQL replaces the whole table, and cannot merge. To keep people's rows, bring them "
+            "in with `wikiweave labels import`, align, and export without --merge."
+        )
     if merge and format != "cxserver":
         raise InputError("Only cxserver's table can be merged. Add --format cxserver.")
     require_at_least(1, top=top)
@@ -77,7 +86,9 @@ def export_alignments(
         return write_vectors(index, Path(out))
     warn_of_stale_pairs(index.ws, index.aligned_pairs())
     if format == "cxserver":
-        return write_cxserver_table(index, Path(out), merge, top, min_probability)
+        return write_cxserver_table(trusted_rows(index, top, min_probability), Path(out), merge)
+    if format == "mysql":
+        return write_mysql_table(trusted_rows(index, top, min_probability), Path(out))
     rows = _alignment_rows(index, top, min_probability)
     return write_tsv(Path(out), ALIGNMENT_COLUMNS, rows, titles=[1, 3])
 

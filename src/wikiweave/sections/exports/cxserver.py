@@ -1,14 +1,13 @@
 """The SQLite table of section titles that Wikimedia's cxserver loads."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
 from wikiweave.errors import InputError
-from wikiweave.progress import log, progress
-from wikiweave.sections.titles.answers import trusted
-from wikiweave.sections.titles.index import TitleIndex
+from wikiweave.progress import log
+from wikiweave.sections.exports.cxserver_rows import CxserverRow
 from wikiweave.storage import replacing
 
 _COLUMNS = """(
@@ -38,9 +37,7 @@ INSERT INTO titles ({_ROW}) SELECT * FROM wikiweave_titles;
 """
 
 
-def write_cxserver_table(
-    index: TitleIndex, out: Path, merge: bool, top: int, min_probability: float
-) -> int:
+def write_cxserver_table(rows: Iterable[CxserverRow], out: Path, merge: bool) -> int:
     """Returns the number of our rows."""
     if merge and not out.is_file():
         raise InputError(f"{out}: no such file to merge into. Name cxserver's table with --out.")
@@ -55,7 +52,6 @@ def write_cxserver_table(
                     f"{out}: holds {others:,} rows that wikiweave did not write. "
                     "Pass --merge to keep them, or name another file."
                 )
-            rows = _trusted_rows(index, top, min_probability)
             database.executemany("INSERT INTO offered VALUES (?, ?, ?, ?, ?)", rows)
             database.executescript(_ADD_OURS)
             offered, written = _count(database, "offered"), _count(database, "wikiweave_titles")
@@ -70,18 +66,3 @@ def write_cxserver_table(
 
 def _count(database: sqlite3.Connection, table: str) -> int:
     return int(database.execute(f"SELECT COUNT(*) FROM {table}").fetchone()[0])
-
-
-def _trusted_rows(
-    index: TitleIndex, top: int, min_probability: float
-) -> Iterator[tuple[object, ...]]:
-    pairs = index.aligned_pairs()
-    with progress("Exporting", len(pairs)) as advance:
-        for pair in pairs:
-            for title in index.table(pair, 1)["source_title"].to_pylist():
-                strong = trusted(index.candidates(pair, title))
-                kept = [c for c in strong if c.probability >= min_probability][:top]
-                for rank, candidate in enumerate(kept):
-                    # The least frequencies that order the rows and make cxserver keep them all.
-                    yield *pair, title, candidate.title, 2 if rank == 0 and kept[1:] else 1
-            advance(1)

@@ -24,7 +24,7 @@ def section_titles(
     build: CurrentBuild, source: str, target: str, titles: str = ""
 ) -> dict[str, list[str]]:
     """Each title's counterparts, best first. Titles without a trusted one are left out."""
-    pair = _pair(source.removesuffix(".wikipedia.org"), target.removesuffix(".wikipedia.org"))
+    pair = _pair(build, *(name.removesuffix(".wikipedia.org") for name in (source, target)))
     asked = _listed(titles, MAX_TITLES)
     found = _trusted_titles(build, pair, asked) if pair[0] != pair[1] else {}
     return {title: others for title, others in found.items() if others}
@@ -35,7 +35,7 @@ def sections_of_many(
     build: CurrentBuild, source: str, target: str, titles: str = "", include_section_sizes: str = ""
 ) -> dict[str, list[dict[str, Any]]]:
     """The present and missing sections of several articles. Sizes are in characters."""
-    _pair(source, target)
+    _pair(build, source, target)
     asked = _listed(titles, MAX_ARTICLES)
     unit = "characters" if include_section_sizes == "true" else None
     results = [
@@ -67,7 +67,7 @@ def _compared(
     build: ServedBuild, titles: Sequence[str], source: str, target: str
 ) -> list[Comparison | InputError]:
     with slow_work():
-        return build.advisor.compare_all(titles, *_pair(source, target))
+        return build.advisor.compare_all(titles, *_pair(build, source, target))
 
 
 def _sections(
@@ -78,7 +78,7 @@ def _sections(
         # Clients look the value up among the target's top headings.
         present.setdefault(match.source, result.target_sections[match.target_index].heading)
     gaps = [gap for gap in result.missing if gap.source not in present]
-    named = _trusted_titles(build, _pair(source, target), [gap.source for gap in gaps])
+    named = _trusted_titles(build, _pair(build, source, target), [gap.source for gap in gaps])
     answer: dict[str, Any] = {
         "sourceLanguage": source,
         "targetLanguage": target,
@@ -104,9 +104,10 @@ def _cause(error: InputError, title: str, source: str, target: str) -> str:
     return str(error)
 
 
-def _pair(source: str, target: str) -> Pair:
+def _pair(build: ServedBuild, source: str, target: str) -> Pair:
     for name in (source, target):
-        if "." in name or not is_known_wiki(wiki_code(name)):
+        code = wiki_code(name)
+        if "." in name or not (is_known_wiki(code) or code in build.ws.languages):
             raise InputError(f"Invalid language code {name}")
     return wiki_code(source), wiki_code(target)
 

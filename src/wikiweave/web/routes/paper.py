@@ -7,6 +7,7 @@ from fastapi import APIRouter
 
 from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.errors import InputError, NotFoundError
+from wikiweave.languages import wiki_code
 from wikiweave.web.service import CurrentBuild, ServedBuild, slow_work
 
 router = APIRouter(prefix="/API", tags=["the section paper"])
@@ -37,7 +38,7 @@ def recommendation(
     _check_languages(build, lang)
     with slow_work():
         try:
-            own, others, _ = build.advisor.versions(title, lang, source=lang)
+            own, others, _ = build.advisor.versions(title, wiki_code(lang), source=lang)
         except NotFoundError:
             raise NotFoundError(f"{title} not found, please try with another article") from None
         seen = _without_sections(own) if _is_on(blind) else own
@@ -69,6 +70,6 @@ def _is_on(flag: str) -> bool:
 
 def _check_languages(build: ServedBuild, *codes: str) -> None:
     for code in codes:
-        if code not in build.languages:
+        if wiki_code(code) not in build.languages:
             listed = ",".join(build.languages)
             raise InputError(f"{code} is not supported; supported languages are: {listed}")

@@ -1,0 +1,33 @@
+"""The rows of cxserver's table, whichever database holds it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wikiweave.languages import language_code
+from wikiweave.progress import progress
+from wikiweave.sections.titles.answers import trusted
+from wikiweave.sections.titles.index import TitleIndex
+
+
+class CxserverRow(NamedTuple):
+    source_language: str
+    target_language: str
+    source_title: str
+    target_title: str
+    frequency: int
+
+
+def trusted_rows(index: TitleIndex, top: int, min_probability: float) -> Iterator[CxserverRow]:
+    """Yield each title's trusted candidates, under the language codes that cxserver asks for."""
+    pairs = index.aligned_pairs()
+    with progress("Exporting", len(pairs)) as advance:
+        for pair in pairs:
+            source, target = map(language_code, pair)
+            for title in index.table(pair, 1)["source_title"].to_pylist():
+                strong = trusted(index.candidates(pair, title))
+                kept = [c for c in strong if c.probability >= min_probability][:top]
+                # cxserver orders by frequency alone, and drops what has under half the highest.
+                highest = max(2 * (len(kept) - 1), 1)
+                for rank, candidate in enumerate(kept):
+                    yield CxserverRow(source, target, title, candidate.title, highest - rank)
+            advance(1)
