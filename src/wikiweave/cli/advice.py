@@ -5,7 +5,14 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import wikiweave
-from wikiweave.cli.options import ApiUrlFlag, ContactFlag, JsonFlag, LiveFlag, WorkspaceFlag
+from wikiweave.cli.options import (
+    AccessTokenFlag,
+    ApiUrlFlag,
+    ContactFlag,
+    JsonFlag,
+    LiveFlag,
+    WorkspaceFlag,
+)
 from wikiweave.cli.printing import print_json, print_table
 from wikiweave.progress import log
 
@@ -21,6 +28,7 @@ def compare(
     live: LiveFlag = False,
     api_url: ApiUrlFlag = None,
     contact: ContactFlag = None,
+    access_token: AccessTokenFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show which of an article's sections its version in another wiki has, and lacks.
@@ -37,7 +45,14 @@ def compare(
         Also print the sentences of the present sections that the target does not say.
     """
     result = wikiweave.compare_sections(
-        article, source, target, workspace, live=live, api_url=api_url, contact=contact
+        article,
+        source,
+        target,
+        workspace,
+        live=live,
+        api_url=api_url,
+        contact=contact,
+        access_token=access_token,
     )
     if as_json:
         print_json(result)
@@ -59,6 +74,7 @@ def recommend(
     live: LiveFlag = False,
     api_url: ApiUrlFlag = None,
     contact: ContactFlag = None,
+    access_token: AccessTokenFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """List the sections that an article lacks, drawn from all its other versions.
@@ -86,6 +102,7 @@ def recommend(
         live=live,
         api_url=api_url,
         contact=contact,
+        access_token=access_token,
     )
     if result.exists and not result.is_read:
         log.warning(

@@ -9,6 +9,7 @@ from cyclopts import Parameter
 
 import wikiweave
 from wikiweave.cli.options import (
+    AccessTokenFlag,
     AllowPartialFlag,
     ContactFlag,
     DateFlag,
@@ -41,6 +42,7 @@ def fetch(
     mirror: MirrorFlag = None,
     api_url: PartnerApiFlag = None,
     contact: ContactFlag = None,
+    access_token: AccessTokenFlag = None,
     dry_run: bool = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -63,6 +65,7 @@ def fetch(
         mirror=mirror,
         api_url=api_url,
         contact=contact,
+        access_token=access_token,
         dry_run=dry_run,
     )
     if as_json:

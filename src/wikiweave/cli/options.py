@@ -55,6 +55,13 @@ PartnerApiFlag = Annotated[
 ContactFlag = Annotated[
     str | None, Parameter(help="Your email address or web page, which Wikimedia asks for.")
 ]
+AccessTokenFlag = Annotated[
+    str | None,
+    Parameter(
+        help="An OAuth 2 token for the Action API, which raises Wikimedia's rate limit. "
+        "Other users of this machine can see a flag, so prefer WIKIWEAVE_ACCESS_TOKEN."
+    ),
+]
 LiveFlag = Annotated[bool, Parameter(help="Read today's articles from the wikis' Action API.")]
 ApiUrlFlag = Annotated[
     str | None,

@@ -4,6 +4,7 @@ import wikiweave
 from wikiweave.cli.corpus import print_corpus
 from wikiweave.cli.links import print_run
 from wikiweave.cli.options import (
+    AccessTokenFlag,
     AllowPartialFlag,
     ContactFlag,
     DateFlag,
@@ -42,6 +43,7 @@ def run(
     mirror: MirrorFlag = None,
     api_url: PartnerApiFlag = None,
     contact: ContactFlag = None,
+    access_token: AccessTokenFlag = None,
     train_links: str | None = None,
     encoder: EncoderFlag = None,
     labels: LabelsFlag = None,
@@ -82,6 +84,7 @@ def run(
         mirror=mirror,
         api_url=api_url,
         contact=contact,
+        access_token=access_token,
         encoder=encoder,
         labels=labels,
         preset=preset,

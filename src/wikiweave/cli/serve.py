@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import wikiweave
-from wikiweave.cli.options import ApiUrlFlag, ContactFlag, LiveFlag, WorkspaceFlag
+from wikiweave.cli.options import AccessTokenFlag, ApiUrlFlag, ContactFlag, LiveFlag, WorkspaceFlag
 
 
 def serve(
@@ -20,6 +20,7 @@ def serve(
     live: LiveFlag = False,
     api_url: ApiUrlFlag = None,
     contact: ContactFlag = None,
+    access_token: AccessTokenFlag = None,
 ) -> None:
     """Serve the pages for editors, and the API.
 
@@ -46,4 +47,5 @@ def serve(
         live=live,
         api_url=api_url,
         contact=contact,
+        access_token=access_token,
     )

@@ -48,6 +48,7 @@ def run(
     mirror: str | None = None,
     api_url: str | None = None,
     contact: str | None = None,
+    access_token: str | None = None,
     encoder: str | Path | None = None,
     labels: str | Path | None = None,
     preset: Preset | None = None,
@@ -101,7 +102,13 @@ def run(
     with (
         open_engine(engine, master, jobs, memory) as runner,
         open_partners(
-            partners, folder, date=date, mirror=mirror, api_url=api_url, contact=contact
+            partners,
+            folder,
+            date=date,
+            mirror=mirror,
+            api_url=api_url,
+            contact=contact,
+            access_token=access_token,
         ) as opened,
     ):
         if wikis:

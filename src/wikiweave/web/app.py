@@ -28,6 +28,7 @@ def create_app(
     live: bool = False,
     api_url: str | None = None,
     contact: str | None = None,
+    access_token: str | None = None,
 ) -> FastAPI:
     """The ASGI application that `serve` runs. Without a token, only localhost may label."""
     require_at_least(1, rate=rate)
@@ -40,7 +41,7 @@ def create_app(
         lifespan=_lifespan,
     )
     app.state.workspace, app.state.token = Path(workspace), token
-    articles = live_articles(live, api_url, contact)
+    articles = live_articles(live, api_url, contact, access_token)
     app.state.service = Service(Path(workspace), articles, Path(links) if links else None)
     for routes in (sections, worklists, labels):
         app.include_router(routes.router, responses={"4XX": {"model": Failure}})

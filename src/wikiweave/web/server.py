@@ -25,6 +25,7 @@ def serve(
     live: bool = False,
     api_url: str | None = None,
     contact: str | None = None,
+    access_token: str | None = None,
 ) -> None:
     """Serve until interrupted. Beyond loopback a token is made and logged, unless one is given."""
     with _listening(host, port) as listener:
@@ -41,6 +42,7 @@ def serve(
             live=live,
             api_url=api_url,
             contact=contact,
+            access_token=access_token,
         )
         if made:
             log.warning("Labelling needs this token: %s", made)

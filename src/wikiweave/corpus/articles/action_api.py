@@ -1,17 +1,29 @@
 """MediaWiki's Action API: one request at a time, and none while the wiki lags."""
 
 import json
+import math
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import httpx
 
+from wikiweave.corpus.articles.access_token import checked_token
 from wikiweave.errors import InputError, NetworkError
-from wikiweave.http_client import BusyError, PoliteClient, bounded_body, checked_url
-from wikiweave.languages import wiki_code
+from wikiweave.http_client import (
+    TOKEN_REFUSED,
+    BusyError,
+    PoliteClient,
+    RateLimitedError,
+    bounded_body,
+    checked_url,
+    out_of_time,
+)
+from wikiweave.languages import link_prefixes, wiki_code
 
 API_URL = "https://{lang}.wikipedia.org/w/api.php"
 TITLES_PER_REQUEST = 50
@@ -20,14 +32,22 @@ TITLE_BYTES_PER_REQUEST = 2400
 MAX_CONTINUATIONS = 100
 MAX_ANSWER_BYTES = 32 << 20
 # These are short, because a user is waiting for the answer.
-RETRY_LIMITS = {"timeout_seconds": 10, "attempts": 3, "max_wait_seconds": 30}
+RETRY_LIMITS: dict[str, Any] = {"timeout_seconds": 10, "attempts": 3}
 _QUERY = {"action": "query", "format": "json", "formatversion": "2", "maxlag": "5"}
-_ARTICLES = {
-    "prop": "revisions|langlinks",
-    "rvprop": "ids|content",
-    "rvslots": "main",
-    "lllimit": "max",
-}
+_ARTICLES = {"prop": "revisions", "rvprop": "ids|content", "rvslots": "main"}
+_LINKS = {"prop": "langlinks", "lllimit": "max"}
+_ARTICLES_AND_LINKS = _ARTICLES | _LINKS | {"prop": "revisions|langlinks"}
+_question_started: ContextVar[float | None] = ContextVar("question_started", default=None)
+
+
+@contextmanager
+def one_question() -> Iterator[None]:
+    """The requests inside share one time limit, however many wikis they go to."""
+    outer = _question_started.set(_question_started.get() or time.monotonic())
+    try:
+        yield
+    finally:
+        _question_started.reset(outer)
 
 
 @dataclass
@@ -43,13 +63,20 @@ class LivePage:
     disambiguation: bool = False
     to_section: bool = False
     """Whether the title that was asked for redirects to a section of this page."""
+    links_to: list[str] | None = None
+    """In the cache: the only wikis whose links were asked for, or None if all were."""
 
 
 class ActionApi:
     def __init__(
-        self, url: str | None = None, contact: str | None = None, *, patient: bool = False
+        self,
+        url: str | None = None,
+        contact: str | None = None,
+        access_token: str | None = None,
+        *,
+        max_seconds: float = math.inf,
     ) -> None:
-        """A `patient` client waits as long as a download does."""
+        """`max_seconds` is for `one_question`. Without it, the client waits as a download does."""
         self.url = url or API_URL
         checked_url(self.url.replace("{lang}", "en"), "--api-url")
         if "{lang}" not in self.url:
@@ -57,8 +84,10 @@ class ActionApi:
                 f"{self.url}: names one wiki, and several are read. Put {{lang}} where the "
                 f"language goes, as in {API_URL}."
             )
-        self._client = PoliteClient(contact, **({} if patient else RETRY_LIMITS))
-        self._lock = threading.Lock()
+        token = checked_token(access_token, self.url)
+        limits = RETRY_LIMITS if max_seconds < math.inf else {}
+        self._client = PoliteClient(contact, is_api=True, access_token=token, **limits)
+        self._max_seconds, self._lock = max_seconds, threading.Lock()
 
     def close(self) -> None:
         self._client.close()
@@ -66,8 +95,33 @@ class ActionApi:
     def url_of(self, lang: str) -> str:
         return self.url.replace("{lang}", lang)
 
+    def articles(
+        self, lang: str, titles: Sequence[str], links_to: Collection[str] | None
+    ) -> Iterator[tuple[str, LivePage]]:
+        """Yield each title with its wikitext, and its titles in these wikis, or in all for None."""
+        # `lllang` takes one wiki. For more, all the links cost fewer requests than each wiki's.
+        if links_to is None or len(links_to) > 1:
+            return self.pages(lang, titles, _ARTICLES_AND_LINKS)
+        if not links_to:
+            return self.pages(lang, titles, _ARTICLES)
+        return self.linked(lang, titles, next(iter(links_to)), _ARTICLES_AND_LINKS)
+
+    def linked(
+        self, lang: str, titles: Sequence[str], target: str, query: Mapping[str, str] = _LINKS
+    ) -> Iterator[tuple[str, LivePage]]:
+        """As `pages`, with each page's link to one other wiki."""
+        first, *other_prefixes = link_prefixes(target)
+        for batch in _batches(titles):
+            found = dict(self.pages(lang, batch, {**query, "lllang": first}))
+            # `lllang` must be the prefix as it is stored, and a renamed wiki has two.
+            for prefix in other_prefixes:
+                unlinked = [title for title, page in found.items() if target not in page.others]
+                for title, page in self.pages(lang, unlinked, _LINKS | {"lllang": prefix}):
+                    found[title].others.update(page.others)
+            yield from found.items()
+
     def pages(
-        self, lang: str, titles: Sequence[str], query: Mapping[str, str] = _ARTICLES
+        self, lang: str, titles: Sequence[str], query: Mapping[str, str]
     ) -> Iterator[tuple[str, LivePage]]:
         """Yield each title with its page, after redirects. `query` says what to ask about it."""
         for batch in _batches(titles):
@@ -85,19 +139,31 @@ class ActionApi:
     @contextmanager
     def _asking(self, lang: str) -> Iterator[httpx.URL]:
         url = httpx.URL(self.url_of(lang))
-        try:
-            with self._lock:
+        with one_question():
+            seconds = min(max(self._deadline() - time.monotonic(), 0), threading.TIMEOUT_MAX)
+            if not self._lock.acquire(timeout=seconds):
+                raise out_of_time(str(url))
+            try:
                 yield url
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise _not_the_api(url) from error
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+                raise _not_the_api(url) from error
+            finally:
+                self._lock.release()
+
+    def _deadline(self) -> float:
+        return (_question_started.get() or time.monotonic()) + self._max_seconds
 
     def _answers(self, url: httpx.URL, query: dict[str, str]) -> Iterator[dict[str, Any]]:
         continuation: dict[str, str] = {}
         for _ in range(MAX_CONTINUATIONS):
             address = str(url.copy_merge_params(query | continuation))
-            answer = self._client.request(address, _read_answer, name=str(url))
+            answer = self._client.request(
+                address, _read_answer, name=str(url), deadline=self._deadline()
+            )
             if "error" in answer:
-                raise NetworkError(f"{url}: refuses the query ({answer['error']['code']}).")
+                if (code := answer["error"]["code"]).startswith("mwoauth-"):
+                    raise NetworkError(f"{url}: {TOKEN_REFUSED}")
+                raise NetworkError(f"{url}: refuses the query ({code}).")
             yield answer["query"]
             if not (continuation := answer.get("continue", {})):
                 return
@@ -120,7 +186,10 @@ def _read_answer(response: httpx.Response) -> dict[str, Any]:
     if (body := bounded_body(response, MAX_ANSWER_BYTES)) is None:
         raise ValueError("the answer is too long")
     answer: dict[str, Any] = json.loads(body)
-    if answer.get("error", {}).get("code") in ("maxlag", "ratelimited"):
+    code = answer.get("error", {}).get("code")
+    if code == "ratelimited":
+        raise RateLimitedError
+    if code == "maxlag":
         raise BusyError("the wiki is busy")
     return answer
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from wikiweave.corpus.articles.action_api import one_question
 from wikiweave.corpus.articles.addresses import page_named
 from wikiweave.corpus.articles.live import LiveArticles
 from wikiweave.corpus.articles.stored import StoredArticles
@@ -31,36 +32,38 @@ class ArticleFinder:
         self._ws, self.stored = ws, StoredArticles(ws)
         self.source: ArticleSource = live or self.stored
 
+    @one_question()
     def versions(
         self, article: str, lang: str, named_in: str | None, wikis: Collection[str]
     ) -> ArticleVersions:
         """The article in `lang`, and in those of the other `wikis` that have it."""
         article, host = page_named(article)
         named_in = host if host in self._ws.languages else named_in
-        named = self._named(article, lang, named_in and self._ws.language(named_in))
+        named = self._named(article, lang, named_in and self._ws.language(named_in), {lang, *wikis})
         own, others, unreachable = None, list[ArticleVersion](), []
         for code, title in {**named.others, named.lang: named.title}.items():
             if code == lang:
-                own = self.source.find(code, [title]).get(title)
+                own = self.source.find(code, [title], links_to=()).get(title)
             elif code in wikis:
                 try:
-                    others += self.source.find(code, [title]).values()
+                    others += self.source.find(code, [title], links_to=()).values()
                 except NetworkError as error:
                     log.warning("Going on without %s. %s", code, error)
                     unreachable.append(code)
         return ArticleVersions(own or self._unread(named, lang, article), others, unreachable)
 
+    @one_question()
     def both(self, article: str, source: str, target: str) -> tuple[ArticleVersion, ArticleVersion]:
         """The article in two wikis, from its title in either."""
         title = title_in(article)
-        ours = self._find(source, title)
+        ours = self._find(source, title, [target])
         if not ours:
-            if not (named := self._find(target, title)):
+            if not (named := self._find(target, title, [source])):
                 raise self.no_article(source, title)
-            if not (ours := self._find(source, named.others.get(source))):
+            if not (ours := self._find(source, named.others.get(source), [target])):
                 cause = f"{target}:{named.title} has no version in {source}. Name another wiki."
                 raise NotFoundError(cause, code="no_source")
-        if not (theirs := self._find(target, ours.others.get(target))):
+        if not (theirs := self._find(target, ours.others.get(target), ())):
             code = "unwritten" if self.is_unwritten(ours.lang, ours.title, target) else "no_copy"
             cause = str(self.no_version(ours, target))
             raise NotFoundError(cause, code, title=ours.title, lang=source)
@@ -87,8 +90,10 @@ class ArticleFinder:
                 return {lang: [titles[lang]] for lang in wikis if lang in titles}
         return {lang: found for lang in wikis if (found := self.stored.search(lang, title, top))}
 
-    def _find(self, lang: str, title: str | None) -> ArticleVersion | None:
-        return self.source.find(lang, [title]).get(title) if title else None
+    def _find(
+        self, lang: str, title: str | None, links_to: Collection[str]
+    ) -> ArticleVersion | None:
+        return self.source.find(lang, [title], links_to).get(title) if title else None
 
     def _concepts(self, lang: str, title: str) -> list[str]:
         known = WikiTitles.of(self._ws, lang).concepts_of([normalise_title(title, site_for(lang))])
@@ -101,8 +106,10 @@ class ArticleFinder:
             return ArticleVersion.unread(lang, title, exists=self.source is self.stored)
         return ArticleVersion.unread(lang, normalise_title(asked, site_for(lang)))
 
-    def _named(self, article: str, lang: str, named_in: str | None) -> ArticleVersion:
-        if found := self.source.find(named_in or lang, [article]):
+    def _named(
+        self, article: str, lang: str, named_in: str | None, links_to: Collection[str]
+    ) -> ArticleVersion:
+        if found := self.source.find(named_in or lang, [article], links_to):
             return found[article]
         if named_in:
             raise self.no_article(named_in, article)
@@ -113,7 +120,7 @@ class ArticleFinder:
         by_size = sorted(self._ws.tables("articles"), key=lambda table: -table.manifest.rows)
         guesses = {t.shard: article for t in by_size[:WIKIS_TRIED] if t.shard != lang}
         for code, title in (titles or guesses).items():
-            if found := self.source.find(code, [title]):
+            if found := self.source.find(code, [title], links_to):
                 return found[title]
         raise self.no_article(lang, article, "For a new one, give its title in another wiki.")
 

@@ -1,12 +1,12 @@
 """Current articles from the live wikis, cached on disk for a few minutes."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from wikiweave.corpus.articles.action_api import ActionApi, LivePage
+from wikiweave.corpus.articles.action_api import ActionApi, LivePage, one_question
 from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.parsing import parse_wikitext
 from wikiweave.corpus.sites.titles import MAX_TITLE_BYTES
@@ -16,20 +16,37 @@ from wikiweave.storage import cache_folder, fingerprint, read_versioned, write_v
 
 FRESH_SECONDS = 300
 CACHE_FORMAT = 1
+SERVER_SECONDS = 90
+"""How long a request to our server may wait for the wikis. It outlasts a minute's rate limit."""
+COMMAND_SECONDS = 900
 
 
 class LiveArticles:
-    def __init__(self, api_url: str | None = None, contact: str | None = None) -> None:
-        self._api = ActionApi(api_url, contact)
+    def __init__(
+        self,
+        api_url: str | None = None,
+        contact: str | None = None,
+        access_token: str | None = None,
+        max_seconds: float | None = None,
+    ) -> None:
+        seconds = max_seconds or SERVER_SECONDS
+        self._api = ActionApi(api_url, contact, access_token, max_seconds=seconds)
         self._folder = cache_folder() / "articles"
 
-    def find(self, lang: str, titles: Sequence[str]) -> dict[str, ArticleVersion]:
-        pages = {title: self._cached(lang, title) for title in titles if _is_valid_title(title)}
+    @one_question()
+    def find(
+        self, lang: str, titles: Sequence[str], links_to: Collection[str] | None = None
+    ) -> dict[str, ArticleVersion]:
+        wanted = None if links_to is None else sorted(set(links_to) - {lang})
+        pages = {t: self._cached(lang, t, wanted) for t in titles if _is_valid_title(t)}
         if unknown := [title for title, page in pages.items() if page is None]:
             self._forget_old()
-            for title, page in self._api.pages(lang, unknown):
-                pages[title] = page
-                write_versioned(self._file(lang, title), CACHE_FORMAT, asdict(page), checksum=True)
+            for title, page in self._api.articles(lang, unknown, wanted):
+                pages[title], page.links_to = page, wanted
+                # Callers go on with the title that a redirect led to.
+                for name in {title, page.title}:
+                    file = self._file(lang, name)
+                    write_versioned(file, CACHE_FORMAT, asdict(page), checksum=True)
         versions = {}
         for title, found in pages.items():
             if found and found.wikitext is not None:
@@ -41,12 +58,13 @@ class LiveArticles:
     def _file(self, lang: str, title: str) -> Path:
         return self._folder / f"{fingerprint([self._api.url, lang, title])}.json"
 
-    def _cached(self, lang: str, title: str) -> LivePage | None:
+    def _cached(self, lang: str, title: str, links_to: list[str] | None) -> LivePage | None:
         file = self._file(lang, title)
         # A damaged entry, or one from a newer wikiweave, is downloaded again.
         with suppress(FileNotFoundError, InputError, TypeError):
             if _is_fresh(file):
-                return LivePage(**read_versioned(file, CACHE_FORMAT))
+                page = LivePage(**read_versioned(file, CACHE_FORMAT))
+                return page if _has_links(page, links_to) else None
         return None
 
     def _forget_old(self) -> None:
@@ -56,9 +74,21 @@ class LiveArticles:
                     file.unlink()
 
 
-def live_articles(live: bool, api_url: str | None, contact: str | None) -> LiveArticles | None:
+def live_articles(
+    live: bool,
+    api_url: str | None,
+    contact: str | None,
+    access_token: str | None,
+    max_seconds: float | None = None,
+) -> LiveArticles | None:
     """Return a source of live articles if `live` or `api_url` is given."""
-    return LiveArticles(api_url, contact) if live or api_url else None
+    return LiveArticles(api_url, contact, access_token, max_seconds) if live or api_url else None
+
+
+def _has_links(page: LivePage, links_to: list[str] | None) -> bool:
+    if page.links_to is None or page.wikitext is None:
+        return True
+    return links_to is not None and set(links_to) <= set(page.links_to)
 
 
 def _is_fresh(file: Path) -> bool:

@@ -1,7 +1,7 @@
 """The articles in a workspace, by title."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -35,7 +35,9 @@ class StoredArticles:
         self._kept = LRUCache[tuple[str, int], ArticleVersion](ARTICLES_IN_MEMORY)
         self._lock = threading.Lock()
 
-    def find(self, lang: str, titles: Sequence[str]) -> dict[str, ArticleVersion]:
+    def find(
+        self, lang: str, titles: Sequence[str], links_to: Collection[str] | None = None
+    ) -> dict[str, ArticleVersion]:
         if lang not in self._ws.languages:
             return {}
         rows = {title: row for title in titles if (row := self._row(lang, title))}

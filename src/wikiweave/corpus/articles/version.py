@@ -1,6 +1,6 @@
 """One language's version of an article, and where versions come from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -27,5 +27,10 @@ class ArticleVersion:
 
 
 class ArticleSource(Protocol):
-    def find(self, lang: str, titles: Sequence[str]) -> dict[str, ArticleVersion]:
-        """Return the articles that exist, by their titles as given. Redirects are followed."""
+    def find(
+        self, lang: str, titles: Sequence[str], links_to: Collection[str] | None = None
+    ) -> dict[str, ArticleVersion]:
+        """Return the articles that exist, by their titles as given. Redirects are followed.
+
+        Their `others` may be limited to the wikis of `links_to`, where that saves requests.
+        """

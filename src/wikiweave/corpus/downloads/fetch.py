@@ -43,6 +43,7 @@ def fetch_dumps(
     mirror: str | None = None,
     api_url: str | None = None,
     contact: str | None = None,
+    access_token: str | None = None,
     dry_run: bool = False,
 ) -> list[Download]:
     """Download each wiki's articles, concepts and site facts. Repeat the call to resume.
@@ -50,11 +51,18 @@ def fetch_dumps(
     `wikis` are codes, or the sets `15` and `100`. Without a `date`, each wiki's newest complete
     run is taken. `contact` is the email address or page at which Wikimedia can reach you.
     Of `partners`, only the articles on the subjects of `wikis` are read, and a sample.
+    `access_token` goes only to the Action API, where partners may be read from.
     """
     codes, day, folder = _checked_codes(wikis), checked_date(date), Path(to)
     others = checked_partners(partners, codes, api_url)
     with open_partners(
-        others, folder, date=day, mirror=mirror, api_url=api_url, contact=contact
+        others,
+        folder,
+        date=day,
+        mirror=mirror,
+        api_url=api_url,
+        contact=contact,
+        access_token=access_token,
     ) as opened:
         files = fetch_wikis(
             codes, folder, day, mirror, contact, langlinks=bool(others), dry_run=dry_run

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from wikiweave.corpus.articles.action_api import one_question
 from wikiweave.corpus.articles.finder import ArticleFinder, ArticleVersions
 from wikiweave.corpus.articles.live import LiveArticles
 from wikiweave.corpus.articles.outline import Outline
@@ -40,6 +41,7 @@ class Advisor:
             lambda lang: ArticleSample(ws.table("exemplars", lang))
         )
 
+    @one_question()
     def compare(self, article: str, source: str, target: str) -> Comparison:
         pair = self.titles.pair(source, target)
         ours, _ = self.finder.both(article, *pair)
@@ -48,13 +50,14 @@ class Advisor:
             raise result
         return result
 
+    @one_question()
     def compare_all(
         self, articles: Sequence[str], source: str, target: str, *, with_sentences: bool = False
     ) -> list[Comparison | InputError]:
         """A comparison or a reason for each article. The two wikis need not be aligned."""
-        ours = self.articles.find(source, articles)
+        ours = self.articles.find(source, articles, links_to=[target])
         wanted = [version.others[target] for version in ours.values() if target in version.others]
-        theirs = self.articles.find(target, wanted)
+        theirs = self.articles.find(target, wanted, links_to=())
         self.rank_unseen([*ours.values(), *theirs.values()], target)
 
         def compared(title: str) -> Comparison | InputError:

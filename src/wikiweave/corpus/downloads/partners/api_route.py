@@ -43,11 +43,11 @@ class ApiRoute:
         return articles * self._article_bytes + titles * BYTES_PER_TITLE
 
     def look_up(self, subjects: Sequence[Subject]) -> dict[Subject, str]:
-        query, found = {"prop": "langlinks", "lllang": self.lang, "lllimit": "max"}, {}
+        found = {}
         with progress(f"Finding titles in {self.lang}", len(subjects)) as advance:
             for lang in dict.fromkeys(subject.lang for subject in subjects):
                 own = {subject.title: subject for subject in subjects if subject.lang == lang}
-                for title, page in self._api.pages(lang, list(own), query):
+                for title, page in self._api.linked(lang, list(own), self.lang):
                     if page.title == title and page.others.get(self.lang):
                         found[own[title]] = page.others[self.lang]
                     advance(1)

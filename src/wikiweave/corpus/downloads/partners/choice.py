@@ -65,6 +65,7 @@ def open_partners(
     mirror: str | None,
     api_url: str | None,
     contact: str | None,
+    access_token: str | None,
 ) -> Iterator[list[Partner]]:
     """Yield the partners with their routes. Whoever names a server is sent to no other."""
     if not codes:
@@ -74,7 +75,7 @@ def open_partners(
     uses_api = bool(api_url or not (mirror or date))
     with (
         closing(PoliteClient(contact)) as client,
-        closing(ActionApi(api_url, contact, patient=True)) as api,
+        closing(ActionApi(api_url, contact, access_token)) as api,
     ):
         server, partners = Mirror(client, checked_url(mirror or WIKIMEDIA, "--mirror")), []
         for code in codes:
