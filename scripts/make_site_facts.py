@@ -7,6 +7,7 @@ import argparse
 import gzip
 import json
 import subprocess
+import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from mwconstants.constants.c_namespaces import DEFAULT_NAMESPACES, NAMESPACE_ALI
 from wikiweave.corpus.sites.site import FACTS_FILE, python_pattern, trail_pattern
 from wikiweave.languages import language_code, wiki_code
 
+NEWER_WIKIS = Path(__file__).with_name("newer_wikis.toml")
 # Set in Wikimedia's configuration or in PHP classes, not in the message files.
 CASE_SENSITIVE = {"jbo", "pwn", "szy", "tay", "tok"}
 VARIANTS = {"ban", "crh", "gan", "iu", "kk", "ku", "sh", "shi", "sr", "tg", "uz", "wuu", "zh"}
@@ -131,7 +133,8 @@ def main() -> None:
     arguments = parser.parse_args()
     interwiki_map = json.loads(gzip.decompress(arguments.siteinfo.read_bytes()))["query"]
     languages = {entry["prefix"] for entry in interwiki_map["interwikimap"] if "language" in entry}
-    languages |= set(WIKIPEDIA_LANGUAGES)
+    newer = tomllib.loads(NEWER_WIKIS.read_text(encoding="utf-8"))
+    languages |= {*WIKIPEDIA_LANGUAGES, *newer}
     prefixes = set(arguments.interwikis.read_text(encoding="utf-8").split())
 
     listed = {wiki_code(code): code for code in [*sorted(languages), *WIKIPEDIA_LANGUAGES]}
@@ -140,6 +143,7 @@ def main() -> None:
         wiki: differences(wiki_facts(arguments.mediawiki, wiki, listed_as), default)
         for wiki, listed_as in sorted(listed.items())
     }
+    wikis |= {wiki: facts | wikis[wiki] for wiki, facts in newer.items()}
     default |= {"languages": sorted(languages), "interwikis": sorted(prefixes - languages)}
     # A line per wiki keeps the diffs readable.
     lines = (

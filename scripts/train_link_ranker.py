@@ -12,6 +12,7 @@ import numpy as np
 
 from benchmarks.linked_articles import linked_articles
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
+from wikiweave.corpus.sites.site import site_for
 from wikiweave.links.data.paragraphs import Split
 from wikiweave.links.model.checkpoints import load_model
 from wikiweave.links.run_folder import open_run
@@ -46,7 +47,7 @@ def main() -> None:
             words = word_spans(article.text)
             text = Text(article.text, words, EncodedText.of(model, article.text, words))
             # The vocabulary's own titles are English, so that wiki is never quite unknown.
-            unknown = [] if lang == "en" else [Wiki(WikiTitles(lang))]
+            unknown = [] if lang == "en" else [Wiki(WikiTitles(lang), site_for(lang))]
             for wiki in known, replace(known, anchor_concepts=None), *unknown:
                 spans = find_spans(text, wiki, vocabulary)
                 kept = [index for index, s in enumerate(spans) if s.concept != article.concept]

@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from babel import Locale
+from babel import Locale, localedata
 
 from wikiweave.languages import language_code
 
@@ -23,7 +23,10 @@ def language_name(code: str, reader: str = "en") -> str:
 
 def own_name(code: str) -> str:
     """Return what a wiki's readers call its language."""
-    return _table()["own"].get(code) or language_name(code)
+    if name := _table()["own"].get(code):
+        return name
+    # CLDR may know the language of a wiki that is newer than our table.
+    return (localedata.exists(code) and Locale(code).language_name) or language_name(code)
 
 
 @cache

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wikiweave
+from wikiweave.corpus.sites.site import site_for
 from wikiweave.links.suggestions.candidates import LinkCandidate
 from wikiweave.links.suggestions.placing import RunningText, place, with_links
 from wikiweave.links.suggestions.ranker import choose
@@ -32,11 +33,11 @@ PROSE = ["otter", "''otter''", "(otter)", "sea&nbsp;otter", "東京", "\n\n", "\
 @given(st.lists(st.sampled_from(NO_PLACE_FOR_A_LINK + PROSE), max_size=12))
 def test_links_land_in_the_prose_and_change_no_text(pieces):
     wikitext = " ".join(pieces)
-    before = RunningText.of(wikitext, "en")
+    before = RunningText.of(wikitext, site_for("en"))
     spans = {(s, e) for s, e in word_spans(before.text) if before.text[s:e] == "otter"}
-    placed = place(spans, before.text, wikitext, "en")
+    placed = place(spans, before.text, wikitext, site_for("en"))
     linked = with_links(wikitext, [(*at, "Lutra") for at in placed.values()])
-    after = RunningText.of(linked, "en")
+    after = RunningText.of(linked, site_for("en"))
     assert after.text == before.text
     assert {link[:2] for link in after.links if link.target == "Lutra"} == set(placed)
     assert len(placed) == sum("otter" in piece for piece in pieces if piece in PROSE)

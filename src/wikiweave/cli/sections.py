@@ -218,7 +218,8 @@ def evaluate(
     lexicon
         A table with lang, title and frequency_band, so that labels outside the corpus train too.
     predictions
-        Another system's answers, in the same columns, to score on the same queries.
+        Another system's answers, to score on the same queries: in the same columns, or as
+        cxserver's SQLite table.
     min_articles
         Score only titles that head this many articles.
     """

@@ -10,7 +10,10 @@ from wikiweave.corpus.info import CorpusInfo, describe_corpus, describe_language
 from wikiweave.corpus.inputs import Inputs, Locations, find_inputs
 from wikiweave.corpus.losses import large_losses
 from wikiweave.corpus.page_table import page_tables, parse_dumps
+from wikiweave.corpus.sites.new_wikis import site_in
 from wikiweave.corpus.sites.scripts import TWO_SCRIPT_WIKIS, in_one_script
+from wikiweave.corpus.sites.site import is_known_wiki
+from wikiweave.corpus.sites.titles import capitalised
 from wikiweave.engine.choice import EngineName, open_engine
 from wikiweave.engine.local import Engine
 from wikiweave.engine.sql import Query, SqlStage, plan_query
@@ -127,7 +130,9 @@ def _stages(ws: WorkspaceUpdate, sitelinks: Mapping[str, Sequence[Table]]) -> It
     for lang, tables in sitelinks.items():
         own = {name: [ws.find(name, lang) or empty_table(ws, name)] for name in WIKI_TABLES}
         views = {"pages": page_tables(ws, lang), "sitelinks": tables, **own}
-        yield plan_query(ws, lang, Query(_sql("catalogue"), views, {"lang": lang}))
+        needs_capitals = not is_known_wiki(lang) and site_in(ws, lang).capitalises
+        params = {"lang": lang, "needs_capitals": needs_capitals}
+        yield plan_query(ws, lang, Query(_sql("catalogue"), views, params, [capitalised]))
     interlanguage = empty_table(ws, "sitelinks")
     if langlinks := [table for table in ws.tables("langlinks") if table.shard in sitelinks]:
         views = {"langlinks": langlinks, "catalogues": ws.tables("catalogue")}

@@ -17,10 +17,11 @@ from wikiweave.corpus.dumps.editions import newest_edition
 from wikiweave.corpus.dumps.header import Dump, read_html_header, read_xml_header
 from wikiweave.corpus.excerpts import DUMP_ENDING, RECORD_ENDING, ExcerptRecord
 from wikiweave.corpus.files import InputFile, list_files, one_file
-from wikiweave.corpus.sites.site import known_wiki
+from wikiweave.corpus.sites.site import unknown_wiki
 from wikiweave.corpus.sites.siteinfo import Siteinfo, read_siteinfo
 from wikiweave.corpus.wikitext.template_rules import read_template_rules
 from wikiweave.errors import InputError, first_few
+from wikiweave.languages import database_name, is_wiki_code, wiki_code
 from wikiweave.progress import log
 
 Locations = str | Path | Sequence[str | Path]
@@ -62,7 +63,10 @@ def find_inputs(
     named = [locations] if isinstance(locations, str | Path) else locations
     if not named:
         raise InputError("No input was given. Name dumps, or a folder of them.")
-    lang = lang and known_wiki(lang)
+    # A dump may be of a wiki that is newer than the bundled facts.
+    if lang and not is_wiki_code(wiki_code(lang)):
+        raise unknown_wiki(lang)
+    lang = lang and wiki_code(lang)
     rules = read_template_rules(templates) if templates else {}
     inputs = Inputs()
     seen: set[str] = set()
@@ -73,6 +77,7 @@ def find_inputs(
         raise InputError(f"{named[0]}: is only {what} of a dump. Give the dump itself.")
     if siteinfo:
         inputs.siteinfos.append(read_siteinfo(one_file(siteinfo), lang))
+    _check_names(inputs)
     _drop_copies(inputs)
     inputs.dumps = [replace(dump, templates=rules) for dump in inputs.dumps]
     _apply_siteinfos(inputs)
@@ -136,6 +141,20 @@ def _record_of(dump: Dump) -> list[ExcerptRecord]:
     path = Path(dump.file.location).with_suffix(".json")
     is_excerpt = dump.file.is_local and dump.file.name.endswith(DUMP_ENDING) and path.is_file()
     return [ExcerptRecord.read(path)] if is_excerpt else []
+
+
+def _check_names(inputs: Inputs) -> None:
+    """A private wiki named `nbwiki` would be taken for Wikimedia's `nowiki`."""
+    for lang, dumps in inputs.dumps_by_language().items():
+        named = {dump.database: dump.file.location for dump in dumps if dump.database}
+        renamed = sorted(named.keys() - {database_name(lang), lang.replace("-", "_") + "wiki"})
+        if renamed and len(named) > 1:
+            raise InputError(
+                f"{named[renamed[0]]}: {' and '.join(sorted(named))} both mean the wiki {lang}. "
+                "If they are different wikis, give this one another code in its <dbname>."
+            )
+        for name in renamed:
+            log.warning("%s: %s is read as the wiki %s.", named[name], name, lang)
 
 
 def _best_copy(dumps: Sequence[Dump]) -> list[Dump]:

@@ -1,7 +1,7 @@
 """The first stage: each dump becomes a table of parsed pages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import pyarrow as pa
@@ -11,6 +11,7 @@ from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.page import Page
 from wikiweave.corpus.dumps.pages import read_pages
 from wikiweave.corpus.dumps.pieces import Piece, is_stream, pieces_of
+from wikiweave.corpus.sites.new_wikis import recipe_params, with_new_prefixes
 from wikiweave.corpus.wikitext.markup import Markup, count_markup
 from wikiweave.corpus.wikitext.sizes import section_sizes, section_sources
 from wikiweave.corpus.wikitext.template_rules import rules_for
@@ -84,13 +85,15 @@ def parse_dumps(
 ) -> None:
     """Write `pages/<lang>.<n>` for the nth dump of each language, in place of its earlier ones."""
     planned: list[tuple[Dump, int, TableRecipe, Table]] = []
+    wikis = {*ws.languages, *dumps}
     for lang, files in dumps.items():
         ws.forget(*page_tables(ws, lang))
-        for number, dump in enumerate(files):
+        for number, given in enumerate(files):
+            dump = replace(given, site=with_new_prefixes(given.site, wikis))
             siteinfo = dump.siteinfo and dump.siteinfo.stamp
             rules = fingerprint(rules_for(lang, dump.templates))
             params = {"file": dump.file.stamp, "siteinfo": siteinfo, "templates": rules}
-            recipe = TableRecipe.of("pages", params=params)
+            recipe = TableRecipe.of("pages", params=params | recipe_params(dump.site))
             planned.append((dump, number, recipe, ws.plan("pages", f"{lang}.{number}", recipe)))
     unparsed = [plan for plan in planned if not plan[3].is_complete()]
     splitters = [

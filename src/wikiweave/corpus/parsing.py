@@ -16,13 +16,13 @@ from wikiweave.corpus.dumps.pieces import Piece, pieces_of
 from wikiweave.corpus.dumps.splitting import MAX_PAGE_BYTES
 from wikiweave.corpus.files import one_file
 from wikiweave.corpus.inputs import Inputs, find_inputs
-from wikiweave.corpus.sites.site import known_wiki, site_for
+from wikiweave.corpus.sites.site import Site, known_wiki, site_for
 from wikiweave.corpus.sites.siteinfo import read_siteinfo
 from wikiweave.corpus.sites.titles import normalise_title
 from wikiweave.corpus.wikitext.marks import CONTROL_CHARACTERS
 from wikiweave.corpus.wikitext.parser import WikitextParser
 from wikiweave.corpus.wikitext.sections import Section
-from wikiweave.corpus.wikitext.template_rules import read_template_rules
+from wikiweave.corpus.wikitext.template_rules import TemplateRules, read_template_rules
 from wikiweave.engine.pool import ordered_map, worker_count
 from wikiweave.errors import InputError
 from wikiweave.languages import wiki_code
@@ -76,12 +76,18 @@ def parse_wikitext(
 
     Given its `title`, a link to itself is plain text, as in MediaWiki.
     """
-    _check_size(len(wikitext))
     facts = read_siteinfo(one_file(siteinfo), lang) if siteinfo else None
     if facts and wiki_code(lang) not in ("en", facts.lang):
         raise InputError(f"{siteinfo}: describes {facts.lang}, not {lang}. Give that wiki's own.")
     site = facts.applied_to(site_for(facts.lang)) if facts else site_for(known_wiki(lang))
-    parser = WikitextParser(site, read_template_rules(templates) if templates else {})
+    return parse_page(wikitext, site, title, read_template_rules(templates) if templates else {})
+
+
+def parse_page(
+    wikitext: str, site: Site, title: str = "", rules: TemplateRules | None = None
+) -> Article:
+    _check_size(len(wikitext))
+    parser = WikitextParser(site, rules or {})
     # MediaWiki does the same to a page when it is saved.
     saved = unicodedata.normalize("NFC", CONTROL_CHARACTERS.sub("", wikitext))
     page_title = normalise_title(CONTROL_CHARACTERS.sub("", title), site)

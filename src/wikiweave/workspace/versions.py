@@ -7,12 +7,12 @@ forgotten.
 
 STAGE_VERSIONS = {
     # Reading dumps and concept tables
-    "pages": 3,
-    "sitelinks": 1,
+    "pages": 4,
+    "sitelinks": 2,
     "page_list": 1,
     "redirects": 1,
     "page_props": 1,
-    "langlinks": 1,
+    "langlinks": 2,
     # The corpus
     "catalogue": 1,
     "interlanguage": 1,

@@ -4,8 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import parse_qs, unquote
 
-from wikiweave.corpus.sites.site import is_known_wiki
-from wikiweave.languages import wiki_code
+from wikiweave.languages import is_wiki_code, wiki_code
 
 _ADDRESS = re.compile(
     r"(?:https?://|(?=[\w.-]+\.wikipedia\.org/))([^/\s]+)(/[^?#]*)\??([^#]*)", re.IGNORECASE
@@ -28,4 +27,5 @@ def page_named(text: str) -> PageName:
     in_path = _PAGE_PATH.match(path)
     titles = parse_qs(query).get("title") or [unquote(in_path[1]) if in_path else text]
     lang = wiki_code(host.lower().replace(".m.", "."))
-    return PageName(titles[0].replace("_", " "), lang if is_known_wiki(lang) else None)
+    is_wiki = host.lower().endswith(".wikipedia.org") and is_wiki_code(lang) and lang != "www"
+    return PageName(titles[0].replace("_", " "), lang if is_wiki else None)

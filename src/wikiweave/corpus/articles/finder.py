@@ -10,7 +10,7 @@ from wikiweave.corpus.articles.stored import StoredArticles
 from wikiweave.corpus.articles.version import ArticleSource, ArticleVersion
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
 from wikiweave.corpus.excerpts import excerpt_of
-from wikiweave.corpus.sites.site import site_for
+from wikiweave.corpus.sites.new_wikis import site_in
 from wikiweave.corpus.sites.titles import normalise_title
 from wikiweave.errors import NetworkError, NotFoundError, first_few
 from wikiweave.progress import log
@@ -30,7 +30,7 @@ class ArticleVersions(NamedTuple):
 class ArticleFinder:
     def __init__(self, ws: Workspace, live: LiveArticles | None = None) -> None:
         self._ws, self.stored = ws, StoredArticles(ws)
-        self.source: ArticleSource = live or self.stored
+        self.source: ArticleSource = live.for_workspace(ws) if live else self.stored
 
     @one_question()
     def versions(
@@ -96,7 +96,9 @@ class ArticleFinder:
         return self.source.find(lang, [title], links_to).get(title) if title else None
 
     def _concepts(self, lang: str, title: str) -> list[str]:
-        known = WikiTitles.of(self._ws, lang).concepts_of([normalise_title(title, site_for(lang))])
+        known = WikiTitles.of(self._ws, lang).concepts_of(
+            [normalise_title(title, site_in(self._ws, lang))]
+        )
         return list(known.values())
 
     def _unread(self, version: ArticleVersion, lang: str, asked: str) -> ArticleVersion:
@@ -104,7 +106,7 @@ class ArticleFinder:
         concepts = WikiTitles.of(self._ws, version.lang).concepts_of([version.title])
         for title in WikiTitles.of(self._ws, lang).titles_of(concepts.values()).values():
             return ArticleVersion.unread(lang, title, exists=self.source is self.stored)
-        return ArticleVersion.unread(lang, normalise_title(asked, site_for(lang)))
+        return ArticleVersion.unread(lang, normalise_title(asked, site_in(self._ws, lang)))
 
     def _named(
         self, article: str, lang: str, named_in: str | None, links_to: Collection[str]

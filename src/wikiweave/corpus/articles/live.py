@@ -1,18 +1,23 @@
 """Current articles from the live wikis, cached on disk for a few minutes."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from wikiweave.corpus.articles.action_api import ActionApi, LivePage, one_question
 from wikiweave.corpus.articles.version import ArticleVersion
-from wikiweave.corpus.parsing import parse_wikitext
+from wikiweave.corpus.parsing import parse_page
+from wikiweave.corpus.sites.new_wikis import site_in
+from wikiweave.corpus.sites.site import Site, site_for
 from wikiweave.corpus.sites.titles import MAX_TITLE_BYTES
 from wikiweave.corpus.wikitext.sizes import section_sizes, section_sources
 from wikiweave.errors import InputError
 from wikiweave.storage import cache_folder, fingerprint, read_versioned, write_versioned
+from wikiweave.workspace.folder import Workspace
 
 FRESH_SECONDS = 300
 CACHE_FORMAT = 1
@@ -32,6 +37,13 @@ class LiveArticles:
         seconds = max_seconds or SERVER_SECONDS
         self._api = ActionApi(api_url, contact, access_token, max_seconds=seconds)
         self._folder = cache_folder() / "articles"
+        self._site: Callable[[str], Site] = site_for
+
+    def for_workspace(self, ws: Workspace) -> "LiveArticles":
+        """Return a source that shares this connection, and knows the workspace's new wikis."""
+        source = copy(self)
+        source._site = partial(site_in, ws)
+        return source
 
     @one_question()
     def find(
@@ -50,7 +62,7 @@ class LiveArticles:
         versions = {}
         for title, found in pages.items():
             if found and found.wikitext is not None:
-                sections = parse_wikitext(found.wikitext, lang, title=found.title).sections
+                sections = parse_page(found.wikitext, self._site(lang), found.title).sections
                 sizes = section_sizes(section_sources(found.wikitext, sections), sections)
                 versions[title] = ArticleVersion(lang, found.title, sections, sizes, found.others)
         return versions

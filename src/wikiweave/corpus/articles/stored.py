@@ -12,7 +12,7 @@ from cachetools import LRUCache, cached
 from wikiweave.corpus.articles.search import TitleSearch
 from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.page_table import page_tables
-from wikiweave.corpus.sites.site import site_for
+from wikiweave.corpus.sites.new_wikis import site_in
 from wikiweave.corpus.sites.titles import normalise_title
 from wikiweave.corpus.wikitext.sections import Link, Section
 from wikiweave.corpus.wikitext.sizes import Size
@@ -70,7 +70,7 @@ class StoredArticles:
         return list(dict.fromkeys([named["title"], *shortest] if named else shortest))[:top]
 
     def _row(self, lang: str, asked: str) -> dict[str, Any] | None:
-        title, listed = normalise_title(asked, site_for(lang)), self._listed(lang)
+        title, listed = normalise_title(asked, site_in(self._ws, lang)), self._listed(lang)
         rows = listed.filter(pc.field("title") == title)
         if not rows:
             reached = self._ws.table("targets", lang).read(["article"], pc.field("title") == title)

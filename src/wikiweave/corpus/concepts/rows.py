@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import orjson
@@ -15,7 +16,7 @@ from wikiweave.corpus.concepts.sources import (
     Source,
 )
 from wikiweave.corpus.concepts.sql_rows import sql_rows, sql_text
-from wikiweave.corpus.sites.site import Site, site_for
+from wikiweave.corpus.sites.site import Site, is_known_wiki, site_for
 from wikiweave.corpus.sites.titles import is_article_title, normalise_title
 from wikiweave.languages import is_wiki_code, wiki_code
 from wikiweave.tabular import read_rows
@@ -93,7 +94,10 @@ def _wikidata_rows(line_blocks: Iterable[bytes], tally: Tally) -> Iterator[Row]:
 
 @lru_cache(maxsize=4096)
 def _site_named(wiki: str) -> Site | None:
-    return site_for(wiki_code(wiki)) if is_wiki_code(wiki_code(wiki)) else None
+    if not is_wiki_code(code := wiki_code(wiki)):
+        return None
+    # Only its dump tells whether a new wiki capitalises titles, so the catalogue sees to that.
+    return site_for(code) if is_known_wiki(code) else replace(site_for(code), capitalises=False)
 
 
 def _sitelink(concept: str, wiki: str, title: str) -> Row | str:

@@ -9,6 +9,7 @@ from wikiweave.corpus.files import FileHead, InputFile
 from wikiweave.corpus.sites.site import Site, site_for
 from wikiweave.corpus.wikitext.template_rules import TemplateRules
 from wikiweave.errors import InputError, require_extra
+from wikiweave.languages import wiki_code
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Dump:
     """The user's own rules."""
     siteinfo: InputFile | None = None
     """The siteinfo file that was applied to `site`."""
+    database: str = ""
+    """The header's name for the wiki, such as `enwiki`, if the language was taken from it."""
 
 
 def read_html_header(file: InputFile, head: FileHead, lang: str | None) -> Dump:
@@ -59,4 +62,6 @@ def read_xml_header(file: InputFile, head: FileHead, lang: str | None) -> Dump:
     site = site_for(lang).with_namespaces(namespaces)
     if siteinfo.findtext("case") == "case-sensitive":
         site = replace(site, capitalises=False)
-    return Dump(file, site, head.encoding)
+    database = stated.strip().lower().replace("-", "_")
+    is_named = database.endswith("wiki") and wiki_code(database) == lang
+    return Dump(file, site, head.encoding, database=database if is_named else "")

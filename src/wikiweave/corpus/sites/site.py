@@ -56,8 +56,12 @@ def is_known_wiki(code: str) -> bool:
 def known_wiki(name: str) -> str:
     """Return the code of the Wikipedia that a user named, or raise `InputError`."""
     if not is_known_wiki(wiki_code(name)):
-        raise InputError(f"Unknown Wikipedia language {name!r}. Give a wiki's code, such as en.")
+        raise unknown_wiki(name)
     return wiki_code(name)
+
+
+def unknown_wiki(name: str) -> InputError:
+    return InputError(f"Unknown Wikipedia language {name!r}. Give a wiki's code, such as en.")
 
 
 @cache

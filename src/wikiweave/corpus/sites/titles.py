@@ -8,7 +8,7 @@ from functools import lru_cache
 from html.entities import html5
 from urllib.parse import unquote
 
-from wikiweave.corpus.sites.site import CATEGORY_NAMESPACE, FILE_NAMESPACE, Site
+from wikiweave.corpus.sites.site import CATEGORY_NAMESPACE, FILE_NAMESPACE, Site, site_for
 
 MAX_TITLE_BYTES = 255
 
@@ -51,6 +51,11 @@ def capitalise(title: str, site: Site) -> str:
     capital = "İ" if first == "i" and site.lang in _DOTTED_I_WIKIS else first.title()
     # ß and ﬁ have no capital of one letter, and stay.
     return capital + title[1:] if len(capital) == 1 else title
+
+
+def capitalised(title: str, lang: str) -> str:
+    """`capitalise`, for a query."""
+    return capitalise(title, site_for(lang))
 
 
 def _tidy(title: str) -> str:

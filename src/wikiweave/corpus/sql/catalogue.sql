@@ -29,12 +29,19 @@ properties AS (
     FROM page_props
     GROUP BY page_id
 ),
+-- The titles of a wiki that is newer than the bundled facts are still as they were written.
+spelled AS (
+    SELECT title, concept FROM sitelinks WHERE lang = :lang AND NOT :needs_capitals
+    UNION ALL
+    SELECT CAPITALISED(title, :lang) AS title, concept
+    FROM sitelinks
+    WHERE lang = :lang AND :needs_capitals
+),
 -- A concept table can know articles that the dumps do not hold.
 given AS (
     -- The smallest id wins, so that the choice is the same on every run.
     SELECT title, MIN(concept) AS concept, COUNT(DISTINCT concept) AS concepts_given
-    FROM sitelinks
-    WHERE lang = :lang
+    FROM spelled
     GROUP BY title
 )
 SELECT

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from anyascii import anyascii
 from rapidfuzz import fuzz
 
-from wikiweave.corpus.sites.site import site_for
 from wikiweave.corpus.sites.titles import capitalise
 from wikiweave.links.run_folder import LinkRun
 from wikiweave.links.suggestions.anchor_tables import MAX_WORDS, phrases_from
@@ -88,13 +87,12 @@ def similarity(phrase: str, title: str) -> float:
 
 
 def _known_phrases(text: Text, wiki: Wiki) -> Iterator[tuple[int, int, str]]:
-    site = site_for(wiki.lang)
     runs = [
         (first, end, phrase)
         for first in range(len(text.words))
         for end, phrase in enumerate(phrases_from(text.words, first, text.text), first + 1)
     ]
-    titles = {phrase: capitalise(phrase, site) for _, _, phrase in runs}
+    titles = {phrase: capitalise(phrase, wiki.site) for _, _, phrase in runs}
     titled, linked = wiki.titles.concepts_of(set(titles.values())), wiki.concepts_linked(titles)
     for first, end, phrase in runs:
         if concept := titled.get(titles[phrase]):

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Prefix
 
-from wikiweave.corpus.parsing import parse_wikitext
+from wikiweave.corpus.parsing import parse_page
+from wikiweave.corpus.sites.site import Site
 from wikiweave.corpus.wikitext.sections import Link
 
 Range = tuple[int, int]
@@ -33,9 +34,9 @@ class RunningText:
     links: list[Link]
 
     @classmethod
-    def of(cls, wikitext: str, lang: str) -> "RunningText":
+    def of(cls, wikitext: str, site: Site) -> "RunningText":
         texts, links, offset = [], list[Link](), 0
-        for section in parse_wikitext(wikitext, lang).sections:
+        for section in parse_page(wikitext, site).sections:
             texts.append(section.text)
             links += (k._replace(start=k.start + offset, end=k.end + offset) for k in section.links)
             offset += len(section.text) + 1
@@ -48,7 +49,7 @@ def named_titles(wikitext: str) -> list[str]:
     return re.findall(r"\[\[:?([^\[\]|#\n]++)", wikitext) + ([subject[1]] if subject else [])
 
 
-def place(spans: Collection[Range], text: str, wikitext: str, lang: str) -> dict[Range, Range]:
+def place(spans: Collection[Range], text: str, wikitext: str, site: Site) -> dict[Range, Range]:
     """Return the wikitext range of each span of `text` that a link would show exactly.
 
     Every occurrence of the phrases is linked, and parsing the result shows which are the spans.
@@ -65,7 +66,7 @@ def place(spans: Collection[Range], text: str, wikitext: str, lang: str) -> dict
     probes = {f"{PROBE}{index}": span for index, span in enumerate(found)}
 
     def probe() -> RunningText:
-        return RunningText.of(with_links(wikitext, [(*at, t) for t, at in probes.items()]), lang)
+        return RunningText.of(with_links(wikitext, [(*at, t) for t, at in probes.items()]), site)
 
     probed = probe()
     # Where a link is shown as written, as in <nowiki>, it shifts the text after it.

@@ -5,9 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wikiweave.corpus.sites.site import known_wiki, site_for
+from wikiweave.corpus.sites.site import Site, known_wiki
 from wikiweave.corpus.sites.titles import capitalise, normalise_title
 from wikiweave.errors import InputError, require_neural_extra
+from wikiweave.languages import wiki_code
 from wikiweave.links.data.paragraphs import Split
 from wikiweave.links.run_folder import open_run
 from wikiweave.links.suggestions.candidates import (
@@ -81,15 +82,16 @@ class LinkSuggester:
             )
         if not 0 <= (min_probability or 0) <= 1:
             raise InputError(f"min_probability is {min_probability}, but must be from 0 to 1.")
-        wiki = self._wiki(known_wiki(lang))
+        code = wiki_code(lang)
+        wiki = self._wiki(code if code in self._ws.languages else known_wiki(lang))
         if min_probability is None:
             known = wiki.titles.are_known
             min_probability = MIN_PROBABILITY if known else MIN_PROBABILITY_WITHOUT_TITLES
-        site, running = site_for(wiki.lang), RunningText.of(text, wiki.lang)
+        site, running = wiki.site, RunningText.of(text, wiki.site)
         named = {normalise_title(name, site) for name in (title or "", *named_titles(text))}
         named |= {link.target for link in running.links}
         scored = self._scored(running, wiki, named, min_probability)
-        links, unplaced = _placed(scored, running, text, wiki.lang)
+        links, unplaced = _placed(scored, running, text, site)
         added = [
             (k.start, k.end, k.anchor if capitalise(k.anchor, site) == k.title else k.title)
             for k in links
@@ -141,7 +143,10 @@ class LinkSuggester:
 
 
 def _placed(
-    scored: dict[LinkCandidate, tuple[Range, float]], running: RunningText, wikitext: str, lang: str
+    scored: dict[LinkCandidate, tuple[Range, float]],
+    running: RunningText,
+    wikitext: str,
+    site: Site,
 ) -> tuple[list[SuggestedLink], int]:
     """Return the links, and how many concepts had no linkable mention.
 
@@ -153,7 +158,7 @@ def _placed(
     )
     for _ in range(MAX_MENTIONS):
         chosen = {scored[span][0]: span for span in choose(remaining)}
-        placed = place(chosen, running.text, wikitext, lang)
+        placed = place(chosen, running.text, wikitext, site)
         if len(placed) == len(chosen):
             break
         for at in chosen.keys() - placed.keys():

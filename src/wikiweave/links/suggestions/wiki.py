@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiweave.corpus.articles.wiki_titles import WikiTitles
+from wikiweave.corpus.sites.new_wikis import site_in
+from wikiweave.corpus.sites.site import Site
 from wikiweave.links.data.paragraphs import Split
 from wikiweave.links.suggestions.anchor_tables import anchor_tables
 from wikiweave.workspace.folder import Workspace
@@ -24,13 +26,14 @@ class PhraseCounts(NamedTuple):
 @dataclass(frozen=True)
 class Wiki:
     titles: WikiTitles
+    site: Site
     anchor_concepts: Table | None = None
     usage: Table | None = None
 
     @classmethod
     def of(cls, ws: Workspace, lang: str, split: Split) -> "Wiki":
         anchors = anchor_tables(ws, lang, split) if lang in ws.languages else ()
-        return cls(WikiTitles.of(ws, lang), *anchors)
+        return cls(WikiTitles.of(ws, lang), site_in(ws, lang), *anchors)
 
     @property
     def lang(self) -> str:

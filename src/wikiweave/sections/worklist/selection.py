@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 from wikiweave.corpus.articles.finder import title_in
 from wikiweave.corpus.articles.stored import StoredArticles
 from wikiweave.corpus.page_table import page_tables
-from wikiweave.corpus.sites.site import CATEGORY_NAMESPACE, site_for
+from wikiweave.corpus.sites.new_wikis import site_in
+from wikiweave.corpus.sites.site import CATEGORY_NAMESPACE
 from wikiweave.errors import NotFoundError, StaleError, first_few
 from wikiweave.languages import title_key
 from wikiweave.progress import log
@@ -25,7 +26,7 @@ SUGGESTIONS = 3
 def articles_in(ws: Workspace, lang: str, category: str) -> set[str]:
     """Those that name the category themselves. It may be given with its prefix, or by address."""
     prefix, _, rest = (name := title_in(category).strip()).partition(":")
-    has_prefix = site_for(lang).namespaces.get(prefix.lower()) == CATEGORY_NAMESPACE
+    has_prefix = site_in(ws, lang).namespaces.get(prefix.lower()) == CATEGORY_NAMESPACE
     key, articles, alike = title_key(rest if has_prefix else name), set[str](), set[str]()
     for titles, categories in _memberships(ws, lang):
         keys = {own: title_key(own) for own in categories.unique().to_pylist()}
