@@ -13,6 +13,7 @@ class Wikis(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/{{lang}}/api.php"
         self.pages, self.redirects, self.faults, self.requests = {}, {}, [], []
+        self.tokens = []
 
     def add(self, **versions):
         """Each version is a title and its wikitext."""
@@ -32,6 +33,8 @@ class Wikis(ThreadingHTTPServer):
             for kind, old, new in (("normalized", title, tidied), ("redirects", tidied, reached)):
                 answer["query"][kind] += [{"from": old, "to": new}] * (old != new)
             text, others = self.pages.get((lang, reached), (None, []))
+            wanted = "langlinks" in query.get("prop", "")
+            others = [o for o in others if wanted and query.get("lllang", o["lang"]) == o["lang"]]
             page = {"ns": 0, "title": reached}
             if text is None:
                 page["missing"] = True
@@ -50,6 +53,13 @@ class _Handler(BaseHTTPRequestHandler):
         query = dict(parse_qsl(address.query))
         self.server.requests.append((query, self.headers["User-Agent"], time.time()))
         fault = self.server.faults.pop(0) if self.server.faults else None
+        self.server.tokens.append(self.headers["Authorization"])
+        if isinstance(fault, tuple):
+            status, headers = fault
+            self.send_response_only(status)
+            for header in headers.items():
+                self.send_header(*header)
+            return self.end_headers()
         if fault == "hang":
             return time.sleep(0.5)
         body = {"lag": '{"error": {"code": "maxlag"}}', "page": "<html>"}.get(fault)

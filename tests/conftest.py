@@ -11,8 +11,11 @@ from hypothesis import settings
 import wikiweave
 from tests.action_api import serving_wikis
 from tests.lakes import build_lakes
+from tests.mariadb import serving_mariadb
+from tests.mariadb import why_unavailable as why_no_mariadb
 from tests.mediawiki import serving_mediawiki, why_unavailable
 from tests.models import write_model
+from tests.renamed_wikis import build_renamed_wikis
 from tests.server import serving
 from wikiweave.cli.main import exit_status
 from wikiweave.errors import NEWEST_PYTHON_FOR_GENSIM, has_extra
@@ -22,11 +25,21 @@ settings.load_profile("seeded")
 
 TESTS = Path(__file__).parent
 # Real data, a model, a second workspace, or a copy to rebuild. Indirect use counts too.
-SLOW_FIXTURES = {"data", "mediawiki", "tiny_model", "own_workspace", "own_lakes", "lake_workspace"}
+SLOW_FIXTURES = {
+    "data",
+    "mariadb",
+    "renamed_wikis",
+    "mediawiki",
+    "tiny_model",
+    "own_workspace",
+    "own_lakes",
+    "lake_workspace",
+}
 SLOW_PATHS = {
     "links",
     "engine/test_spark.py",
     "pipeline/test_main_job.py",
+    "pipeline/test_new_wikis.py",
     "promises/test_stage_versions.py",
     "promises/test_stored_work.py",
     "tasks/test_run.py",
@@ -165,6 +178,20 @@ def mediawiki(tmp_path_factory):
         patch.setenv("no_proxy", "127.0.0.1")
         with serving_mediawiki(tmp_path_factory.mktemp("mediawiki")) as running:
             yield running
+
+
+@pytest.fixture(scope="module")
+def mariadb():
+    if reason := why_no_mariadb():
+        pytest.skip(reason)
+    with serving_mariadb() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def renamed_wikis(tmp_path_factory):
+    """Shared, so tests must only read it."""
+    return build_renamed_wikis(tmp_path_factory.mktemp("renamed"))
 
 
 @pytest.fixture(scope="session")

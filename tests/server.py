@@ -13,6 +13,7 @@ class Request(NamedTuple):
     agent: str
     range: str | None
     time: float
+    token: str | None
 
 
 class Server(ThreadingHTTPServer):
@@ -33,7 +34,8 @@ class Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server, wanted = self.server, self.headers["Range"]
-        server.requests.append(Request(self.path, self.headers["User-Agent"], wanted, time.time()))
+        agent, token = self.headers["User-Agent"], self.headers["Authorization"]
+        server.requests.append(Request(self.path, agent, wanted, time.time(), token))
         server.open_now.append(self)
         server.most_at_once = max(server.most_at_once, len(server.open_now))
         time.sleep(0.005)

@@ -1,6 +1,6 @@
 import pytest
 
-from wikiweave.languages import is_wiki_code, title_key, wiki_code
+from wikiweave.languages import is_wiki_code, language_code, title_key, wiki_code
 
 CODES = {
     " EN ": "en",
@@ -10,7 +10,27 @@ CODES = {
     "be_x_oldwiki": "be-tarask",
     "nb": "no",
     "simplewiki": "simple",
+    "en-simple": "simple",
 }
+LANGUAGE_CODES = {
+    "no": "nb",
+    "zh-yue": "yue",
+    "zh-min-nan": "nan",
+    "als": "gsw",
+    "bh": "bho",
+    "zh-classical": "lzh",
+    "bat-smg": "sgs",
+    "fiu-vro": "vro",
+    "roa-rup": "rup",
+    "simple": "simple",
+    "be-tarask": "be-tarask",
+    "nrm": "nrm",
+}
+
+
+@pytest.mark.parametrize(("wiki", "code"), LANGUAGE_CODES.items())
+def test_content_translations_code_leads_back_to_the_wiki(wiki, code):
+    assert (language_code(wiki), wiki_code(code)) == (code, wiki)
 
 
 @pytest.mark.parametrize(("name", "code"), CODES.items())

@@ -224,8 +224,12 @@ def test_the_api_stands_in_for_a_mirror_without_ranges(run, mirror, wikis, tmp_p
         wikis.add(en=(title, TEXT))
     wikis.redirects["en", "Stream"] = "River"
     mirror.faults[DUMP] = ["ignore range"]
-    excerpt = run(api_url=wikis.url).languages["en"].excerpt
+    excerpt = run(api_url=wikis.url, access_token="made.up-token").languages["en"].excerpt
     assert (excerpt.source, excerpt.sampled_articles, joined(tmp_path)) == ("api", 1, PAIRS)
+    assert set(wikis.tokens) == {"Bearer made.up-token"}
+    assert {request.token for request in mirror.requests} == {None}
+    files = (file for file in tmp_path.rglob("*") if file.is_file())
+    assert [file for file in files if b"made.up-token" in file.read_bytes()] == []
 
 
 def test_a_fetched_folder_can_be_built(mirror, tmp_path, cli):
