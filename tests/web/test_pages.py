@@ -119,10 +119,10 @@ def test_a_wiki_that_cannot_be_reached_is_named(connect, wikis, monkeypatch):
     client = connect(api_url=wikis.url)
     live = client.app.state.service.build.advisor.articles
 
-    def find(lang, titles, find=live.find):
+    def find(lang, titles, links_to=None, find=live.find):
         if lang == "de":
             raise NetworkError("No answer.")
-        return find(lang, titles)
+        return find(lang, titles, links_to)
 
     monkeypatch.setattr(live, "find", find)
     for path in ("/recommend?article=Hoy&lang=es", "/compare?article=Hoy&to=es"):
