@@ -7,6 +7,7 @@ import argparse
 import gzip
 import json
 import subprocess
+import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,20 +16,9 @@ from mwconstants import WIKIPEDIA_LANGUAGES
 from mwconstants.constants.c_namespaces import DEFAULT_NAMESPACES, NAMESPACE_ALIASES
 
 from wikiweave.corpus.sites.site import FACTS_FILE, python_pattern, trail_pattern
-from wikiweave.languages import wiki_code
+from wikiweave.languages import language_code, wiki_code
 
-CONTENT_LANGUAGES = {
-    "als": "gsw",
-    "bat-smg": "sgs",
-    "bh": "bho",
-    "fiu-vro": "vro",
-    "no": "nb",
-    "roa-rup": "rup",
-    "simple": "en",
-    "zh-classical": "lzh",
-    "zh-min-nan": "nan",
-    "zh-yue": "yue",
-}
+NEWER_WIKIS = Path(__file__).with_name("newer_wikis.toml")
 # Set in Wikimedia's configuration or in PHP classes, not in the message files.
 CASE_SENSITIVE = {"jbo", "pwn", "szy", "tay", "tok"}
 VARIANTS = {"ban", "crh", "gan", "iu", "kk", "ku", "sh", "shi", "sr", "tg", "uz", "wuu", "zh"}
@@ -102,7 +92,7 @@ def namespaces(chain: list[dict[str, Any]], wiki: str) -> dict[str, int]:
 
 
 def wiki_facts(mediawiki: Path, wiki: str, listed_as: str) -> dict[str, Any]:
-    chain = fallback_chain(mediawiki, CONTENT_LANGUAGES.get(wiki, wiki))
+    chain = fallback_chain(mediawiki, "en" if wiki == "simple" else language_code(wiki))
     words = magic_words(chain)
     prefixed = first(chain, "linkPrefixExtension")
     separators = first(chain, "separatorTransformTable") or {}
@@ -143,7 +133,8 @@ def main() -> None:
     arguments = parser.parse_args()
     interwiki_map = json.loads(gzip.decompress(arguments.siteinfo.read_bytes()))["query"]
     languages = {entry["prefix"] for entry in interwiki_map["interwikimap"] if "language" in entry}
-    languages |= set(WIKIPEDIA_LANGUAGES)
+    newer = tomllib.loads(NEWER_WIKIS.read_text(encoding="utf-8"))
+    languages |= {*WIKIPEDIA_LANGUAGES, *newer}
     prefixes = set(arguments.interwikis.read_text(encoding="utf-8").split())
 
     listed = {wiki_code(code): code for code in [*sorted(languages), *WIKIPEDIA_LANGUAGES]}
@@ -152,6 +143,7 @@ def main() -> None:
         wiki: differences(wiki_facts(arguments.mediawiki, wiki, listed_as), default)
         for wiki, listed_as in sorted(listed.items())
     }
+    wikis |= {wiki: facts | wikis[wiki] for wiki, facts in newer.items()}
     default |= {"languages": sorted(languages), "interwikis": sorted(prefixes - languages)}
     # A line per wiki keeps the diffs readable.
     lines = (

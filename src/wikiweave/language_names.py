@@ -4,13 +4,15 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from babel import Locale
+from babel import Locale, localedata
+
+from wikiweave.languages import language_code
 
 
 @cache
 def language_name(code: str, reader: str = "en") -> str:
     """Return a wiki's name in the reader's language, or else in English, or else its code."""
-    standard = _table()["standard_codes"].get(code, code)
+    standard = _table()["standard_codes"].get(code, language_code(code))
     name: str = (
         Locale(reader).languages.get(standard)
         or _table()["english"].get(code)
@@ -21,7 +23,10 @@ def language_name(code: str, reader: str = "en") -> str:
 
 def own_name(code: str) -> str:
     """Return what a wiki's readers call its language."""
-    return _table()["own"].get(code) or language_name(code)
+    if name := _table()["own"].get(code):
+        return name
+    # CLDR may know the language of a wiki that is newer than our table.
+    return (localedata.exists(code) and Locale(code).language_name) or language_name(code)
 
 
 @cache

@@ -44,7 +44,7 @@ def test_a_section_that_a_label_finds_leaves_the_worklist(own_lakes):
         )
 
     assert lacks_climate()
-    LabelStore(own_lakes).add([said("a", "Climate", "Historia")])
+    LabelStore(own_lakes).add([said("a", "Climate", "Turismo")])
     assert not lacks_climate()
 
 

@@ -37,7 +37,7 @@ def test_metrics_count_by_route_and_the_log_has_a_line_for_each_request(connect,
     client = connect(access_log=tmp_path / "access.log")
     for path in (
         "/API/alignment/en/es/History",
-        "/API/alignment/en/es/A%0AB",
+        "/API/alignment/en/es/A%22B",
         "/x/1",
         "/x/2",
         LOOKUP,
@@ -53,7 +53,7 @@ def test_metrics_count_by_route_and_the_log_has_a_line_for_each_request(connect,
     }
     lines = list(map(json.loads, (tmp_path / "rotated.log").read_text().splitlines()))
     assert [line["status"] for line in lines] == [200, 200, 404, 404, 200]
-    assert (lines[1]["path"][-3:], lines[4]["query"]) == ("A\nB", LOOKUP.partition("?")[2])
+    assert (lines[1]["path"][-3:], lines[4]["query"]) == ('A"B', LOOKUP.partition("?")[2])
     assert json.loads((tmp_path / "access.log").read_text())["path"] == "/metrics"
 
 

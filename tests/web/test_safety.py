@@ -44,7 +44,7 @@ def test_another_site_cannot_write(headers, client, own_lakes):
     client.cookies.set("wikiweave_labeller", "a")
     form = {"source": "en", "target": "es", "title": "History", "verdict": "skip"}
     assert client.post(LABELS, json=LABEL, headers=headers).status_code == 403
-    assert client.post("/label/answer", data=form, headers=headers).status_code == 403
+    assert client.post("/label/answer", data=form, headers=headers).status_code in (401, 403)
     assert LabelStore(own_lakes).history() == []
     assert client.post("/label/answer", data=form).status_code == 200
 

@@ -218,7 +218,8 @@ def evaluate(
     lexicon
         A table with lang, title and frequency_band, so that labels outside the corpus train too.
     predictions
-        Another system's answers, in the same columns, to score on the same queries.
+        Another system's answers, to score on the same queries: in the same columns, or as
+        cxserver's SQLite table.
     min_articles
         Score only titles that head this many articles.
     """
@@ -238,7 +239,7 @@ def export(
     *,
     workspace: WorkspaceFlag,
     out: Path,
-    format: Literal["tsv", "cxserver", "vectors"] = "tsv",
+    format: Literal["tsv", "cxserver", "mysql", "vectors"] = "tsv",
     top: int = 5,
     min_probability: float = 0.0,
     merge: bool = False,
@@ -252,8 +253,9 @@ def export(
     out
         The file to write.
     format
-        `tsv` lists candidates. `cxserver` is the SQLite table that cxserver loads. `vectors` gives
-        each title's cross-lingual vector, as Parquet if the file's name ends in .parquet.
+        `tsv` lists candidates. `cxserver` is the SQLite table that cxserver loads, and `mysql` is
+        that table as SQL. `vectors` gives each title's cross-lingual vector, as Parquet if the
+        file's name ends in .parquet.
     top
         How many candidates to keep for each title, up to 20.
     min_probability

@@ -6,7 +6,14 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import wikiweave
-from wikiweave.cli.options import ApiUrlFlag, ContactFlag, LiveFlag, UrlFlag, WorkspaceFlag
+from wikiweave.cli.options import (
+    AccessTokenFlag,
+    ApiUrlFlag,
+    ContactFlag,
+    LiveFlag,
+    UrlFlag,
+    WorkspaceFlag,
+)
 from wikiweave.errors import InputError
 
 
@@ -21,6 +28,7 @@ def serve(
     live: LiveFlag = False,
     api_url: ApiUrlFlag = None,
     contact: ContactFlag = None,
+    access_token: AccessTokenFlag = None,
     url: UrlFlag = None,
     oauth_client_id: Annotated[str | None, Parameter(env_var="WIKIWEAVE_OAUTH_CLIENT_ID")] = None,
     oauth_secret: Annotated[str | None, Parameter(env_var="WIKIWEAVE_OAUTH_SECRET")] = None,
@@ -74,6 +82,7 @@ def serve(
         live=live,
         api_url=api_url,
         contact=contact,
+        access_token=access_token,
         url=url,
         oauth=oauth,
         maintainers=maintainers,

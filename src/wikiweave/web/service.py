@@ -10,6 +10,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
+from wikiweave.corpus.articles.action_api import one_question
 from wikiweave.corpus.articles.live import live_articles
 from wikiweave.errors import InputError, NotFoundError
 from wikiweave.links.suggestions.suggest import LinkSuggester, LinkSuggestions
@@ -45,7 +46,8 @@ def slow_work() -> Iterator[None]:
     if not _SLOW_PLACES.acquire(blocking=False):
         raise HTTPException(503, "The server is busy. Try again shortly.", {"Retry-After": "5"})
     try:
-        yield
+        with one_question():
+            yield
     finally:
         _SLOW_PLACES.release()
 
@@ -128,7 +130,9 @@ class Service:
 
     def __init__(self, settings: ServerSettings) -> None:
         self.settings, self.labels = settings, LabelStore(settings.workspace)
-        self.live = live_articles(settings.live, settings.api_url, settings.contact)
+        self.live = live_articles(
+            settings.live, settings.api_url, settings.contact, settings.access_token
+        )
         self.holds = Holds(settings.scratch and settings.scratch / "holds.sqlite")
         self.background, self._loading = Background(), threading.Lock()
         self._pointer, self.is_behind = settings.workspace / CURRENT, False

@@ -17,6 +17,8 @@ CXSERVER_ROWS = [
     ("en", "es", "History", "Errata", 3),
     ("en", "es", "Climate", "Máquina", 100),
     ("en", "es", "Culture", "Modelo", 1),
+    ("en", "es", "Awards", "Nuestra", 2),
+    ("en", "es", "Awards", "Conjetura", 1),
     ("en", "nb", "History", "Historie", 7),
     ("en", "es", "x" * 400, "Largo", 5),
 ]
@@ -97,8 +99,8 @@ def cxserver_table(request, tmp_path):
 def test_cxservers_rows_count_by_how_many_people_made_them(cxserver_table, own_lakes, store):
     workspace = store.path.parent
     result = wikiweave.import_labels(cxserver_table, workspace)
-    assert (result.added, list(result.left_out.values())) == (2, [1, 1, 1])
-    served = [labels_of(title, workspace) for title in ("History", "Climate", "Culture")]
+    assert (result.added, sorted(result.left_out.values())) == (2, [1, 1, 1, 2])
+    served = [labels_of(title, workspace) for title in ("History", "Climate", "Awards")]
     assert served == [["Pasado", "Anales"], [], []]
     assert store.history(("en", "no"))[0].frequencies == (7,)
     assert wikiweave.import_labels(cxserver_table, workspace).already_there == 2

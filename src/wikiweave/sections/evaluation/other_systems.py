@@ -1,14 +1,16 @@
 """Another system's answers, such as a machine translation's, read from a table."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from wikiweave.errors import InputError
-from wikiweave.languages import title_key
+from wikiweave.languages import title_key, wiki_code
 from wikiweave.sections.evaluation.held_out import Rankings
-from wikiweave.sections.labels.files import read_title_pairs
-from wikiweave.tabular import decimal_marks, read_count
+from wikiweave.sections.labels.cxserver_usage import read_sqlite_rows
+from wikiweave.sections.labels.files import Label, read_title_pairs
+from wikiweave.tabular import decimal_marks, is_database, read_count
 from wikiweave.workspace.pairs import Pair
 
 MAX_RANK = 1000
@@ -31,7 +33,10 @@ class _Answer(NamedTuple):
 def read_rankings(path: str | Path) -> Rankings:
     """A query's rows are ordered by `rank`, `probability`, `frequency`, and then as in the file."""
     rows: dict[Pair, dict[str, list[_Answer]]] = {}
-    read = list(read_title_pairs(path, ORDERING_COLUMNS))
+    is_sqlite = is_database(Path(path))
+    read = list(
+        _cxserver_rows(Path(path)) if is_sqlite else read_title_pairs(path, ORDERING_COLUMNS)
+    )
     marks = decimal_marks(cells[-1] for *_, cells in read)
     for line, label, (*cells, count) in read:
         try:
@@ -52,6 +57,15 @@ def read_rankings(path: str | Path) -> Rankings:
         pair: {key: _ordered(listed) for key, listed in queries.items()}
         for pair, queries in rows.items()
     }
+
+
+def _cxserver_rows(path: Path) -> Iterator[tuple[int, Label, list[str]]]:
+    """In the form that `read_title_pairs` gives."""
+    for number, row in enumerate(read_sqlite_rows(path), 1):
+        source, title, target, answer, frequency = row
+        if all(row[:4]):
+            label = Label(wiki_code(source), title, wiki_code(target), answer)
+            yield number, label, ["", "", str(frequency)]
 
 
 def _ordered(listed: list[_Answer]) -> list[tuple[str, float]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations
 
 from wikiweave.languages import title_key
-from wikiweave.sections.labels.cxserver_rows import usual_titles
+from wikiweave.sections.labels.cxserver_usage import usual_titles
 from wikiweave.sections.labels.files import Label
 from wikiweave.sections.labels.judgements import Judgement, plain_title
 

@@ -12,7 +12,7 @@ from wikiweave.corpus.files import one_file
 from wikiweave.errors import InputError, first_few
 from wikiweave.languages import is_wiki_code, title_key, wiki_code
 from wikiweave.progress import log
-from wikiweave.sections.labels.cxserver_rows import (
+from wikiweave.sections.labels.cxserver_usage import (
     UsageRow,
     read_sqlite_rows,
     translators_usage,

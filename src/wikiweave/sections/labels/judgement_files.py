@@ -15,7 +15,7 @@ from wikiweave.corpus.files import one_file
 from wikiweave.errors import InputError, first_few
 from wikiweave.languages import wiki_code
 from wikiweave.progress import log
-from wikiweave.sections.labels.cxserver_rows import (
+from wikiweave.sections.labels.cxserver_usage import (
     Usage,
     UsageRow,
     read_sqlite_rows,

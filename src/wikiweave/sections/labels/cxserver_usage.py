@@ -5,7 +5,7 @@ machine translation's 100. Any other counts the translators who chose that title
 """
 
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
@@ -33,14 +33,26 @@ Usage = dict[tuple[str, str, str], Counter[str]]
 """By source language, source title and target language: how often each title was chosen."""
 
 
+def exported_frequencies(titles: int) -> list[int]:
+    """cxserver orders a title's rows by frequency, and drops those with under half the highest."""
+    highest = max(2 * (titles - 1), 1)
+    return list(range(highest, highest - titles, -1))
+
+
 def translators_usage(rows: Iterable[UsageRow], left_out: Counter[str]) -> Usage:
     """Spellings that differ only in case are added up, under the commonest."""
     usage: Usage = {}
     spellings: dict[object, str] = {}
-    for source, title, target, answer, frequency in sorted(rows, key=lambda row: -row.frequency):
+    commonest_first, frequencies = sorted(rows, key=lambda row: -row.frequency), defaultdict(list)
+    for row in commonest_first:
+        frequencies[row[:3]].append(row.frequency)
+    for source, title, target, answer, frequency in commonest_first:
+        own = frequencies[source, title, target]
         source, target = wiki_code(source), wiki_code(target)
         if frequency in NOT_BY_PEOPLE or frequency < 1:
             left_out[NOT_BY_PEOPLE.get(frequency, "no frequency")] += 1
+        elif own == exported_frequencies(len(own)):
+            left_out["the frequencies that wikiweave's exports have"] += 1
         elif not (title_key(title) and title_key(answer)):
             left_out["a title is empty"] += 1
         elif source == target:
@@ -58,16 +70,16 @@ def usual_titles(frequencies: Mapping[str, int]) -> list[str]:
     return [title for title, n in Counter(frequencies).most_common() if 2 * n >= most]
 
 
-def read_sqlite_rows(path: Path, left_out: Counter[str]) -> Iterator[UsageRow]:
-    """Without the rows that `sections export` wrote."""
+def read_sqlite_rows(path: Path, left_out: Counter[str] | None = None) -> Iterator[UsageRow]:
+    """Given `left_out`, it counts the rows that `sections export` wrote, in place of them."""
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
             ours: Counter[object] = Counter()
             if database.execute("PRAGMA table_info(wikiweave_titles)").fetchone():
                 ours.update(database.execute(f"SELECT {_COLUMNS} FROM wikiweave_titles"))
-            for row in database.execute(f"SELECT {_COLUMNS} FROM titles"):
+            for row in database.execute(f"SELECT {_COLUMNS} FROM titles ORDER BY rowid"):
                 *texts, frequency = row
-                if ours[row]:
+                if ours[row] and left_out is not None:
                     ours[row] -= 1
                     left_out["written by wikiweave"] += 1
                 else:
