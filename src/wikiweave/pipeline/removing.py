@@ -12,7 +12,7 @@ from wikiweave.languages import wiki_codes
 from wikiweave.pipeline.report.page import write_report
 from wikiweave.sections.alignment.align import align_tables
 from wikiweave.sections.alignment.request import AlignRequest
-from wikiweave.sections.labels.store import LABEL_FILE
+from wikiweave.sections.labels.database import LABEL_FILE
 from wikiweave.sections.settings import AlignSettings
 from wikiweave.workspace.pairs import pair_of
 
