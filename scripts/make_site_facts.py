@@ -35,26 +35,29 @@ foreach ($constants as $constant) define($constant[1], (int)$constant[2]);
 require $argv[2];
 echo json_encode(array_intersect_key(get_defined_vars(), array_flip([
     'fallback', 'namespaceNames', 'namespaceAliases', 'namespaceGenderAliases', 'magicWords',
-    'linkTrail', 'linkPrefixExtension', 'linkPrefixCharset', 'separatorTransformTable',
+    'linkTrail', 'linkPrefixExtension', 'linkPrefixCharset', 'separatorTransformTable', 'rtl',
+    'digitTransformTable', 'digitGroupingPattern', 'minimumGroupingDigits',
 ])), JSON_FORCE_OBJECT | JSON_INVALID_UTF8_IGNORE);
 """
 
 
 @cache
-def messages(mediawiki: Path, language: str) -> dict[str, Any]:
-    name = language.capitalize().replace("-", "_")
-    file = mediawiki / "languages" / "messages" / f"Messages{name}.php"
-    if not file.exists():
-        return {}
+def php_variables(mediawiki: Path, file: Path) -> dict[str, Any]:
     command = ["php", "-r", READ_MESSAGES, str(mediawiki), str(file)]
     return dict(json.loads(subprocess.run(command, check=True, capture_output=True).stdout))
 
 
-def fallback_chain(mediawiki: Path, language: str) -> list[dict[str, Any]]:
-    """The language's own messages, then those that it falls back on, English last."""
+def messages(mediawiki: Path, language: str) -> dict[str, Any]:
+    name = language.capitalize().replace("-", "_")
+    file = mediawiki / "languages" / "messages" / f"Messages{name}.php"
+    return php_variables(mediawiki, file) if file.exists() else {}
+
+
+def fallback_codes(mediawiki: Path, wiki: str) -> list[str]:
+    """The wiki's own language, then those that it falls back on, English last."""
+    language = "en" if wiki == "simple" else language_code(wiki)
     fallbacks = (messages(mediawiki, language).get("fallback") or "").replace(",", " ").split()
-    codes = [language, *fallbacks, *OTHER_SCRIPTS.get(language, []), "en"]
-    return [messages(mediawiki, code) for code in codes]
+    return [language, *fallbacks, *OTHER_SCRIPTS.get(language, []), "en"]
 
 
 def first(chain: list[dict[str, Any]], setting: str) -> Any:
@@ -92,7 +95,7 @@ def namespaces(chain: list[dict[str, Any]], wiki: str) -> dict[str, int]:
 
 
 def wiki_facts(mediawiki: Path, wiki: str, listed_as: str) -> dict[str, Any]:
-    chain = fallback_chain(mediawiki, "en" if wiki == "simple" else language_code(wiki))
+    chain = [messages(mediawiki, code) for code in fallback_codes(mediawiki, wiki)]
     words = magic_words(chain)
     prefixed = first(chain, "linkPrefixExtension")
     separators = first(chain, "separatorTransformTable") or {}

@@ -48,3 +48,27 @@ $wgHooks['ContentAlterParserOutput'][] = static function ( $_, $page, $output ) 
 		}
 	}
 };
+
+// What Wikimedia's wikis have besides, for rendering their dumps.
+if ( $wikimedia = json_decode( getenv( 'WIKIMEDIA' ) ?: 'null', true ) ) {
+	wfLoadExtensions( [ 'Poem', 'ImageMap' ] );
+	$wgMetaNamespace = $wikimedia['project'];
+	$wgNamespaceAliases = $wikimedia['namespaces'];
+	$wgArticlePath = '/wiki/$1';
+	$wgMainCacheType = $wgMessageCacheType = 'hash';
+	foreach ( $wikimedia['languages'] as $code ) {
+		$wgInterwikiCache["__global:$code"] = "1 https://$code.wikipedia.org/wiki/\$1";
+	}
+	$wgExtraInterlanguageLinkPrefixes = $wikimedia['languages'];
+	foreach ( $wikimedia['interwikis'] as $prefix ) {
+		$wgInterwikiCache["__global:$prefix"] = "1 https://example.org/$prefix/\$1";
+	}
+	$wgHooks['ParserGetVariableValueTs'][] = static function ( $_, &$time ) use ( $wikimedia ) {
+		$time = $wikimedia['today'];
+	};
+	$wgHooks['ParserFirstCallInit'][] = static function ( $parser ) use ( $wikimedia ) {
+		foreach ( $wikimedia['tags'] as $tag ) {
+			$parser->setHook( $tag, static fn () => "<span class=\"extension-$tag\"></span>" );
+		}
+	};
+}

@@ -43,11 +43,11 @@ class MediaWiki:
             self._items.setdefault(concept, {})[lang] = title
         (self.folder / "items.json").write_text(json.dumps(self._items))
 
-    def import_dump(self, lang, dump):
+    def import_dump(self, lang, dump, *flags):
         """Add the dump's pages to a wiki, which is created if need be."""
         if not (database := self.folder / f"{lang}wiki.sqlite").exists():
             shutil.copy(self.folder / "empty.sqlite", database)
-        self.maintain("importDump", "--conf", SETTINGS, dump, lang=lang)
+        self.maintain("importDump", "--conf", SETTINGS, *flags, dump, lang=lang)
 
     def maintain(self, script, *arguments, lang="en"):
         command = ["php", INSTALLED / "maintenance" / f"{script}.php", *arguments]
