@@ -6,9 +6,10 @@ from typing import NamedTuple
 from wikiweave.corpus.sites.site import Site
 from wikiweave.corpus.wikitext.html_tags import remove_html
 from wikiweave.corpus.wikitext.inline import remove_quotes, remove_switches, unwrap_external_links
-from wikiweave.corpus.wikitext.lines import mark_lines, remove_tables
+from wikiweave.corpus.wikitext.lines import mark_lines
 from wikiweave.corpus.wikitext.links import LinkReader
 from wikiweave.corpus.wikitext.sections import Section, split_sections
+from wikiweave.corpus.wikitext.tables import remove_tables
 from wikiweave.corpus.wikitext.tags import resolve_tags
 from wikiweave.corpus.wikitext.template_rules import TemplateRules
 from wikiweave.corpus.wikitext.templates import TemplateExpander
