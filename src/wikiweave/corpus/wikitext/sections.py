@@ -1,23 +1,13 @@
 """The last layer: marked text becomes sections, with each link's offsets."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
 from wikiweave.corpus.sites.titles import decode_entities
+from wikiweave.corpus.wikitext.holes import close_gaps, remove_empty_pairs
 from wikiweave.corpus.wikitext.marks import ANCHOR, BLOCK, GAP, HEADING, ITEM, WRAP
-
-# What is left of `(…; born 1900)` or `(…)` when a template held the dots.
-# A pattern that starts with one rare character is searched for several times as fast.
-_HOLES = {
-    bracket: re.compile(rf"({re.escape(bracket)})[ ,;:，、；]*+{GAP}[ ,;:，、；{GAP}]*+([)）]?)")
-    for bracket in "(（"
-}
-# And of `(Berlin, …)`.
-_BEFORE_BRACKET = re.compile(rf"{GAP}(?=[)）])")
-_BETWEEN_SPACE_AND_STOP = re.compile(rf"{GAP}(?<= {GAP}){GAP}*+(?=[,.](?:\s|$))")
 
 
 class Link(NamedTuple):
@@ -56,15 +46,12 @@ def split_sections(marked: str, targets: list[str]) -> list[Section]:
 
 
 def _plain(marked: str) -> str:
-    text = decode_entities(marked).replace(WRAP, " ").replace("\xa0", " ").replace("\t", " ")
-    if GAP in text:
-        for bracket, pattern in _HOLES.items():
-            if bracket in text:
-                text = pattern.sub(lambda hole: GAP if hole[2] else hole[1], text)
-        *bracketed, last = _BEFORE_BRACKET.split(text)
-        text = "".join([*(piece.rstrip(f" ,;，、；{GAP}") for piece in bracketed), last])
-        *ending_in_space, last = _BETWEEN_SPACE_AND_STOP.split(text)
-        text = "".join([*(piece[:-1] for piece in ending_in_space), last]).replace(GAP, "")
+    has_gaps = GAP in marked
+    # Entities are still undecoded here, so brackets in `<nowiki>` stay.
+    text = decode_entities(remove_empty_pairs(marked) if has_gaps else marked)
+    text = text.replace(WRAP, " ").replace("\xa0", " ").replace("\t", " ")
+    if has_gaps:
+        text = close_gaps(text)
     first, *after_spaces = text.split("  ")
     return " ".join([first, *filter(None, (piece.lstrip(" ") for piece in after_spaces))])
 

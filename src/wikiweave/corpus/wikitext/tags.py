@@ -44,7 +44,10 @@ def resolve_tags(text: str) -> str:
             if tag_end < 0:
                 continue
             if text[tag_end - 1] == "/":
-                shown, position = GAP, tag_end + 1
+                position = tag_end + 1
+                # `[<nowiki/>]` is the author's own empty pair, and no hole.
+                around = text[start - 1 : start] + text[position : position + 1]
+                shown = "" if name == "nowiki" and around in ("()", "[]", '""') else GAP
             elif name not in never_closed and (closer := _CLOSERS[name].search(text, tag_end)):
                 content = text[tag_end + 1 : closer.start()]
                 shown, position = _shown(name, content, text[position:tag_end]), closer.end()
