@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
+from wikiweave.corpus.wikitext.rules.writers import WRITERS
 from wikiweave.errors import InputError
 from wikiweave.languages import is_wiki_code, wiki_code
 from wikiweave.tabular import read_toml
@@ -15,7 +16,6 @@ TemplateRules = Mapping[str, Mapping[str, Rule]]
 """Rules by template name, under a wiki's code or `all`."""
 
 EVERY_WIKI = "all"
-CONVERT: Rule = ("@convert",)
 DISAMBIGUATION: Rule = ("@disambiguation",)
 PLACEHOLDER = re.compile(r"\{([^{}\n]+)\}")
 
@@ -37,7 +37,8 @@ def read_template_rules(path: str | Path) -> TemplateRules:
             if not _is_valid(rule):
                 raise InputError(
                     f'{path}: the rule for {names!r} is not text such as "{{1}}", a list of such '
-                    'texts, "@convert" or "@disambiguation". Write it in one of these forms.'
+                    f"texts, or one of {', '.join([*WRITERS, *DISAMBIGUATION])}. Write it in one "
+                    "of these forms."
                 )
             keys = map(template_key, names.split("|"))
             rules.setdefault(wiki_code(wiki), {}).update(dict.fromkeys(keys, rule))
@@ -45,10 +46,10 @@ def read_template_rules(path: str | Path) -> TemplateRules:
 
 
 def _is_valid(rule: Rule) -> bool:
-    if rule in (CONVERT, DISAMBIGUATION):
+    if rule == DISAMBIGUATION or any(rule == (name,) for name in WRITERS):
         return True
     return bool(rule) and all(
-        isinstance(pattern, str) and not re.search(r"^@\w+$|[\x00-\x08]", pattern)
+        isinstance(pattern, str) and not re.search(r"^@[\w-]+$|[\x00-\x08]", pattern)
         for pattern in rule
     )
 

@@ -6,13 +6,13 @@ from functools import cache, lru_cache
 
 from wikiweave.corpus.sites.site import TEMPLATE_NAMESPACE, Site
 from wikiweave.corpus.wikitext.braces import outermost_calls, split_arguments
-from wikiweave.corpus.wikitext.marks import GAP, literal
-from wikiweave.corpus.wikitext.numbers import measurement
+from wikiweave.corpus.wikitext.marks import GAP
 from wikiweave.corpus.wikitext.parser_functions import call_function, is_parser_function
+from wikiweave.corpus.wikitext.rules.arguments import Arguments
+from wikiweave.corpus.wikitext.rules.lists import list_text, may_hold_list
+from wikiweave.corpus.wikitext.rules.text import rule_text
 from wikiweave.corpus.wikitext.template_rules import (
-    CONVERT,
     DISAMBIGUATION,
-    PLACEHOLDER,
     Rule,
     TemplateRules,
     rules_for,
@@ -81,6 +81,8 @@ class TemplateExpander:
         if rule is None or rule == _SILENT:
             if not written and text[start] == "{" == text[start - 1] and text[end - 1] == "}":
                 return name, self._parameter_default(text[start + 1 : end - 1])
+            if rule is None and may_hold_list(call := text[start:end]):
+                return name, list_text(self._arguments(call))
             return name, None if rule is None else ""
         if rule == DISAMBIGUATION:
             self.saw_disambiguation = True
@@ -88,9 +90,10 @@ class TemplateExpander:
         arguments = text[start:end]
         if rule is _FUNCTION:
             expand = cache(self._expand)
-            return name, call_function(name, split_arguments(arguments), expand, self._site)
-        shown = self._apply(rule, arguments)
-        return name, shown if len(shown) <= 2 * len(arguments) + MAX_GROWTH else None
+            split = split_arguments(arguments, self._site.has_variants)
+            return name, call_function(name, split, expand, self._site)
+        shown = rule_text(rule, self._arguments(arguments), self._site, self._title)
+        return name, shown if len(shown or "") <= 2 * len(arguments) + MAX_GROWTH else None
 
     def _find_rule(self, written: str) -> tuple[str, Rule | None]:
         name = template_key(written.removesuffix(":")) or "(computed name)"
@@ -113,34 +116,5 @@ class TemplateExpander:
         """Return the default of `{{{name|default}}}`, since an article is given no parameters."""
         return "".join(self._expand(default.text) for default in split_arguments(parameter)[1:2])
 
-    def _apply(self, rule: Rule, arguments: str) -> str:
-        written: dict[str, str] = {}
-        position = 0
-        for text, equals in split_arguments(arguments)[1:]:
-            position += equals < 0
-            written[text[:equals].strip() if equals >= 0 else str(position)] = text[equals + 1 :]
-        values: dict[str, str] = {"pagename": literal(self._title)}
-
-        def value(name: str) -> str:
-            if name not in values:
-                if name in ("*", "last"):
-                    filled = [text for text in positional() if text]
-                    values[name] = " ".join(filled if name == "*" else filled[-1:])
-                else:
-                    shown = self._expand(written.get(name, "")).strip()
-                    values[name] = shown if shown.strip(GAP) else ""
-            return values[name]
-
-        def positional() -> list[str]:
-            return [value(name) for name in written if name.isdecimal()]
-
-        if rule == CONVERT:
-            return GAP + measurement(positional(), self._site.separators) + GAP
-        for pattern in rule:
-            pieces = PLACEHOLDER.split(pattern)
-            filled = [next(filter(None, map(value, n.split("|"))), "") for n in pieces[1::2]]
-            if all(filled):
-                pieces[1::2] = filled
-                # The gaps keep the call's italics apart from those around it.
-                return GAP + "".join(pieces) + GAP if filled else pattern
-        return ""
+    def _arguments(self, written: str) -> Arguments:
+        return Arguments(split_arguments(written, self._site.has_variants)[1:], self._expand)
