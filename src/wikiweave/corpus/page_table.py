@@ -1,6 +1,6 @@
 """The first stage: each dump becomes a table of parsed pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,6 +11,7 @@ from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.page import Page
 from wikiweave.corpus.dumps.pages import read_pages
 from wikiweave.corpus.dumps.pieces import Piece, is_stream, pieces_of
+from wikiweave.corpus.dumps.revisions import superseded_records, without_records
 from wikiweave.corpus.sites.new_wikis import recipe_params, with_new_prefixes
 from wikiweave.corpus.wikitext.markup import Markup, count_markup
 from wikiweave.corpus.wikitext.sizes import section_sizes, section_sources
@@ -93,11 +94,20 @@ def parse_dumps(
             siteinfo = dump.siteinfo and dump.siteinfo.stamp
             rules = fingerprint(rules_for(lang, dump.templates))
             params = {"file": dump.file.stamp, "siteinfo": siteinfo, "templates": rules}
+            if dump.is_html and len(files) > 1:
+                # Another file may hold a page's newer revision.
+                params["beside"] = fingerprint([other.file.stamp for other in files])
             recipe = TableRecipe.of("pages", params=params | recipe_params(dump.site))
             planned.append((dump, number, recipe, ws.plan("pages", f"{lang}.{number}", recipe)))
     unparsed = [plan for plan in planned if not plan[3].is_complete()]
+    superseded = {
+        file: records
+        for lang in sorted({dump.site.lang for dump, *_ in unparsed if dump.is_html})
+        for file, records in superseded_records(dumps[lang]).items()
+    }
     splitters = [
-        (dump, partial(_parts, table, dump, number)) for dump, number, _, table in unparsed
+        (dump, partial(_parts, table, dump, number, superseded.get(dump.file, ())))
+        for dump, number, _, table in unparsed
     ]
     parts = [part for dump, cut in splitters if not is_stream(dump) for part in cut()]
     streams = [cut for dump, cut in splitters if is_stream(dump)]
@@ -109,8 +119,10 @@ def parse_dumps(
         check_complete(dump.file, table.manifest.counts, allow_partial, "pages")
 
 
-def _parts(table: Table, dump: Dump, number: int) -> Iterator[Part[_DumpPiece]]:
-    for index, piece in enumerate(pieces_of(dump, PLANNED_WORKERS)):
+def _parts(
+    table: Table, dump: Dump, number: int, superseded: Collection[int]
+) -> Iterator[Part[_DumpPiece]]:
+    for index, piece in enumerate(without_records(pieces_of(dump, PLANNED_WORKERS), superseded)):
         yield Part(table, index, _DumpPiece(dump, piece, number << 48 | index << 28), piece.work)
 
 

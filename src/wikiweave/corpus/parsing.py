@@ -13,6 +13,7 @@ from wikiweave.corpus.bundles import check_complete
 from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.pages import read_pages
 from wikiweave.corpus.dumps.pieces import Piece, pieces_of
+from wikiweave.corpus.dumps.revisions import superseded_records, without_records
 from wikiweave.corpus.dumps.splitting import MAX_PAGE_BYTES
 from wikiweave.corpus.files import one_file
 from wikiweave.corpus.inputs import Inputs, find_inputs
@@ -137,11 +138,17 @@ def map_articles(
         location = inputs.sources[0].file.location
         raise InputError(f"{location}: is not a dump of pages. Give a pages-articles file.")
     workers = worker_count(jobs)
+    superseded = {
+        file: records
+        for dumps in inputs.dumps_by_language().values()
+        for file, records in superseded_records(dumps).items()
+    }
     for dump in inputs.dumps:
         tally = new_tally()
+        pieces = without_records(pieces_of(dump, workers), superseded.get(dump.file, ()))
         read = partial(_converted, convert, dump)
         with progress(f"Parsing {dump.file.name}", dump.file.size) as advance:
-            for outputs, counts, work in ordered_map(read, pieces_of(dump, workers), workers):
+            for outputs, counts, work in ordered_map(read, pieces, workers):
                 yield from outputs
                 add_counts(tally, counts)
                 advance(work)
