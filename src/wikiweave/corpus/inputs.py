@@ -15,6 +15,7 @@ from wikiweave.corpus.concepts.sources import (
 )
 from wikiweave.corpus.dumps.editions import newest_edition
 from wikiweave.corpus.dumps.header import Dump, read_html_header, read_xml_header
+from wikiweave.corpus.dumps.missing_parts import CHECKSUMS_NAME
 from wikiweave.corpus.excerpts import DUMP_ENDING, RECORD_ENDING, ExcerptRecord
 from wikiweave.corpus.files import InputFile, list_files, one_file
 from wikiweave.corpus.sites.site import unknown_wiki
@@ -88,6 +89,8 @@ def find_inputs(
 def _add_location(inputs: Inputs, location: str, lang: str | None, seen: set[str]) -> None:
     files, is_folder = list_files(location)
     files = [file for file in files if not (is_folder and file.name.startswith("."))]
+    # Checksums are read with their dump.
+    files = [file for file in files if not (is_folder and CHECKSUMS_NAME.fullmatch(file.name))]
     unread = {}
     for file in files:
         if file.location not in seen and (cause := _add(inputs, file, lang, is_folder)):

@@ -1,10 +1,11 @@
 """Choosing one copy of a wiki's pages, which Wikimedia publishes in several forms."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from wikiweave.corpus.dumps.header import Dump
+from wikiweave.corpus.dumps.missing_parts import warn_of_missing_parts
 from wikiweave.corpus.files import natural_order
 from wikiweave.progress import log
 
@@ -49,7 +50,7 @@ def newest_edition(dumps: Sequence[Dump]) -> list[Dump]:
         run = "" if dated else folder + found["run"]
         runs.setdefault(run, {}).setdefault(edition, {})[part] = dump
     for editions in runs.values():
-        _warn_of_missing_parts(editions[max(editions)])
+        warn_of_missing_parts([dump.file for dump in editions[max(editions)].values()])
         kept += editions[max(editions)].values()
     kept.sort(key=lambda dump: (_date_in_name(dump), natural_order(dump.file.name)))
     if len(set(map(_date_in_name, kept)) - {""}) > 1:
@@ -61,10 +62,3 @@ def newest_edition(dumps: Sequence[Dump]) -> list[Dump]:
 def _date_in_name(dump: Dump) -> str:
     found = _YEAR_ONWARDS.search(dump.file.name.lower())
     return found[0] if found else ""
-
-
-def _warn_of_missing_parts(parts: Mapping[str, Dump]) -> None:
-    numbers = sorted({int(found[0]) for part in parts if (found := re.match(r"\d{1,4}", part))})
-    if len(numbers) > 1 and (missing := sorted(set(range(1, numbers[-1])) - set(numbers))):
-        name = next(iter(parts.values())).file.name
-        log.warning("%s: its run lacks these parts: %s", name, ", ".join(map(str, missing[:30])))
