@@ -1,10 +1,10 @@
-"""How closely wikiweave, wikiextractor and mwparserfromhell agree with MediaWiki's own rendering.
+"""How closely wikiweave and other parsers agree with MediaWiki's own rendering.
 
+`templates` renders four whole wikis with their templates. `markup` uses stored renderings without.
 A link counts if its anchor and its target are both right. The peers are given wikiweave's
 normalising of targets, and wikiextractor's headings count without their level, which it omits.
 """
 
-import bz2
 import gzip
 import html
 import json
@@ -14,7 +14,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
-from xml.etree import ElementTree
 
 import mwparserfromhell
 from mwparserfromhell.nodes import Heading, Tag, Wikilink
@@ -22,7 +21,9 @@ from mwparserfromhell.wikicode import Wikicode
 from wikiextractor.extract import Extractor
 
 import wikiweave
-from benchmarks.command import argument_parser
+from benchmarks.command import argument_parser, show_progress
+from benchmarks.dump_pages import pages_of
+from benchmarks.template_fidelity import print_template_fidelity
 from wikiweave.cli.printing import print_table
 from wikiweave.corpus.sites.site import site_for
 from wikiweave.corpus.sites.titles import link_target
@@ -52,7 +53,7 @@ def read_with_wikiweave(dump: Path) -> ParsedPages:
             [(s.level, s.heading) for s in article.sections[1:]],
             [(s.text[k.start : k.end], k.target) for s in article.sections for k in s.links],
         )
-        for article in wikiweave.parse_dump(dump, jobs=1)
+        for article in wikiweave.parse_dump(dump, jobs=1, own_templates=False)
     }
 
 
@@ -87,10 +88,7 @@ def read_with_mwparserfromhell(dump: Path) -> ParsedPages:
 
 def _pages(dump: Path) -> Iterator[tuple[str, str, str]]:
     lang = wiki_code(dump.name.partition("-")[0])
-    with bz2.open(dump) as stream:
-        for page in ElementTree.parse(stream).iterfind("{*}page"):
-            if page.findtext("{*}ns") == "0" and page.find("{*}redirect") is None:
-                yield lang, page.findtext("{*}title", ""), page.findtext("{*}revision/{*}text", "")
+    return ((lang, title, text) for ns, title, text, moved in pages_of(dump) if not (ns or moved))
 
 
 def _article_links(links: Iterable[tuple[str, str]], lang: str) -> list[tuple[str, str]]:
@@ -164,8 +162,15 @@ def _print(heading: str, rows: dict[str, Counter[str]]) -> None:
 
 
 def main() -> None:
-    data = argument_parser(__doc__).parse_args().data
-    for name in DUMPS:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--only", choices=["markup", "templates"])
+    parser.add_argument("--work", type=Path, default=Path("build/parse-fidelity"))
+    given = parser.parse_args()
+    data = given.data
+    if given.only != "markup":
+        show_progress()
+        print_template_fidelity(data, given.work)
+    for name in DUMPS if given.only != "templates" else ():
         counts = {reader: agreement(data, name, reader) for reader in READERS}
         _print(name, {reader: sum(c.values(), Counter()) for reader, c in counts.items()})
         ours = sorted(counts["wikiweave"].items(), key=lambda row: min(scores(row[1]).values()))

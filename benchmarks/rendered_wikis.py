@@ -8,26 +8,21 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from xml.etree import ElementTree
 
+from benchmarks.dump_pages import pages_of
 from benchmarks.mediawiki import SETTINGS, serving_mediawiki
+from wikiweave.corpus.dumps.template_pages import day_of
 from wikiweave.corpus.inputs import find_inputs
-from wikiweave.corpus.template_pages import day_in_name
 from wikiweave.progress import progress
 from wikiweave.storage import replacing
+from wikiweave.workspace.table import new_tally
 
 RENDER = Path(__file__).with_name("mediawiki_render.php")
 # Wikimedia's extensions that Debian lacks, or that need services. They show no prose.
-TAGS = "math chem ce timeline graph score hiero mapframe maplink templatestyles templatedata".split()
+TAGS = (
+    "math chem ce timeline graph score hiero mapframe maplink templatestyles templatedata".split()
+)
 TAGS += "inputbox categorytree charinsert section source syntaxhighlight".split()
-
-
-def pages_of(dump: Path) -> Iterator[tuple[int, str, str, bool]]:
-    """Each page's namespace, title and wikitext, and whether it is a redirect."""
-    with bz2.open(dump) as stream:
-        for page in ElementTree.parse(stream).iterfind("{*}page"):
-            title, text = page.findtext("{*}title", ""), page.findtext("{*}revision/{*}text", "")
-            yield int(page.findtext("{*}ns", "0")), title, text, page.find("{*}redirect") is not None
 
 
 def rendered_articles(dump: Path, work: Path) -> dict[str, str]:
@@ -44,16 +39,20 @@ def _render(path: Path) -> Iterator[bytes]:
     (dump,) = find_inputs(path).dumps
     site, xml = dump.site, bz2.decompress(path.read_bytes()).decode()
     named = re.findall(r'<namespace key="(-?\d+)"[^>]*>([^<]+)<', xml)
-    namespaces = {name.replace(" ", "_"): int(key) for key, name in named if int(key) in range(-2, 16)}
+    namespaces = {
+        name.replace(" ", "_"): int(key) for key, name in named if int(key) in range(-2, 16)
+    }
     settings = {
         "project": next(name for name, key in namespaces.items() if key == 4),
         "namespaces": namespaces | {n: 828 for key, n in named if key == "828"},
         "languages": sorted(site.languages),
         "interwikis": sorted(site.interwikis),
-        "today": int(day_in_name(dump.file.name).timestamp()),
+        "today": int(day_of([dump], new_tally()).timestamp()),
         "tags": TAGS,
     }
-    articles = [(title, text) for ns, title, text, redirect in pages_of(path) if not (ns or redirect)]
+    articles = [
+        (title, text) for ns, title, text, redirect in pages_of(path) if not (ns or redirect)
+    ]
     with TemporaryDirectory() as name, serving_mediawiki(folder := Path(name)) as wikis:
         wikis.environment["WIKIMEDIA"] = json.dumps(settings)
         (folder / "dump.xml").write_text(_without_articles_text(xml), "utf-8")

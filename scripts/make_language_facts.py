@@ -14,7 +14,9 @@ from scripts.make_site_facts import fallback_codes, first, messages, php_variabl
 from wikiweave.corpus.sites.language import LANGUAGES_FILE
 from wikiweave.corpus.sites.site import FACTS_FILE
 
-MONTHS = "january february march april may_long june july august september october november december"
+MONTHS = (
+    "january february march april may_long june july august september october november december"
+)
 DAYS = "monday tuesday wednesday thursday friday saturday sunday"
 NAMES = {
     "months": MONTHS.split(),
@@ -41,7 +43,7 @@ def plural_rules(mediawiki: Path) -> dict[str, list[str]]:
     for name in ("plurals.xml", "plurals-mediawiki.xml"):
         for group in ElementTree.parse(mediawiki / "languages" / "data" / name).iter("pluralRules"):
             tests = [" ".join((rule.text or "").partition("@")[0].split()) for rule in group]
-            rules |= dict.fromkeys(group.get("locales", "").split(), list(filter(None, tests)))
+            rules |= {code: list(filter(None, tests)) for code in group.get("locales", "").split()}
     return rules
 
 
@@ -56,7 +58,9 @@ def function_words(mediawiki: Path, codes: list[str]) -> dict[str, str]:
             for name, listed in group.items():
                 case_matters, *spellings = listed.values()
                 for word in (spelling.rstrip(":：") for spelling in spellings):
-                    if not (name.startswith("img_") or word.startswith(("_", "＿")) or "$1" in word):
+                    if not (
+                        name.startswith("img_") or word.startswith(("_", "＿")) or "$1" in word
+                    ):
                         hashed = "#" if mark or name in ("tag", "formatdate") else ""
                         written = hashed + word.removeprefix(hashed)
                         words[written if int(case_matters) else written.lower()] = name
@@ -73,7 +77,9 @@ def language_facts(mediawiki: Path, wiki: str) -> dict[str, Any]:
     if wiki in WESTERN_DIGITS and wiki.startswith("ar"):
         separators = {}
     groups = first(chain, "digitGroupingPattern").partition(".")[0].split(",")[1:]
-    namespaces = {n: name for own in reversed(chain) for n, name in own.get("namespaceNames", {}).items()}
+    namespaces = {
+        n: name for own in reversed(chain) for n, name in own.get("namespaceNames", {}).items()
+    }
     return {
         "words": function_words(mediawiki, codes),
         "digits": "".join(digits.get(digit, digit) for digit in "0123456789"),
@@ -82,7 +88,9 @@ def language_facts(mediawiki: Path, wiki: str) -> dict[str, Any]:
         "groups": [len(groups[-1]), len(groups[0])] if groups else [3, 3],
         "min_grouping": first([*chain, {"minimumGroupingDigits": 1}], "minimumGroupingDigits"),
         "plural_rules": next(rules[code] for code in codes if code in rules),
-        "namespaces": {n: name.replace("_", " ").replace("$1", "Wikipedia") for n, name in namespaces.items()},
+        "namespaces": {
+            n: name.replace("_", " ").replace("$1", "Wikipedia") for n, name in namespaces.items()
+        },
         "is_rtl": bool(first(chain, "rtl")),
         **{field: [first(texts, key) for key in keys] for field, keys in NAMES.items()},
     }

@@ -98,15 +98,12 @@ def wiki_facts(mediawiki: Path, wiki: str, listed_as: str) -> dict[str, Any]:
     chain = [messages(mediawiki, code) for code in fallback_codes(mediawiki, wiki)]
     words = magic_words(chain)
     prefixed = first(chain, "linkPrefixExtension")
-    separators = first(chain, "separatorTransformTable") or {}
     return {
         "namespaces": namespaces(chain, listed_as),
         "trail": trail_pattern(first(chain, "linkTrail")),
         "prefix": python_pattern(first(chain, "linkPrefixCharset")) if prefixed else "",
         "redirect_words": sorted(words["redirect"]),
-        "formatnum_words": sorted(words["formatnum"]),
         "switches": sorted(w for group in words.values() for w in group if w.startswith("__")),
-        "separators": [separators.get(",", ","), separators.get(".", ".")],
         "capitalises": wiki not in CASE_SENSITIVE,
         "has_variants": wiki in VARIANTS,
     }
@@ -115,7 +112,7 @@ def wiki_facts(mediawiki: Path, wiki: str, listed_as: str) -> dict[str, Any]:
 def differences(facts: dict[str, Any], default: dict[str, Any]) -> dict[str, Any]:
     """Only what a wiki adds to English, or changes, is stored."""
     changed = {name: value for name, value in facts.items() if value != default[name]}
-    for name in ("redirect_words", "formatnum_words", "switches"):
+    for name in ("redirect_words", "switches"):
         if name in changed:
             changed[name] = [word for word in facts[name] if word not in default[name]]
     if "namespaces" in changed:

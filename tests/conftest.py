@@ -9,11 +9,11 @@ import pytest
 from hypothesis import settings
 
 import wikiweave
+from benchmarks.mediawiki import serving_mediawiki, why_unavailable
 from tests.action_api import serving_wikis
 from tests.lakes import build_lakes
 from tests.mariadb import serving_mariadb
 from tests.mariadb import why_unavailable as why_no_mariadb
-from benchmarks.mediawiki import serving_mediawiki, why_unavailable
 from tests.models import write_model
 from tests.renamed_wikis import build_renamed_wikis
 from tests.server import serving

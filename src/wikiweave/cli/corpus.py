@@ -121,6 +121,7 @@ def parse(
     ] = None,
     title: str = "",
     templates: TemplatesFlag = None,
+    no_templates: bool = False,
     siteinfo: str | None = None,
     allow_partial: AllowPartialFlag = False,
     jobs: JobsFlag = None,
@@ -134,6 +135,8 @@ def parse(
         A dump, or a folder of them.
     title
         The title of the page on standard input.
+    no_templates
+        Do not expand the dump's own templates. Only the rules apply, which is quicker.
     siteinfo
         The wiki's siteinfo, as JSON, to use instead of the bundled facts.
     """
@@ -150,7 +153,8 @@ def parse(
         raise InputError(f"{dump}: is not a dump. For one page's wikitext, use `parse < {dump}`.")
     else:
         inputs = find_inputs(dump, lang, templates, siteinfo)
-        sys.stdout.buffer.writelines(map_articles(json_line, inputs, allow_partial, jobs))
+        lines = map_articles(json_line, inputs, allow_partial, jobs, not no_templates)
+        sys.stdout.buffer.writelines(lines)
 
 
 def info(*, workspace: WorkspaceFlag, as_json: JsonFlag = False) -> None:

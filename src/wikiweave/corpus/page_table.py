@@ -1,6 +1,7 @@
 """The first stage: each dump becomes a table of parsed pages."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,9 +11,10 @@ from wikiweave.corpus.bundles import check_complete
 from wikiweave.corpus.dumps.header import Dump
 from wikiweave.corpus.dumps.page import Page
 from wikiweave.corpus.dumps.pages import read_pages
-from wikiweave.corpus.dumps.pieces import Piece, is_stream, pieces_of
+from wikiweave.corpus.dumps.pieces import PLANNED_WORKERS, Piece, is_stream, pieces_of
 from wikiweave.corpus.dumps.revisions import superseded_records, without_records
 from wikiweave.corpus.sites.new_wikis import recipe_params, with_new_prefixes
+from wikiweave.corpus.template_table import find_templates, library_in
 from wikiweave.corpus.wikitext.markup import Markup, count_markup
 from wikiweave.corpus.wikitext.sizes import section_sizes, section_sources
 from wikiweave.corpus.wikitext.template_rules import rules_for
@@ -27,8 +29,6 @@ from wikiweave.workspace.table import Table, Tally
 
 # A batch is a group of rows, all of which is read to find one article.
 CHARACTERS_PER_BATCH = 2 << 20
-# This is fixed, so that a run can be resumed with another --jobs.
-PLANNED_WORKERS = 8
 
 _SECTION = pa.struct(
     {
@@ -86,7 +86,7 @@ def parse_dumps(
 ) -> None:
     """Write `pages/<lang>.<n>` for the nth dump of each language, in place of its earlier ones."""
     planned: list[tuple[Dump, int, TableRecipe, Table]] = []
-    wikis = {*ws.languages, *dumps}
+    wikis, own_templates = {*ws.languages, *dumps}, find_templates(ws, engine, dumps)
     for lang, files in dumps.items():
         ws.forget(*page_tables(ws, lang))
         for number, given in enumerate(files):
@@ -97,6 +97,8 @@ def parse_dumps(
             if dump.is_html and len(files) > 1:
                 # Another file may hold a page's newer revision.
                 params["beside"] = fingerprint([other.file.stamp for other in files])
+            if lang in own_templates:
+                params["own templates"] = fingerprint([t.id for t in own_templates[lang]])
             recipe = TableRecipe.of("pages", params=params | recipe_params(dump.site))
             planned.append((dump, number, recipe, ws.plan("pages", f"{lang}.{number}", recipe)))
     unparsed = [plan for plan in planned if not plan[3].is_complete()]
@@ -105,14 +107,18 @@ def parse_dumps(
         for lang in sorted({dump.site.lang for dump, *_ in unparsed if dump.is_html})
         for file, records in superseded_records(dumps[lang]).items()
     }
-    splitters = [
-        (dump, partial(_parts, table, dump, number, superseded.get(dump.file, ())))
-        for dump, number, _, table in unparsed
-    ]
-    parts = [part for dump, cut in splitters if not is_stream(dump) for part in cut()]
-    streams = [cut for dump, cut in splitters if is_stream(dump)]
-    with progress("Parsing dumps", sum(dump.file.size for dump, *_ in unparsed)) as advance:
-        engine.write_parts(_page_batches, SCHEMA, parts, advance, streams=streams)
+    with ExitStack() as stack:
+        libraries = {
+            lang: stack.enter_context(library_in(ws, own_templates[lang], dumps[lang]))
+            for lang in {dump.site.lang for dump, *_ in unparsed} & own_templates.keys()
+        }
+        parts, streams = list[Part[_DumpPiece]](), []
+        for given, number, _, table in unparsed:
+            dump = replace(given, library=libraries.get(given.site.lang))
+            cut = partial(_parts, table, dump, number, superseded.get(dump.file, ()))
+            streams.append(cut) if is_stream(dump) else parts.extend(cut())
+        with progress("Parsing dumps", sum(dump.file.size for dump, *_ in unparsed)) as advance:
+            engine.write_parts(_page_batches, SCHEMA, parts, advance, streams=streams)
     for _, _, recipe, table in unparsed:
         engine.finish(table, recipe)
     for dump, _, _, table in planned:

@@ -1,8 +1,9 @@
 """Articles straight from a dump or from wikitext, without a workspace."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import IO, TypeVar
@@ -15,6 +16,7 @@ from wikiweave.corpus.dumps.pages import read_pages
 from wikiweave.corpus.dumps.pieces import Piece, pieces_of
 from wikiweave.corpus.dumps.revisions import superseded_records, without_records
 from wikiweave.corpus.dumps.splitting import MAX_PAGE_BYTES
+from wikiweave.corpus.dumps.template_pages import temporary_library
 from wikiweave.corpus.files import one_file
 from wikiweave.corpus.inputs import Inputs, find_inputs
 from wikiweave.corpus.sites.site import Site, known_wiki, site_for
@@ -31,6 +33,7 @@ from wikiweave.progress import log, progress
 from wikiweave.tabular import decoded
 from wikiweave.workspace.table import Tally, add_counts, new_tally
 
+TEMPLATES_LOGGED = 10
 Output = TypeVar("Output")
 
 
@@ -104,10 +107,14 @@ def parse_dump(
     siteinfo: str | Path | None = None,
     allow_partial: bool = False,
     jobs: int | None = None,
+    own_templates: bool = True,
 ) -> Iterator[Article]:
-    """Yield the articles of a dump, or of a folder of dumps, in order."""
+    """Yield the articles of a dump, or of a folder of dumps, in order.
+
+    Without `own_templates`, the dump's templates are not read, and only the rules apply.
+    """
     inputs = find_inputs(dump, lang, templates, siteinfo)
-    return map_articles(_unchanged, inputs, allow_partial, jobs)
+    return map_articles(_unchanged, inputs, allow_partial, jobs, own_templates)
 
 
 def read_wikitext(stream: IO[bytes], name: str = "Standard input") -> str:
@@ -128,7 +135,11 @@ def _check_size(size: int) -> None:
 
 
 def map_articles(
-    convert: Callable[[Article], Output], inputs: Inputs, allow_partial: bool, jobs: int | None
+    convert: Callable[[Article], Output],
+    inputs: Inputs,
+    allow_partial: bool,
+    jobs: int | None,
+    own_templates: bool,
 ) -> Iterator[Output]:
     """Yield `convert` of each article.
 
@@ -138,23 +149,37 @@ def map_articles(
         location = inputs.sources[0].file.location
         raise InputError(f"{location}: is not a dump of pages. Give a pages-articles file.")
     workers = worker_count(jobs)
-    superseded = {
-        file: records
-        for dumps in inputs.dumps_by_language().values()
-        for file, records in superseded_records(dumps).items()
-    }
-    for dump in inputs.dumps:
-        tally = new_tally()
-        pieces = without_records(pieces_of(dump, workers), superseded.get(dump.file, ()))
-        read = partial(_converted, convert, dump)
-        with progress(f"Parsing {dump.file.name}", dump.file.size) as advance:
-            for outputs, counts, work in ordered_map(read, pieces, workers):
-                yield from outputs
-                add_counts(tally, counts)
-                advance(work)
-        if dropped := tally["dropped"].most_common():
-            log.info("Pages left out: %s", ", ".join(f"{why} {n:,}" for why, n in dropped))
-        check_complete(dump.file, tally, allow_partial, "pages")
+    for dumps in inputs.dumps_by_language().values():
+        superseded = superseded_records(dumps)
+        with temporary_library(dumps, workers) if own_templates else nullcontext() as library:
+            for dump in (replace(dump, library=library) for dump in dumps):
+                older = superseded.get(dump.file, ())
+                yield from _map_dump(convert, dump, older, allow_partial, workers)
+
+
+def _map_dump(
+    convert: Callable[[Article], Output],
+    dump: Dump,
+    superseded: Collection[int],
+    allow_partial: bool,
+    workers: int,
+) -> Iterator[Output]:
+    tally, pieces = new_tally(), without_records(pieces_of(dump, workers), superseded)
+    with progress(f"Parsing {dump.file.name}", dump.file.size) as advance:
+        for outputs, counts, work in ordered_map(
+            partial(_converted, convert, dump), pieces, workers
+        ):
+            yield from outputs
+            add_counts(tally, counts)
+            advance(work)
+    if dropped := tally["dropped"].most_common():
+        log.info("Pages left out: %s", ", ".join(f"{why} {n:,}" for why, n in dropped))
+    if calls := tally["templates"]:
+        commonest = ", ".join(f"{name} {n:,}" for name, n in calls.most_common(TEMPLATES_LOGGED))
+        log.info(
+            "Calls left out of the text (%s). The commonest: %s", f"{calls.total():,}", commonest
+        )
+    check_complete(dump.file, tally, allow_partial, "pages")
 
 
 def _converted(

@@ -7,7 +7,8 @@ forgotten.
 
 STAGE_VERSIONS = {
     # Reading dumps and concept tables
-    "pages": 4,
+    "templates": 1,
+    "pages": 5,
     "sitelinks": 2,
     "page_list": 1,
     "redirects": 1,

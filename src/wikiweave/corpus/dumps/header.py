@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from wikiweave.corpus.files import FileHead, InputFile
 from wikiweave.corpus.sites.site import Site, site_for
+from wikiweave.corpus.wikitext.expansion.library import LibraryFile
 from wikiweave.corpus.wikitext.template_rules import TemplateRules
 from wikiweave.errors import InputError, require_extra
 from wikiweave.languages import wiki_code
@@ -22,6 +23,8 @@ class Dump:
     """The user's own rules."""
     siteinfo: InputFile | None = None
     """The siteinfo file that was applied to `site`."""
+    library: LibraryFile | None = None
+    """The wiki's own templates, once they have been found."""
     database: str = ""
     """The header's name for the wiki, such as `enwiki`, if the language was taken from it."""
 

@@ -21,6 +21,8 @@ MIN_RANGE_BYTES = 3 << 18
 MAX_RANGE_BYTES = 12 << 20
 BUNDLE_BYTES = 8 << 20
 READ_BYTES = 1 << 20
+# A workspace's pieces are cut for this many, so that a run can be resumed with another --jobs.
+PLANNED_WORKERS = 8
 
 
 @dataclass(frozen=True)

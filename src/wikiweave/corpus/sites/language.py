@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import orjson
@@ -71,7 +72,7 @@ class Language:
         if len(whole) < last + self.min_grouping:
             return whole
         edges = [0, *reversed(range(len(whole) - last, 0, -others)), len(whole)]
-        return self.thousands.join(whole[a:b] for a, b in zip(edges, edges[1:], strict=False))
+        return self.thousands.join(whole[a:b] for a, b in pairwise(edges))
 
     @cached_property
     def _own_digits(self) -> dict[int, str]:

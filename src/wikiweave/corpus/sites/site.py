@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,16 +32,29 @@ class Site:
     prefix: str
     """The letters before `[[` that join the anchor, as the inside of a character class."""
     redirect_words: frozenset[str]
-    formatnum_words: frozenset[str]
     switches: frozenset[str]
-    separators: tuple[str, str]
-    """For thousands and for decimals."""
     capitalises: bool
     has_variants: bool
+    function_words: Mapping[str, str] = field(default_factory=dict)
+    """Those of a siteinfo file, which add to the language's."""
+
+    def redirect_in(self, wikitext: str) -> str | None:
+        """Return the target as written if the page is a redirect, or else None."""
+        found = _redirect_pattern(self.redirect_words).match(wikitext)
+        return found[1] if found else None
 
     def with_namespaces(self, names: Mapping[str, int]) -> "Site":
         added = {name.replace("_", " ").lower(): number for name, number in names.items() if name}
         return replace(self, namespaces={**self.namespaces, **added})
+
+
+@cache
+def _redirect_pattern(redirect_words: frozenset[str]) -> re.Pattern[str]:
+    # Lowering İ leaves a separate dot, which IGNORECASE would not match back.
+    words = "|".join(map(re.escape, sorted(redirect_words))).replace("i\u0307", "i")
+    return re.compile(
+        rf"\s*+(?:{words})\s*+:?\s*+\[\[([^\]|\n]++)(?:\|[^\]\n]*+)?\]\]", re.IGNORECASE
+    )
 
 
 @cache
@@ -81,9 +94,7 @@ def site_for(lang: str) -> Site:
         trail=facts["trail"],
         prefix=facts["prefix"],
         redirect_words=words("redirect_words"),
-        formatnum_words=words("formatnum_words"),
         switches=words("switches"),
-        separators=(facts["separators"][0], facts["separators"][1]),
         capitalises=facts["capitalises"],
         has_variants=facts["has_variants"],
     )

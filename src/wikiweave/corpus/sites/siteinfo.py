@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from wikiweave.corpus.files import InputFile
+from wikiweave.corpus.sites.language import language_of
 from wikiweave.corpus.sites.site import Site, python_pattern, site_for, trail_pattern
 from wikiweave.errors import InputError
 
@@ -45,6 +47,19 @@ def _namespaces(query: dict[str, Any]) -> dict[str, int]:
     return {str(e[key]): int(e["id"]) for e in entries for key in keys if e.get(key) and e["id"]}
 
 
+def _function_words(listed: Iterable[dict[str, Any]]) -> dict[str, str]:
+    english = language_of("en").words
+    marks = {name: "#" * word.startswith("#") for word, name in english.items()}
+    spellings = {}
+    for word in (word for word in listed if word["name"] in marks):
+        # The API's first format gives an empty text for true, and leaves out false.
+        ignores_case = word.get("case-sensitive", False) is False
+        for alias in word["aliases"]:
+            spelled = (mark := marks[word["name"]]) + alias.removeprefix(mark).rstrip(":：")
+            spellings[spelled.lower() if ignores_case else spelled] = word["name"]
+    return spellings
+
+
 def _facts(query: dict[str, Any], bundled: Site) -> dict[str, Any]:
     general, facts = query.get("general", {}), dict[str, Any]()
     if "linktrail" in general:
@@ -61,7 +76,9 @@ def _facts(query: dict[str, Any], bundled: Site) -> dict[str, Any]:
         word["name"]: frozenset(map(str.lower, word["aliases"]))
         for word in query.get("magicwords", ())
     }
-    facts |= {f"{name}_words": words[name] for name in ("redirect", "formatnum") if words.get(name)}
+    if words.get("redirect"):
+        facts["redirect_words"] = words["redirect"]
+    facts["function_words"] = _function_words(query.get("magicwords", ()))
     switches = (word for group in words.values() for word in group if word.startswith("__"))
     facts["switches"] = bundled.switches.union(switches)
     if prefixes := query.get("interwikimap"):

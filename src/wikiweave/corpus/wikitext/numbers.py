@@ -1,9 +1,10 @@
-"""Numbers and measurements, as `formatnum` and `convert` write them."""
+"""Measurements, as `convert` writes them."""
 
 import re
 from collections.abc import Sequence
 
-_NUMBER = re.compile(r"(\d+)(?:\.(\d+))?")
+from wikiweave.corpus.sites.language import Language
+
 _AMOUNT = re.compile(r"[-−+]?[\d.,]")
 _RANGE_WORDS = {
     **{word: f" {word} " for word in ("to", "and", "or", "by", "±")},
@@ -35,26 +36,14 @@ _UNITS = {
 }
 
 
-def format_numbers(text: str, separators: tuple[str, str]) -> str:
-    thousands, decimal = separators
-
-    def formatted(number: re.Match[str]) -> str:
-        whole, fraction = number.groups()
-        first = len(whole) % 3 or 3
-        groups = [whole[:first], *(whole[at : at + 3] for at in range(first, len(whole), 3))]
-        return thousands.join(groups) + (decimal + fraction if fraction else "")
-
-    return _NUMBER.sub(formatted, text)
-
-
-def measurement(values: Sequence[str], separators: tuple[str, str]) -> str:
+def measurement(values: Sequence[str], language: Language) -> str:
     """Return text such as `400 to 670 mm` or `5 ft 6 in`, without the converted value."""
     shown = ""
     for amount, word in zip(values[::2], [*values[1::2], ""], strict=False):
         # After the last unit come the units to convert to, or a precision on its own.
         if shown.endswith("\xa0") and not (word and _AMOUNT.match(amount) and word[0].isalpha()):
             break
-        shown += amount if "," in amount else format_numbers(amount, separators)
+        shown += amount if "," in amount else language.format_numbers(amount)
         shown += _RANGE_WORDS.get(word) or f" {_unit(word)}\xa0"
     return shown.strip()
 

@@ -1,9 +1,9 @@
 """The parser: each layer of the syntax, in MediaWiki's order."""
 
-import re
 from typing import NamedTuple
 
 from wikiweave.corpus.sites.site import Site
+from wikiweave.corpus.wikitext.expansion.library import Library
 from wikiweave.corpus.wikitext.html_tags import remove_html
 from wikiweave.corpus.wikitext.inline import remove_quotes, remove_switches, unwrap_external_links
 from wikiweave.corpus.wikitext.lines import mark_lines
@@ -25,20 +25,12 @@ class ParsedPage(NamedTuple):
 class WikitextParser:
     """Reads the pages of one wiki."""
 
-    def __init__(self, site: Site, added_rules: TemplateRules) -> None:
+    def __init__(
+        self, site: Site, added_rules: TemplateRules, library: Library | None = None
+    ) -> None:
         self.site = site
-        self.templates = TemplateExpander(site, added_rules)
+        self.templates = TemplateExpander(site, added_rules, library or Library())
         self._links = LinkReader(site)
-        # Lowering İ leaves a separate dot, which IGNORECASE would not match back.
-        words = "|".join(map(re.escape, sorted(site.redirect_words))).replace("i\u0307", "i")
-        self._redirect = re.compile(
-            rf"\s*+(?:{words})\s*+:?\s*+\[\[([^\]|\n]++)(?:\|[^\]\n]*+)?\]\]", re.IGNORECASE
-        )
-
-    def redirect_in(self, wikitext: str) -> str | None:
-        """Return the target as written if the page is a redirect, or else None."""
-        found = self._redirect.match(wikitext)
-        return found[1] if found else None
 
     def parse(self, wikitext: str, title: str = "") -> ParsedPage:
         """Return the page's sections. `wikitext` must have no control characters, as in XML."""

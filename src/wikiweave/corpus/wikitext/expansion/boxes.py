@@ -3,8 +3,8 @@
 import re
 
 from wikiweave.corpus.wikitext.expansion.unknown import ERROR, UNKNOWN
+from wikiweave.corpus.wikitext.hidden import hidden
 
-HIDDEN = 'style="display:none"'
 BOX_NAMES = re.compile(
     r"infobo|infocaja|infocase|ficha|sinottico|taxobox|navbox|navframe|navigation|navigazione"
     r"|sidebar|side.?box|message.?box|\bmbox|[acdfiot]mbox|hatnote|dablink|rellink|mainarticle"
@@ -17,9 +17,13 @@ _BOX_ATTRIBUTES = re.compile(
     r"|coordinates|\bgeo|shortdescription|disambig|\berror\b|-error|\bnote\b|reference|reflist",
     re.IGNORECASE,
 )
-_OPENING_TAG = re.compile(r"<(div|span|sup|small|strong|p|ul|center|dl|cite|i)(\s[^<>]*+)>", re.IGNORECASE)
+_OPENING_TAG = re.compile(
+    r"<(div|span|sup|small|strong|p|ul|center|dl|cite|i)(\s[^<>]*+)>", re.IGNORECASE
+)
 _NAMING = re.compile(r"""\b(?:class|id|role)\s*+=\s*+(?:"[^"]*+|'[^']*+|[^\s>]*+)""", re.IGNORECASE)
-_FRAMED = re.compile(r"float\s*:\s*[lr]|position\s*:\s*absolute|border[-\w]*\s*:[^;\"']*[1-9]px", re.I)
+_FRAMED = re.compile(
+    r"float\s*:\s*[lr]|position\s*:\s*absolute|border[-\w]*\s*:[^;\"']*[1-9]px", re.I
+)
 
 
 def hide_boxes(output: str) -> str:
@@ -33,4 +37,4 @@ def _hidden_if_a_box(tag: re.Match[str]) -> str:
     name, attributes = tag.groups()
     is_box = any(map(_BOX_ATTRIBUTES.search, _NAMING.findall(attributes)))
     is_box = is_box or (name.lower() == "div" and _FRAMED.search(attributes) is not None)
-    return f"<{name} {HIDDEN}>" if is_box and not attributes.endswith("/") else tag[0]
+    return hidden(tag[0]) if is_box and not attributes.endswith("/") else tag[0]

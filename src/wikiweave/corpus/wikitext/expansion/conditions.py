@@ -19,7 +19,9 @@ from wikiweave.corpus.wikitext.expansion.unknown import (
 )
 
 MEDIA_NAMESPACE = -2
-_NUMERIC = re.compile(r"[-+]?(?:[0-9]{1,300}+(?:\.[0-9]{0,300}+)?|\.[0-9]{1,300}+)(?:[eE][-+]?[0-9]{1,2})?")
+_NUMERIC = re.compile(
+    r"[-+]?(?:[0-9]{1,300}+(?:\.[0-9]{0,300}+)?|\.[0-9]{1,300}+)(?:[eE][-+]?[0-9]{1,2})?"
+)
 
 
 def _if(call: FunctionCall) -> str:

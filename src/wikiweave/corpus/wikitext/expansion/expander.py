@@ -1,12 +1,12 @@
 """Evaluating a tree of calls."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from wikiweave.corpus.sites.language import language_of
 from wikiweave.corpus.sites.site import Site
-from wikiweave.corpus.wikitext.expansion.budget import CALL_COST, MAX_DEPTH, OverLimit
+from wikiweave.corpus.wikitext.expansion.budget import CALL_COST, MAX_DEPTH, LimitError
 from wikiweave.corpus.wikitext.expansion.conditions import CONDITIONS
 from wikiweave.corpus.wikitext.expansion.frames import Frame, FunctionCall
 from wikiweave.corpus.wikitext.expansion.functions import FUNCTIONS
@@ -14,7 +14,14 @@ from wikiweave.corpus.wikitext.expansion.library import Library
 from wikiweave.corpus.wikitext.expansion.pages import PageName, Template, WikiPages
 from wikiweave.corpus.wikitext.expansion.times import format_time
 from wikiweave.corpus.wikitext.expansion.tree import Argument, Call, Parameter, Tree
-from wikiweave.corpus.wikitext.expansion.unknown import ERROR, HOLE, SPACE, UNKNOWN, is_unknown
+from wikiweave.corpus.wikitext.expansion.unknown import (
+    DROPPED_ERROR,
+    ERROR,
+    HOLE,
+    SPACE,
+    UNKNOWN,
+    is_unknown,
+)
 from wikiweave.corpus.wikitext.expansion.variables import (
     CONSTANTS,
     OF_A_PAGE,
@@ -22,6 +29,7 @@ from wikiweave.corpus.wikitext.expansion.variables import (
     page_variable,
 )
 from wikiweave.corpus.wikitext.expansion.visible import VisibleText
+from wikiweave.corpus.wikitext.rules.hand_rules import HandRules
 from wikiweave.languages import language_code
 
 if TYPE_CHECKING:
@@ -29,22 +37,14 @@ if TYPE_CHECKING:
 
 _PREFIXES = {"subst", "safesubst", "msg", "raw"}
 _BLOCK_STARTS = ("{|", ":", ";", "#", "*")
-_WIKIDATA = {"#property", "#statements"}
+MAX_PHRASE_CHARACTERS = 300
 _SILENT = {"#coordinates", "#babel", "#related", "noexternallanglinks", "shortdesc", "#assessment"}
 # Words that MediaWiki knows only as other functions' options.
 _OPTIONS = ("url_", "pagesincategory_", "displaytitle_", "rawsuffix", "nocommafysuffix", "default")
 
 
-class Rules(Protocol):
-    """The hand rules, which stand in for templates that the dump lacks or that cannot be expanded."""
-
-    def overrides(self, name: str) -> bool: ...
-
-    def text(self, name: str, arguments: Frame) -> str | None: ...
-
-
 class Expander:
-    def __init__(self, site: Site, library: Library, rules: Rules) -> None:
+    def __init__(self, site: Site, library: Library, rules: HandRules) -> None:
         self.pages, self.rules, self.today = WikiPages(site, library), rules, library.today
         self.language, self.visible = language_of(site.lang), VisibleText(site)
         self._words = {**self.language.words, **site.function_words}
@@ -54,6 +54,8 @@ class Expander:
         self.work_left = 0
         self.read_title = False
         """Whether a result depends on the article that it is in."""
+        self.used_templates = False
+        """Whether any of it is the wiki's own text, and not a rule's or the article's."""
         self.causes: list[str] = []
         """Of the unknown values and errors so far."""
         self.dropped: list[str] = []
@@ -63,6 +65,10 @@ class Expander:
         self._title = title
         if "lua" in vars(self):
             self.lua.start_page()
+
+    def start_call(self, work: int) -> None:
+        self.work_left, self.causes, self.dropped = work, [], []
+        self.read_title = self.used_templates = False
 
     @property
     def page(self) -> PageName:
@@ -86,7 +92,7 @@ class Expander:
     def spend(self, work: int) -> None:
         self.work_left -= work
         if self.work_left < 0:
-            raise OverLimit("too large")
+            raise LimitError("too large")
 
     def expand(self, tree: Tree, frame: Frame) -> str:
         if isinstance(tree, str):
@@ -94,12 +100,14 @@ class Expander:
         texts = []
         for node in tree:
             if not isinstance(node, str):
-                node = self._call(node, frame) if type(node) is Call else self._parameter(node, frame)  # type: ignore[arg-type]
+                node = (
+                    self._call(node, frame) if type(node) is Call else self._parameter(node, frame)
+                )  # type: ignore[arg-type]
                 self.work_left -= CALL_COST
             # Checked piece by piece, so that no text of more than the limit is ever joined.
             self.work_left -= len(node)
             if self.work_left < 0:
-                raise OverLimit("too large")
+                raise LimitError("too large")
             texts.append(node)
         return "".join(texts)
 
@@ -128,16 +136,19 @@ class Expander:
             call = FunctionCall(self, rest.strip(SPACE), arguments, frame)
             if (text := self._function(word, call) if colon else self._variable(word)) is not None:
                 return text
-        if colon and head.lower() in _SILENT:
+        if head.lower() in _SILENT and (colon or not self.pages.template(name)):
             return ""
         if head.startswith("#") or is_unknown(name):
-            return UNKNOWN if is_unknown(head) or head[0] != "#" else self.unknown(head.lower()[:50])
+            return (
+                UNKNOWN if is_unknown(head) or head[0] != "#" else self.unknown(head.lower()[:50])
+            )
         return self._transclude(name, arguments, frame)
 
     def _function(self, word: str, call: FunctionCall) -> str | None:
         if function := CONDITIONS.get(word):
             return function(call)
         if word == "invoke":
+            self.used_templates = True
             return self.lua.invoke(call) if self.pages.library.file else self.unknown("#invoke")
         if word in OF_A_PAGE and not is_unknown(call.first):
             name = self.pages.name(call.first)
@@ -160,31 +171,45 @@ class Expander:
         return self.unknown(word.upper()) if word.startswith(("numberof", "revision")) else None
 
     def _transclude(self, name: str, arguments: Sequence[Argument], caller: Frame) -> str:
-        template: Template | None = None if self.rules.overrides(name) else self.pages.template(name)
+        template: Template | None = (
+            None if self.rules.overrides(name) else self.pages.template(name)
+        )
         if caller.depth >= MAX_DEPTH:
-            raise OverLimit(f"nested over {MAX_DEPTH} deep")
+            raise LimitError(f"nested over {MAX_DEPTH} deep")
         if template is None:
-            if (text := self.rules.text(name, Frame(self, None, arguments, caller))) is None:
-                self.dropped.append(name)
+            if (text := self._by_rule(name, arguments, caller)) is None:
+                self.dropped.append(self.rules.key(name))
                 return HOLE
             return text
         if caller.is_inside(template.name):
             return self.failed("loop")
+        self.used_templates = True
         return self.expand(template.body, Frame(self, template.name, arguments, caller))
+
+    def _by_rule(self, name: str, arguments: Sequence[Argument], caller: Frame) -> str | None:
+        rule = self.rules.rule(name)
+        title = self.page.title if rule and "pagename" in "".join(rule) else ""
+        return self.rules.text(name, Frame(self, None, arguments, caller), title)
 
     def _without_unknown(self, text: str, name: str, call: Call, first_cause: int) -> str:
         """A phrase with a part missing can mislead, so it goes whole. Longer text keeps the rest."""
         shown = self.visible(text)
         if UNKNOWN not in shown:
             return text.replace(UNKNOWN, "")
-        if (stand_in := self.rules.text(name, Frame(self, None, call.arguments, self.article))):
+        if self.rules.rule(name) and (
+            stand_in := self._by_rule(name, call.arguments, self.article)
+        ):
             return stand_in
-        own = name.partition(":")[0] if name.startswith("#") and not self.word("#invoke") == name else name
+        own = self.rules.key(name).removesuffix(":")
         causes = self.causes[first_cause:]
-        self.dropped.append(own if not causes or causes[-1] == own else f"{own} ({causes[-1]})")
+        self.dropped.append(
+            f"{own} ({causes[-1]})" if causes and causes[-1].lower() != own else own
+        )
         is_long = "\n" in text.strip() and len(shown) > MAX_PHRASE_CHARACTERS
         has_structure = "{|" in text or "|}" in text or "\n=" in f"\n{text}"
-        return text.replace(ERROR, HOLE).replace(UNKNOWN, HOLE) if is_long or has_structure else HOLE
+        if is_long or has_structure:
+            return text.replace(ERROR, HOLE).replace(UNKNOWN, HOLE)
+        return DROPPED_ERROR if ERROR in text else HOLE
 
     def _find_word(self, written: str) -> str | None:
         return self._words.get(written) or self._words.get(written.lower())

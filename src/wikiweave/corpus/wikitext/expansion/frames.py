@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from wikiweave.corpus.wikitext.expansion.pages import PageName
 from wikiweave.corpus.wikitext.expansion.tree import Argument, Tree
-from wikiweave.corpus.wikitext.expansion.unknown import SPACE
+from wikiweave.corpus.wikitext.expansion.unknown import HOLE, SPACE
+from wikiweave.corpus.wikitext.marks import GAP
 
 if TYPE_CHECKING:
     from wikiweave.corpus.wikitext.expansion.expander import Expander
@@ -52,7 +53,10 @@ class Frame(Mapping[str, str]):
         """Trimmed, as a rule wants it."""
         if (text := self.value(name)) is None:
             raise KeyError(name)
-        return text.strip()
+        return text.strip().replace(HOLE, GAP)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._written
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._written)

@@ -8,7 +8,7 @@ from wikiweave.corpus.sites.language import language_of
 from wikiweave.corpus.sites.titles import decode_entities
 from wikiweave.corpus.wikitext.expansion.expressions import as_php_writes, evaluate
 from wikiweave.corpus.wikitext.expansion.frames import FunctionCall
-from wikiweave.corpus.wikitext.expansion.times import OtherCalendar, format_time, parse_time
+from wikiweave.corpus.wikitext.expansion.times import OtherCalendarError, format_time, parse_time
 from wikiweave.corpus.wikitext.expansion.unknown import ERROR, UNKNOWN, is_unknown
 from wikiweave.corpus.wikitext.marks import GAP
 from wikiweave.corpus.wikitext.tags import resolve_tags
@@ -37,7 +37,7 @@ def _time(call: FunctionCall) -> str:
         return format_time(call.first, parse_time(written, expander.today), language)
     except ValueError:
         return expander.failed("#time")
-    except OtherCalendar:
+    except OtherCalendarError:
         return expander.unknown("#time in another calendar")
 
 
@@ -109,7 +109,9 @@ FUNCTIONS: dict[str, Callable[[FunctionCall], str]] = {
     "lcfirst": lambda call: call.first[:1].lower() + call.first[1:],
     "ucfirst": lambda call: call.first[:1].upper() + call.first[1:],
     "urlencode": lambda call: quote_plus(call.first),
-    "anchorencode": lambda call: "_".join(decode_entities(call.expander.visible(call.first)).split()),
+    "anchorencode": lambda call: "_".join(
+        decode_entities(call.expander.visible(call.first)).split()
+    ),
     "formatdate": lambda call: call.first,
     "titleparts": _titleparts,
     "language": _language,

@@ -66,7 +66,11 @@ class Library:
             if self._database is None:
                 address = f"{self.file.path.resolve().as_uri()}?immutable=1"
                 self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
-            row: tuple[str | None] | None = self._database.execute(query, (namespace, title)).fetchone()
+            row: tuple[str | None] | None = self._database.execute(
+                query, (namespace, title)
+            ).fetchone()
         except sqlite3.DatabaseError as error:
-            raise StorageError(f"{self.file.path}: cannot be read ({error}). Repeat the command.") from error
+            raise StorageError(
+                f"{self.file.path}: cannot be read ({error}). Repeat the command."
+            ) from error
         return row

@@ -36,7 +36,9 @@ class WikiPages:
         english = language_of("en").namespaces.items()
         self.namespaces = dict(site.namespaces) | {"module": MODULE_NAMESPACE}
         self.namespaces |= {name.lower(): int(number) for number, name in english if name}
-        self.namespaces |= {name.lower(): number for number, name in self.namespace_names.items() if name}
+        self.namespaces |= {
+            name.lower(): number for number, name in self.namespace_names.items() if name
+        }
         self.template = lru_cache(TEMPLATES_IN_MEMORY)(self._read_template)
 
     def name(self, written: str, namespace: int = 0) -> PageName | None:
@@ -61,6 +63,8 @@ class WikiPages:
             if name is None or (source := self.library.source(*name)) is None:
                 break
             if (target := self.site.redirect_in(source)) is None:
-                return Template(name, parse_tree(resolve_tags(included(source)), self.site.has_variants))
+                return Template(
+                    name, parse_tree(resolve_tags(included(source)), self.site.has_variants)
+                )
             name = self.name(target)
         return None

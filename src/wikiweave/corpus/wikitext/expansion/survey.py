@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from wikiweave.corpus.sites.site import CATEGORY_NAMESPACE, FILE_NAMESPACE
-from wikiweave.corpus.wikitext.expansion.boxes import BOX_NAMES, hide_boxes
+from wikiweave.corpus.wikitext.expansion.boxes import BOX_NAMES
 from wikiweave.corpus.wikitext.expansion.conditions import CONDITIONS
 from wikiweave.corpus.wikitext.expansion.expander import Expander
 from wikiweave.corpus.wikitext.expansion.pages import TEMPLATES_IN_MEMORY, PageName, Template
@@ -12,7 +12,7 @@ from wikiweave.corpus.wikitext.expansion.tree import Call, Parameter, Tree
 
 MAX_SKETCH_CHARACTERS = 50_000
 MAX_SKETCH_DEPTH = 12
-_TEXT = "x"
+_TEXT = "\ue000"
 # Stand around what is shown only under some condition.
 _IF, _END = "\x10", "\x11"
 _UNCERTAIN = "\x12"
@@ -23,6 +23,7 @@ _TABLE_CLOSERS = re.compile(r"\|\}|</table", re.IGNORECASE)
 _HEADING = re.compile(r"(?:^|[\n\x10])=|<h[1-6]")
 _CONDITIONAL = re.compile(f"{_IF}[^{_IF}{_END}]*+{_END}")
 _PREFIXED_LINK = re.compile(r"\[\[:?([^\[\]|:]{1,40}+):")
+_BLOCK = re.compile(r"^\s*+:|<(?:div|center|table)|\{\||\n\n|\n-{4}")
 _EDIT_LINK = re.compile(r"action=(?:edit|history)")
 _HATNOTE = re.compile(r"\s*+:++\s*+(?:''|<i>|<small>|\[\[[^\[\]]*+\]\]\s*+'')")
 _SISTER_PROJECTS = re.compile(r"commons|wik[it].*|meta|species|voy|[bcmnqsv]")
@@ -32,14 +33,14 @@ class Kind(Enum):
     SILENT = auto()
     """It shows no text, as an infobox or a category does."""
     NOTICE = auto()
-    """It speaks of the article, and not of its subject."""
+    """On a line of its own, it speaks of the article and not of its subject."""
     TEXT = auto()
     STRUCTURE = auto()
     """It may open or close a table or make a heading, so it matters even inside a table."""
 
 
 class Survey:
-    """A template's *sketch* has every branch of its conditions, and `x` for any other text."""
+    """A template's *sketch* has every branch of its conditions, and a mark for text from elsewhere."""
 
     def __init__(self, expander: Expander) -> None:
         self._expander, self._pages = expander, expander.pages
@@ -54,7 +55,12 @@ class Survey:
             return Kind.STRUCTURE
         if not sketch:
             return Kind.SILENT
-        return Kind.NOTICE if self._is_notice(sketch) else Kind.TEXT
+        if not self._is_notice(sketch):
+            return Kind.TEXT
+        is_block = _BLOCK.search(sketch) is not None
+        return (
+            Kind.SILENT if is_block or _TEXT not in self._expander.visible(plain) else Kind.NOTICE
+        )
 
     def _is_notice(self, sketch: str) -> bool:
         """Whether it always invites editing, points to the project's own pages, or is a hatnote."""
@@ -66,7 +72,11 @@ class Survey:
             or _SISTER_PROJECTS.fullmatch(prefix)
             for prefix in prefixes
         )
-        return is_about_the_project or bool(_EDIT_LINK.search(sketch) or _HATNOTE.match(sketch))
+        # An indented quotation has no words of the template's own.
+        is_hatnote = _HATNOTE.match(sketch) and any(
+            map(str.isalpha, self._expander.visible(sketch))
+        )
+        return is_about_the_project or bool(is_hatnote or _EDIT_LINK.search(sketch))
 
     def _sketch_of(self, template: Template) -> str:
         """Empty for one that shows nothing."""

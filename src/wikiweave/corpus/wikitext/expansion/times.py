@@ -54,7 +54,7 @@ _NUMBERS: dict[str, Callable[[datetime], object]] = {
 _FIXED = {"xx": "x", "e": "UTC", "T": "UTC", "I": "0", "Z": "0", "O": "+0000", "P": "+00:00"}
 
 
-class OtherCalendar(Exception):
+class OtherCalendarError(Exception):
     pass
 
 
@@ -85,7 +85,9 @@ def _absolute(text: str, today: datetime) -> datetime:
         given["m"] = str(_month_number(name))
     numbers = {key: int(value) for key, value in given.items()}
     day = numbers.get("d", 1 if {"y", "m"} <= numbers.keys() else today.day)
-    hour, minute, second = (int(n or 0) for n in (clock.groups()[:3] if clock else map(given.get, "his")))
+    hour, minute, second = (
+        int(n or 0) for n in (clock.groups()[:3] if clock else map(given.get, "his"))
+    )
     if clock and clock[4]:
         hour = hour % 12 + 12 * (clock[4] == "pm")
     if day > 31 or hour > 24 or minute > 59:
@@ -105,7 +107,9 @@ def _shifted(moment: datetime, amount: int, unit: str) -> datetime:
     """As in PHP, a day that the month lacks runs on into the next."""
     if unit not in ("year", "month"):
         return moment + timedelta(**{f"{unit}s": amount})
-    year, month = divmod(12 * moment.year + moment.month - 1 + amount * (12 if unit == "year" else 1), 12)
+    year, month = divmod(
+        12 * moment.year + moment.month - 1 + amount * (12 if unit == "year" else 1), 12
+    )
     return moment.replace(year, month + 1, 1) + timedelta(moment.day - 1)
 
 
@@ -134,7 +138,7 @@ def format_time(pattern: str, moment: datetime, language: Language) -> str:
         elif code == "xN":
             stays_raw = not stays_raw
         elif len(code) == 3 or code in ("xh", "r"):
-            raise OtherCalendar
+            raise OtherCalendarError
         else:
             written.append(escaped or quoted or names.get(code, code[-1:]))
     return "".join(written)

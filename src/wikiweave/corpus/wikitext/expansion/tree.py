@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple, TypeAlias
 
-MAX_NESTING = 100
-"""MediaWiki's own limit."""
+from wikiweave.corpus.wikitext.expansion.budget import MAX_DEPTH, LimitError
 
 _SYNTAX = r"\{\{++|\}\}++|\[\[++|\]\]++|\||\n=++(?:[^\n=|{}\[\]]*+=++(?=[ \t]*+\n))?|="
 _TOKENS = re.compile(f"({_SYNTAX})")
@@ -15,11 +14,11 @@ _NOT_INCLUDED = re.compile(
 )
 _ONLY_INCLUDED = re.compile(r"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.DOTALL)
 
-Tree: TypeAlias = "str | tuple[str | Call | Parameter, ...]"
+Tree: TypeAlias = str | tuple["str | Call | Parameter", ...]
 
 
 class Argument(NamedTuple):
-    name: "Tree | None"
+    name: Tree | None
     value: Tree
 
     @property
@@ -38,11 +37,7 @@ class Call(NamedTuple):
 
 class Parameter(NamedTuple):
     name: Tree
-    default: "Tree | None"
-
-
-class NestedTooDeep(Exception):
-    pass
+    default: Tree | None
 
 
 class _Open:
@@ -94,8 +89,8 @@ def parse_tree(text: str, has_variants: bool = False) -> Tree:
         elif in_call and top.parts and top.name is None and token in ("=", "\n="):
             top.name, top.nodes = _tree([*top.nodes, token[:-1]]), []
         elif first in "{-" or (first == "[" and top.bracket):
-            if len(stack) > 2 * MAX_NESTING:
-                raise NestedTooDeep
+            if len(stack) > 2 * MAX_DEPTH:
+                raise LimitError(f"nested over {MAX_DEPTH} deep")
             opened = (token, 1) if first == "-" else (first, len(token))
             stack.append(top := _Open(*opened, pieces[at - 1].endswith("\n")))
         elif first in "}]":

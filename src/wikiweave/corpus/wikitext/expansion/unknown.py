@@ -8,6 +8,7 @@ HOLE = "\x0f"
 """A call that was dropped. The text around it still holds."""
 ERROR = f'<strong class="error">{UNKNOWN}</strong>'
 """What `#iferror` looks for."""
+DROPPED_ERROR = ERROR.replace(UNKNOWN, HOLE)
 SPACE = " \t\n\r"
 """What MediaWiki trims. Python's own idea includes the no-break space."""
 

@@ -2,12 +2,11 @@
 
 import re
 
-from wikiweave.corpus.sites.site import Site
+from wikiweave.corpus.sites.site import CATEGORY_NAMESPACE, FILE_NAMESPACE, Site
 from wikiweave.corpus.wikitext.expansion.boxes import hide_boxes
 from wikiweave.corpus.wikitext.html_tags import remove_html
 from wikiweave.corpus.wikitext.inline import remove_switches
-from wikiweave.corpus.wikitext.lines import remove_tables
-from wikiweave.corpus.sites.site import CATEGORY_NAMESPACE, FILE_NAMESPACE
+from wikiweave.corpus.wikitext.tables import remove_tables
 
 _LINK = re.compile(r"\[\[([^\[\]|]*+)(?:\|([^\[\]]*+))?\]\]")
 _ADDRESS = re.compile(r"\[(?:https?:)?//[^\s\[\]]*+")
@@ -26,5 +25,8 @@ class VisibleText:
 
     def _shown(self, link: re.Match[str]) -> str:
         prefix, colon, _ = link[1].lower().strip().partition(":")
-        is_hidden = self._site.namespaces.get(prefix.strip()) in (FILE_NAMESPACE, CATEGORY_NAMESPACE)
+        is_hidden = self._site.namespaces.get(prefix.strip()) in (
+            FILE_NAMESPACE,
+            CATEGORY_NAMESPACE,
+        )
         return "" if colon and (is_hidden or prefix in self._site.languages) else link[2] or link[1]

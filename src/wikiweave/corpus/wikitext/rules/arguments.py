@@ -1,39 +1,10 @@
 """A call's arguments, by name or by position."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Mapping
 
-from wikiweave.corpus.wikitext.braces import Argument
 from wikiweave.corpus.wikitext.marks import GAP
 
 _NO = {"", "n", "no", "false", "off", "0"}
-
-
-class Arguments(Mapping[str, str]):
-    """Each value is expanded when it is first read."""
-
-    def __init__(self, arguments: Iterable[Argument], expand: Callable[[str], str]) -> None:
-        self._expand = expand
-        self._written: dict[str, str] = {}
-        self._values: dict[str, str] = {}
-        position = 0
-        for text, equals in arguments:
-            position += equals < 0
-            name = text[:equals].strip() if equals >= 0 else str(position)
-            self._written[name] = text[equals + 1 :]
-
-    def __getitem__(self, name: str) -> str:
-        if name not in self._values:
-            self._values[name] = self._expand(self._written[name]).strip()
-        return self._values[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._written
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._written)
-
-    def __len__(self) -> int:
-        return len(self._written)
 
 
 def given(arguments: Mapping[str, str], *names: str) -> str:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 
+from wikiweave.corpus.sites.language import language_of
 from wikiweave.corpus.sites.site import Site
 from wikiweave.corpus.wikitext.marks import GAP
-from wikiweave.corpus.wikitext.numbers import format_numbers, measurement
+from wikiweave.corpus.wikitext.numbers import measurement
 from wikiweave.corpus.wikitext.rules.arguments import given, plain_values, positions
 
 MAX_PARTS = 12
@@ -28,13 +29,15 @@ _RANGE_WORDS = {
 def number_text(value: str, site: Site) -> str:
     """Return a value with the wiki's separators, if it starts with a number that has none."""
     found = _PLAIN_NUMBER.match(value)
-    return format_numbers(found[0], site.separators) + value[found.end() :] if found else value
+    return (
+        language_of(site.lang).format_numbers(found[0]) + value[found.end() :] if found else value
+    )
 
 
 def converted(arguments: Mapping[str, str], site: Site) -> str | None:
     """Return the text of `{{convert|12|km|mi}}`."""
     values = plain_values(arguments, min(len(positions(arguments)), MAX_PARTS))
-    return measurement(values, site.separators) if values and values[0] else None
+    return measurement(values, language_of(site.lang)) if values and values[0] else None
 
 
 def uncertain_value(arguments: Mapping[str, str], site: Site) -> str | None:

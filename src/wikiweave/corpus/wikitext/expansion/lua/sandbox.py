@@ -6,13 +6,14 @@ from typing import Any, NoReturn
 
 from lupa.lua51 import LuaError, LuaRuntime
 
-from wikiweave.corpus.wikitext.expansion.budget import MAX_DEPTH, OverLimit
+from wikiweave.corpus.wikitext.expansion.budget import MAX_DEPTH, LimitError
 from wikiweave.corpus.wikitext.expansion.expander import Expander
 from wikiweave.corpus.wikitext.expansion.frames import Frame, FunctionCall
 from wikiweave.corpus.wikitext.expansion.library import MODULE_NAMESPACE
-from wikiweave.corpus.wikitext.expansion.lua.services import NotInDump, WikiServices, as_text
+from wikiweave.corpus.wikitext.expansion.lua.services import NotInDumpError, WikiServices, as_text
 from wikiweave.corpus.wikitext.expansion.lua.strings import STRING_SERVICES
 from wikiweave.corpus.wikitext.expansion.unknown import UNKNOWN, is_unknown
+from wikiweave.progress import log
 
 MAX_PAGE_INSTRUCTIONS = 100_000_000
 # For work inside single instructions, which the count cannot see.
@@ -60,18 +61,20 @@ class LuaModules:
         if name is None or not expander.pages.library.has(*name):
             return expander.unknown(f"Module:{call.first[:50]} is missing")
         if self._depth >= MAX_NESTED_INVOKES or call.frame.depth >= MAX_DEPTH:
-            raise OverLimit("modules are nested too deep")
+            raise LimitError("modules are nested too deep")
         label, own = f"Module:{name.title}", Frame(expander, name, call.arguments[1:], call.frame)
         try:
             status, result = self._run(label.encode(), function.encode(), own, call.frame)
-        except NotInDump as lacking:
+        except NotInDumpError as lacking:
             return expander.unknown(f"{label} needs {lacking}") if str(lacking) else UNKNOWN
         if status == b"limit":
-            raise OverLimit(f"{label} {result.decode()}")
-        self.last_error = result
+            raise LimitError(f"{label} {result.decode()}")
+        log.debug("%s: %s", label, result[:200])
         return as_text(result) if status == b"done" else expander.failed(f"{label} fails")
 
-    def _run(self, module: bytes, function: bytes, own: Frame, parent: Frame) -> tuple[bytes, bytes]:
+    def _run(
+        self, module: bytes, function: bytes, own: Frame, parent: Frame
+    ) -> tuple[bytes, bytes]:
         is_outermost, started, frames = self._depth == 0, time.process_time(), self._wiki.frames
         if is_outermost:
             if self._instructions <= 0 or self._seconds <= 0:
@@ -112,7 +115,7 @@ class LuaModules:
         self._limit_memory(False)
         try:
             return True, *map(self._to_lua, self._services[service](*arguments))
-        except (NotInDump, OverLimit, RecursionError, MemoryError) as stop:
+        except (NotInDumpError, LimitError, RecursionError, MemoryError) as stop:
             self._stop = stop
         except (ValueError, TypeError, LookupError, ArithmeticError, AttributeError) as error:
             return False, str(error).encode(errors="replace")[:200]
@@ -126,5 +129,7 @@ class LuaModules:
         if isinstance(value, list):
             return self._lua.table_from(list(map(self._to_lua, value)))
         if isinstance(value, dict):
-            return self._lua.table_from({self._to_lua(k): self._to_lua(v) for k, v in value.items()})
+            return self._lua.table_from(
+                {self._to_lua(k): self._to_lua(v) for k, v in value.items()}
+            )
         return value

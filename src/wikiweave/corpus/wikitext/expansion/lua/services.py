@@ -8,17 +8,16 @@ from decimal import Decimal
 from typing import Any
 
 from wikiweave.corpus.sites.language import Language, language_of
-from wikiweave.corpus.sites.site import FILE_NAMESPACE, is_known_wiki
+from wikiweave.corpus.sites.site import FILE_NAMESPACE, TEMPLATE_NAMESPACE, is_known_wiki
 from wikiweave.corpus.wikitext.expansion.expander import Expander
 from wikiweave.corpus.wikitext.expansion.frames import Frame
 from wikiweave.corpus.wikitext.expansion.library import MODULE_NAMESPACE
 from wikiweave.corpus.wikitext.expansion.pages import PageName
-from wikiweave.corpus.wikitext.expansion.times import OtherCalendar, format_time, parse_time
+from wikiweave.corpus.wikitext.expansion.times import OtherCalendarError, format_time, parse_time
 from wikiweave.corpus.wikitext.expansion.tree import Argument, parse_tree
 from wikiweave.corpus.wikitext.expansion.unknown import HOLE, SPACE, UNKNOWN, is_unknown
 from wikiweave.corpus.wikitext.marks import GAP
 from wikiweave.corpus.wikitext.tags import resolve_tags
-from wikiweave.corpus.sites.site import TEMPLATE_NAMESPACE
 from wikiweave.language_names import language_name, own_name
 from wikiweave.languages import language_code, wiki_code
 
@@ -27,7 +26,7 @@ Results = list[Any]
 _FORGED_MARKS = dict.fromkeys({*range(32)} - {*map(ord, f"\t\n\x05\x06{GAP}{UNKNOWN}{HOLE}")})
 
 
-class NotInDump(Exception):
+class NotInDumpError(Exception):
     """The module needs something that is unknown, so its result is too."""
 
 
@@ -79,15 +78,17 @@ class WikiServices:
         if is_template:
             if self._pages.template(written) is None:
                 raise ValueError(f"expandTemplate: template {written!r} does not exist")
-            written = self._pages.spelled(self._pages.name(written, TEMPLATE_NAMESPACE) or PageName(0, ""))
+            written = self._pages.spelled(
+                self._pages.name(written, TEMPLATE_NAMESPACE) or PageName(0, "")
+            )
         return [_known(expander.named_call(written, _arguments(named), self.frames[int(frame)]))]
 
     def source(self, name: bytes, namespace: float) -> Results:
         found = self._pages.name(as_text(name), int(namespace))
-        if found and found.namespace not in (TEMPLATE_NAMESPACE, MODULE_NAMESPACE):
-            if self._pages.library.has(*found):
-                raise NotInDump("another page's text")
-        return [found and self._pages.library.source(*found)]
+        source = found and self._pages.library.source(*found)
+        if found and source is None and self._pages.library.has(*found):
+            raise NotInDumpError("another page's text")
+        return [source]
 
     def title(self, text: bytes, namespace: float) -> Results:
         return list(self._pages.name(as_text(text), int(namespace)) or ())
@@ -97,7 +98,7 @@ class WikiServices:
 
     def exists(self, namespace: float, title: bytes) -> Results:
         if namespace == FILE_NAMESPACE:
-            raise NotInDump("a file")
+            raise NotInDumpError("a file")
         return [self._pages.library.has(int(namespace), as_text(title))]
 
     def site(self) -> Results:
@@ -108,7 +109,11 @@ class WikiServices:
 
     def language(self, code: bytes) -> Results:
         wiki = wiki_code(as_text(code))
-        return [is_known_wiki(wiki), _language(code).is_rtl, *map(html.unescape, _language(code).list_words)]
+        return [
+            is_known_wiki(wiki),
+            _language(code).is_rtl,
+            *map(html.unescape, _language(code).list_words),
+        ]
 
     def language_name(self, code: bytes, into: bytes) -> Results:
         wiki = wiki_code(as_text(code))
@@ -125,8 +130,8 @@ class WikiServices:
         moment = parse_time(as_text(written), self._expander.today)
         try:
             return [format_time(as_text(pattern), moment, _language(code))]
-        except OtherCalendar:
-            raise NotInDump("another calendar") from None
+        except OtherCalendarError:
+            raise NotInDumpError("another calendar") from None
 
     def plural_form(self, code: bytes, number: float) -> Results:
         return [_language(code).plural_form(Decimal(repr(number)).normalize())]
@@ -146,13 +151,13 @@ class WikiServices:
         return [json.loads(text)]
 
     def not_in_dump(self, what: bytes) -> Results:
-        raise NotInDump(as_text(what)[:50])
+        raise NotInDumpError(as_text(what)[:50])
 
 
 def _known(text: str | None) -> str | None:
     """A module may pass on a sentence with a hole in it, but cannot calculate with one."""
     if text and is_unknown(text) and not any(map(str.isalpha, text.strip(SPACE))):
-        raise NotInDump("")
+        raise NotInDumpError("")
     return text
 
 

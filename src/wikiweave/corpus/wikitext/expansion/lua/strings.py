@@ -7,7 +7,7 @@ from typing import Literal
 
 import regex
 
-from wikiweave.corpus.wikitext.expansion.budget import OverLimit
+from wikiweave.corpus.wikitext.expansion.budget import LimitError
 from wikiweave.corpus.wikitext.expansion.lua.patterns import Pattern, translated
 
 MATCH_SECONDS = 2
@@ -15,7 +15,9 @@ MAX_MATCHES = 200_000
 Value = bytes | int | None
 
 
-def find(text: bytes, pattern: bytes, start: float, is_plain: bool, is_unicode: bool) -> list[Value]:
+def find(
+    text: bytes, pattern: bytes, start: float, is_plain: bool, is_unicode: bool
+) -> list[Value]:
     """The match's first and last place, and its captures. Then the whole of it."""
     subject, wanted, encoding = *_decoded(is_unicode, text, pattern), _encoding(is_unicode)
     at = min(max(int(start) - 1 if start >= 0 else len(subject) + int(start), 0), len(subject))
@@ -25,10 +27,17 @@ def find(text: bytes, pattern: bytes, start: float, is_plain: bool, is_unicode: 
     own = translated(wanted, is_unicode)
     if (found := _next_match(own, subject, at)) is None:
         return []
-    return [found.start() + 1, found.end(), *_captures(own, found, encoding), found[0].encode(encoding)]
+    return [
+        found.start() + 1,
+        found.end(),
+        *_captures(own, found, encoding),
+        found[0].encode(encoding),
+    ]
 
 
-def matches(text: bytes, pattern: bytes, most: float, is_unicode: bool, may_anchor: bool) -> list[Value]:
+def matches(
+    text: bytes, pattern: bytes, most: float, is_unicode: bool, may_anchor: bool
+) -> list[Value]:
     """The number of captures. For each match the text before it, itself and those. The rest."""
     subject, wanted, encoding = *_decoded(is_unicode, text, pattern), _encoding(is_unicode)
     own = translated(wanted, is_unicode, may_anchor)
@@ -36,7 +45,7 @@ def matches(text: bytes, pattern: bytes, most: float, is_unicode: bool, may_anch
     copied = count = 0
     for found in _all_matches(own, subject, most):
         if (count := count + 1) > MAX_MATCHES:
-            raise OverLimit("a module is too slow")
+            raise LimitError("a module is too slow")
         values += subject[copied : found.start()].encode(encoding), found[0].encode(encoding)
         values += _captures(own, found, encoding)
         copied = found.end()
@@ -48,7 +57,7 @@ def _all_matches(pattern: Pattern, subject: str, most: float) -> Iterator["regex
     while most >= 1 and at <= len(subject) and (found := _next_match(pattern, subject, at)):
         yield found
         if time.process_time() > deadline:
-            raise OverLimit("a module is too slow")
+            raise LimitError("a module is too slow")
         at, most = found.end() + (not found[0]), 0 if pattern.is_anchored else most - 1
 
 
@@ -57,7 +66,7 @@ def _next_match(pattern: Pattern, subject: str, at: int) -> "regex.Match[str] | 
     try:
         return search(subject, at, timeout=MATCH_SECONDS)
     except TimeoutError:
-        raise OverLimit("a module is too slow") from None
+        raise LimitError("a module is too slow") from None
 
 
 def _captures(pattern: Pattern, found: "regex.Match[str]", encoding: str) -> list[Value]:

@@ -26,7 +26,7 @@ from wikiweave.workspace.table import Tally, add_counts, new_tally
 # Most pages are not templates, and their start tells all that is needed of them.
 _HEAD = re.compile(rb"<title>([^<]*+)</title>\s*+(?:<ns>\s*+(\d{1,9})\s*+</ns>)?")
 _TIMESTAMP = re.compile(rb"<timestamp>(\d{4}-\d\d-\d\d)")
-_DAY_IN_NAME = re.compile(r"wiki-(20\d\d)-?(\d\d)-?(\d\d)(?!\d)")
+_DAY_IN_NAME = re.compile(r"wiki-(20\d\d)-?(\d\d)-?(\d\d)?(?!\d)")
 FOUND = "template pages"
 
 
@@ -53,7 +53,7 @@ def library_pages(dump: Dump, piece: Piece, tally: Tally) -> Iterator[LibraryPag
 def day_of(dumps: Sequence[Dump], tally: Tally) -> datetime:
     """The day in a dump's name, or else that of its last change."""
     named = (_DAY_IN_NAME.search(dump.file.name) for dump in dumps)
-    days = sorted("-".join(found.groups()) for found in named if found)
+    days = sorted("-".join(found.groups("01")) for found in named if found)
     for day in reversed([*sorted(tally["last change"]), *days]):
         with suppress(ValueError):
             return datetime.fromisoformat(day).replace(tzinfo=UTC)
