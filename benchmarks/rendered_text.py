@@ -1,7 +1,7 @@
 """What a reader sees in MediaWiki's HTML, by a reader that shares no code with the parser.
 
-The page's own paragraphs and lists are *required*. Text in a `div` or `center` is *allowed*, as some
-are quotations and others notices. Tables, pictures, footnotes and hidden text are neither.
+The page's own paragraphs and lists are *required*. Text in a `div` or `center` is *allowed*, as
+some are quotations and others notices. Tables, pictures, footnotes and hidden text are neither.
 """
 
 import re

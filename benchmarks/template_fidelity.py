@@ -29,7 +29,7 @@ def by_wikiweave(dump: Path, own_templates: bool = True) -> Extracted:
 
 
 def agreement(truths: Mapping[str, RenderedText], found: Extracted, site: Site) -> list[float]:
-    """A sentence is right if its words stand in the parser's text, in order and with none between."""
+    """A sentence is right if its words stand in the parser's text, with none between them."""
     counts: Counter[str] = Counter()
     for title, truth in truths.items():
         text, written = found.get(title, ("", []))

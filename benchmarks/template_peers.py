@@ -17,7 +17,6 @@ from urllib.parse import unquote
 
 from benchmarks.dump_pages import pages_of
 
-
 Extracted = dict[str, tuple[str, list[tuple[str, str]]]]
 """By title: the text, and each link's anchor and target as written."""
 _ANCHOR = re.compile(r'<a href="([^"]*)">(.*?)</a>')

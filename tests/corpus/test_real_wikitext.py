@@ -3,55 +3,55 @@ import json
 import pytest
 
 from benchmarks.parse_fidelity import agreement, scores
-from wikiweave import parse_wikitext
+from tests.dumps import page, write_dump
+from wikiweave import parse_dump, parse_wikitext
 
 
-def faults_in(case):
-    sections = parse_wikitext(case["wikitext"], case["lang"], title=case.get("title", "")).sections
-    text = " ".join(" ".join(section.text for section in sections).split())
-    links = [[s.text[k.start : k.end], k.target] for s in sections for k in s.links]
-    headings = [[section.level, section.heading] for section in sections[1:]]
+def cases_in(data, name):
+    return list(map(json.loads, (data / "rendered" / f"{name}.jsonl").read_bytes().splitlines()))
+
+
+def article_of(case, folder):
+    """With a `folder`, from a dump that also holds the case's templates."""
+    title = case.get("title", "")
+    if not (folder and case.get("pages")):
+        return parse_wikitext(case["wikitext"], case["lang"], title=title)
+    own = (
+        page(name, text, ns=828 if name.startswith("Module:") else 10)
+        for name, text in case["pages"].items()
+    )
+    dump = write_dump(folder, [page(title or "Test", case["wikitext"]), *own], case["lang"])
+    return next(parse_dump(dump, jobs=1))
+
+
+def faults_in(case, folder=None, lists_every_link=False):
+    article = article_of(case, folder)
+    text = " ".join(" ".join(section.text for section in article.sections).split())
+    links = [[s.text[k.start : k.end], k.target] for s in article.sections for k in s.links]
+    headings = [[section.level, section.heading] for section in article.sections[1:]]
     faults = [f"lacks {words!r}" for words in case["has"] if words not in text]
     faults += [f"has {words!r}" for words in case["lacks"] if words in text]
-    faults += [f"links {links}"] * (links != case["links"])
-    return faults + [f"headings {headings}"] * (headings != case["headings"])
+    faults += [f"lacks the link {link}" for link in case.get("links", []) if link not in links]
+    faults += [f"links {links}"] * (lists_every_link and links != case["links"])
+    faults += ["disambiguation"] * (case.get("disambiguation") == (not article.disambiguation))
+    return faults + [f"headings {headings}"] * (headings != case.get("headings", headings))
 
 
 def test_every_small_case_reads_as_mediawiki_renders_it(data):
-    lines = (data / "rendered" / "cases.jsonl").read_bytes().splitlines()
-    faults = {case["name"]: faults_in(case) for case in map(json.loads, lines)}
+    faults = {c["name"]: faults_in(c, lists_every_link=True) for c in cases_in(data, "cases")}
     assert len(faults) >= 108
     assert {name: found for name, found in faults.items() if found} == {}
 
 
-REPORTED_KINDS = [
-    *("wrong-value", "converter", "hidden-text", "empty-brackets", "column-list", "it-bio"),
-    *("disambiguation", "currency", "table-start", "table-end"),
-]
-
-
-def reported_faults_in(case):
-    """A reported case lists only some of its links, and may leave out its headings."""
-    article = parse_wikitext(case["wikitext"], case["lang"], title=case.get("title", ""))
-    links = [[s.text[k.start : k.end], k.target] for s in article.sections for k in s.links]
-    headings = [[section.level, section.heading] for section in article.sections[1:]]
-    faults = faults_in({"headings": headings} | case | {"links": links})
-    faults += [f"lacks the link {link}" for link in case.get("links", []) if link not in links]
-    if case.get("disambiguation", article.disambiguation) != article.disambiguation:
-        faults.append(f"disambiguation is {article.disambiguation}")
-    return faults
-
-
-@pytest.mark.parametrize("kind", REPORTED_KINDS)
-def test_reported_faults_are_mended_without_the_templates(data, kind):
-    lines = (data / "rendered" / "reported.jsonl").read_bytes().splitlines()
-    faults = {
-        case["name"]: reported_faults_in(case)
-        for case in map(json.loads, lines)
-        if case["kind"] == kind and (kind.startswith("table-") or not case.get("pages"))
-    }
-    assert faults
+def test_every_reported_fault_is_mended(data, tmp_path):
+    faults = {case["name"]: faults_in(case, tmp_path) for case in cases_in(data, "reported")}
+    assert len(faults) >= 71
     assert {name: found for name, found in faults.items() if found} == {}
+
+
+def test_tables_end_rightly_without_their_templates_too(data):
+    cases = [case for case in cases_in(data, "reported") if case["kind"].startswith("table-")]
+    assert [faults_in(case) for case in cases] == [[]] * max(len(cases), 3)
 
 
 @pytest.mark.parametrize("name", ["dumps", "berlin"])

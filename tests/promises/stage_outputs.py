@@ -14,7 +14,7 @@ import pyarrow as pa
 import pytest
 
 import wikiweave
-from tests.dumps import page_props, sql_dump, write, write_dump
+from tests.dumps import dump_xml, page, page_props, sql_dump, write, write_dump
 from tests.sections.wikis import features_by_pair
 from wikiweave.links.data.paragraphs import Split
 from wikiweave.links.suggestions.anchor_tables import anchor_tables
@@ -111,6 +111,8 @@ def _database_dumps(root):
         write(root / "in" / f"enwiki-{name}.sql", sql_dump(name, columns.split(), rows))
     write(root / "in" / "enwiki-page_props.sql", page_props("Q1"))
     write_dump(root / "in", {"Otter": "In a [[lake]].\n==A==", "Lake": "[[Lutra]] lives here."})
+    own = page("Vole", "A {{Size|2}}."), page("Template:Size", "{{#expr:{{{1}}} * 5}} cm", ns=10)
+    write(root / "in" / "enwiki-more.xml", dump_xml(own))
     write_dump(root / "in", {"See": "Ein [[See]].\n==A==", "Liste": "==B==\n" * 200}, "de")
     wikiweave.run(root / "in", root / "ws", encoder="none", jobs=1)
 
@@ -155,6 +157,9 @@ def _outside_workspace(root):
         "anchor_concepts": concepts.read(),
         "anchor_usage": usage.read(),
         "section_corpus": pa.parquet.read_table(file.file),
+        "worklist": pa.table(
+            {"entry": list(map(str, wikiweave.section_worklist("es", ws.root, jobs=1)))}
+        ),
     }
     versions = {table.name: table.manifest.recipe.version for table in ws.tables()}
     return {

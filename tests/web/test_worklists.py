@@ -16,7 +16,9 @@ def cache(monkeypatch, tmp_path):
 
 
 def when_ready(client, path):
-    while (response := client.get(path)).status_code == 202:
+    for _ in range(1500):
+        if (response := client.get(path)).status_code != 202:
+            break
         time.sleep(0.2)
     return response
 

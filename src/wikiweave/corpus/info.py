@@ -29,7 +29,7 @@ class LanguageInfo:
     dropped: dict[str, int]
     """Pages of the dumps that are not in the corpus, by reason."""
     dropped_templates: dict[str, int]
-    """The commonest templates without a rule that were dropped from running text."""
+    """The commonest templates that were dropped from running text, with the cause if known."""
     titles_with_several_concepts: int
     """Titles with more than one id in the concept table. The id that sorts first is kept."""
     excerpt: Excerpt | None = None

@@ -82,7 +82,8 @@ def test_every_surface_gives_the_same_answers(labelling, own_lakes, cli, tmp_pat
     expected = {
         answers[t][0].title: answers[t][0].origin for t in ("Climate", "History") if answers[t]
     }
-    assert {section.title: section.origin for section in advice.sections} == expected
+    voted = (section for section in advice.sections if section.languages)
+    assert {section.title: section.origin for section in voted} == expected
     assert f">{best.title}<" in client.get("/title?lang=en&title=Climate&target=es").text
 
     rows = (f"en;{t};es;{answers[t][0].title}" for t in SEEN if answers[t])

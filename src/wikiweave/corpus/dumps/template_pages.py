@@ -31,7 +31,7 @@ FOUND = "template pages"
 
 
 def library_pages(dump: Dump, piece: Piece, tally: Tally) -> Iterator[LibraryPage]:
-    """`tally` gets how many have a source, and the day of the last change. Damage is left to parsing."""
+    """`tally` gets how many have a source, and the last change's day. Parsing reports damage."""
     namespaces, newest = {**dump.site.namespaces, "module": MODULE_NAMESPACE}, b""
     for record in piece.records(new_tally()):
         if not (head := _HEAD.search(record, 0, 2000)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -85,7 +85,7 @@ class Language:
         return [PluralRule({"one": rule}) for rule in self.plural_rules]
 
 
-@cache
+@lru_cache(512)
 def language_of(lang: str) -> Language:
     """A wiki that is newer than the bundled facts writes as English does."""
     lines = b"\n" + LANGUAGES_FILE.read_bytes()

@@ -174,7 +174,7 @@ class TemplateExpander:
         )
 
     def _tidied(self, output: str) -> str:
-        """Without boxes, parameters that were not given, and categories with the space before them."""
+        """Without boxes, unfilled parameters, and categories with the space before them."""
         text = hide_boxes(output).replace(UNKNOWN, GAP)
         if "{{{" in text:
             text = _UNFILLED.sub(GAP, text)

@@ -1,4 +1,4 @@
-"""Infoboxes, navigation boxes and notices, which templates add to an article but are not its text."""
+"""Infoboxes, navigation boxes and notices, which are not an article's own text."""
 
 import re
 

@@ -192,7 +192,7 @@ class Expander:
         return self.rules.text(name, Frame(self, None, arguments, caller), title)
 
     def _without_unknown(self, text: str, name: str, call: Call, first_cause: int) -> str:
-        """A phrase with a part missing can mislead, so it goes whole. Longer text keeps the rest."""
+        """A phrase with a part missing can mislead, so it goes whole. A passage stays."""
         shown = self.visible(text)
         if UNKNOWN not in shown:
             return text.replace(UNKNOWN, "")

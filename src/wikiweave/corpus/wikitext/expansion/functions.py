@@ -5,6 +5,7 @@ from collections.abc import Callable
 from urllib.parse import quote, quote_plus
 
 from wikiweave.corpus.sites.language import language_of
+from wikiweave.corpus.sites.site import is_known_wiki
 from wikiweave.corpus.sites.titles import decode_entities
 from wikiweave.corpus.wikitext.expansion.expressions import as_php_writes, evaluate
 from wikiweave.corpus.wikitext.expansion.frames import FunctionCall
@@ -12,8 +13,7 @@ from wikiweave.corpus.wikitext.expansion.times import OtherCalendarError, format
 from wikiweave.corpus.wikitext.expansion.unknown import ERROR, UNKNOWN, is_unknown
 from wikiweave.corpus.wikitext.marks import GAP
 from wikiweave.corpus.wikitext.tags import resolve_tags
-from wikiweave.language_names import language_name, own_name
-from wikiweave.languages import wiki_code
+from wikiweave.languages import is_wiki_code, wiki_code
 
 MAX_PADDED = 500
 _INTEGER = re.compile(r"[-+]?[0-9]{1,9}")
@@ -32,7 +32,7 @@ def _time(call: FunctionCall) -> str:
     expander, written, code = call.expander, call.text(0), call.text(1)
     if is_unknown(written):
         return ERROR if ERROR in written else UNKNOWN
-    language = language_of(wiki_code(code)) if code else expander.language
+    language = language_of(code) if is_known_wiki(code := wiki_code(code)) else expander.language
     try:
         return format_time(call.first, parse_time(written, expander.today), language)
     except ValueError:
@@ -76,9 +76,19 @@ def _url(call: FunctionCall) -> str:
     return f"{host}/w/index.php?title={page}&{query}" if query else f"{host}/wiki/{page}"
 
 
-def _language(call: FunctionCall) -> str:
-    code, into = wiki_code(call.first), wiki_code(call.text(0))
-    return language_name(code, into) if into else own_name(code)
+def name_of_language(code: str, into: str) -> str:
+    """In itself, if `into` is empty. Empty for an unknown code."""
+    # Few pages ask, and Babel is slow to import.
+    from babel import localedata
+
+    from wikiweave.language_names import language_name, own_name
+
+    code, into = wiki_code(code), wiki_code(into)
+    if not is_wiki_code(code):
+        return ""
+    reader = into if is_wiki_code(into) and localedata.exists(into) else "en"
+    name = language_name(code, reader) if into else own_name(code)
+    return "" if name == code else name
 
 
 def _tag(call: FunctionCall) -> str:
@@ -114,7 +124,7 @@ FUNCTIONS: dict[str, Callable[[FunctionCall], str]] = {
     ),
     "formatdate": lambda call: call.first,
     "titleparts": _titleparts,
-    "language": _language,
+    "language": lambda call: name_of_language(call.first, call.text(0)) or call.first,
     "grammar": _grammar,
     "tag": _tag,
     "special": lambda call: f"Special:{call.first}",

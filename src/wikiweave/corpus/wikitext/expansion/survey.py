@@ -40,7 +40,7 @@ class Kind(Enum):
 
 
 class Survey:
-    """A template's *sketch* has every branch of its conditions, and a mark for text from elsewhere."""
+    """A template's *sketch* has every branch of its conditions, and a mark for other text."""
 
     def __init__(self, expander: Expander) -> None:
         self._expander, self._pages = expander, expander.pages

@@ -12,6 +12,8 @@ _NOT_INCLUDED = re.compile(
     r"<!--.*?(?:-->|\Z)|<noinclude\s*+/>|<noinclude\s*+>.*?(?:</noinclude\s*+>|\Z)|</?includeonly\s*+>",
     re.DOTALL | re.IGNORECASE,
 )
+# Most calls in articles are so simple that splitting will do.
+_FLAT_CALL = re.compile(r"(\n?)\{\{([^{}\[\n]*+)\}\}")
 _ONLY_INCLUDED = re.compile(r"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.DOTALL)
 
 Tree: TypeAlias = str | tuple["str | Call | Parameter", ...]
@@ -77,7 +79,10 @@ def parse_tree(text: str, has_variants: bool = False) -> Tree:
     """Brackets without a partner are text. Pipes inside a link or a variant divide nothing."""
     if "{{" not in text:
         return text
-    pieces = (_TOKENS_WITH_VARIANTS if has_variants else _TOKENS).split(text)
+    if flat := _FLAT_CALL.fullmatch(text):
+        name, *arguments = flat[2].split("|")
+        return flat[1], Call(name, tuple(map(_flat_argument, arguments)), bool(flat[1]))
+    pieces = (_TOKENS_WITH_VARIANTS if has_variants and "}-" in text else _TOKENS).split(text)
     top = _Open("", 0)
     stack = [top]
     top.nodes.append(pieces[0])
@@ -99,6 +104,11 @@ def parse_tree(text: str, has_variants: bool = False) -> Tree:
             top.nodes.append(token)
         top.nodes.append(pieces[at + 1])
     return _tree([node for unclosed in stack for node in unclosed.as_text()])
+
+
+def _flat_argument(written: str) -> Argument:
+    name, equals, value = written.partition("=")
+    return Argument(name, value) if equals else Argument(None, name)
 
 
 def _close(stack: list[_Open], token: str) -> _Open:

@@ -1,4 +1,4 @@
-"""Running a wiki's modules. They see Python only through `ask`, which takes and gives plain data."""
+"""Running a wiki's modules. They reach Python only through `ask`, with plain data."""
 
 import time
 from pathlib import Path

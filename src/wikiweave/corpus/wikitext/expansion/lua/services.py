@@ -11,6 +11,7 @@ from wikiweave.corpus.sites.language import Language, language_of
 from wikiweave.corpus.sites.site import FILE_NAMESPACE, TEMPLATE_NAMESPACE, is_known_wiki
 from wikiweave.corpus.wikitext.expansion.expander import Expander
 from wikiweave.corpus.wikitext.expansion.frames import Frame
+from wikiweave.corpus.wikitext.expansion.functions import name_of_language
 from wikiweave.corpus.wikitext.expansion.library import MODULE_NAMESPACE
 from wikiweave.corpus.wikitext.expansion.pages import PageName
 from wikiweave.corpus.wikitext.expansion.times import OtherCalendarError, format_time, parse_time
@@ -18,7 +19,6 @@ from wikiweave.corpus.wikitext.expansion.tree import Argument, parse_tree
 from wikiweave.corpus.wikitext.expansion.unknown import HOLE, SPACE, UNKNOWN, is_unknown
 from wikiweave.corpus.wikitext.marks import GAP
 from wikiweave.corpus.wikitext.tags import resolve_tags
-from wikiweave.language_names import language_name, own_name
 from wikiweave.languages import language_code, wiki_code
 
 Results = list[Any]
@@ -116,9 +116,7 @@ class WikiServices:
         ]
 
     def language_name(self, code: bytes, into: bytes) -> Results:
-        wiki = wiki_code(as_text(code))
-        name = language_name(wiki, wiki_code(as_text(into))) if into else own_name(wiki)
-        return ["" if name == wiki else name]
+        return [name_of_language(as_text(code), as_text(into))]
 
     def format_number(self, code: bytes, number: bytes, grouped: bool) -> Results:
         return [_language(code).format_numbers(as_text(number), grouped)]
