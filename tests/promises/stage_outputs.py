@@ -77,8 +77,10 @@ def _default_method(root):
 def _with_labels(root):
     """Each title is labelled with its first guess, which is enough to train on."""
     wikiweave.run(_two_wikis(), root / "ws", encoder="none", jobs=1)
-    wikiweave.export_alignments(root / "ws", root / "labels.tsv", top=1)
-    wikiweave.align_sections(root / "ws", labels=root / "labels.tsv", jobs=1)
+    wikiweave.export_alignments(root / "ws", file := root / "labels.tsv", top=1)
+    rows = [line.split("\t") for line in file.read_text().splitlines()]
+    file.write_text("".join("\t".join(row[:4]) + "\n" for row in rows))
+    wikiweave.align_sections(root / "ws", labels=file, jobs=1)
     assert open_workspace(root / "ws").tables("training_labels")
 
 

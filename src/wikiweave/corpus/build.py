@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from wikiweave.corpus.concepts.excerpt_table import add_record
 from wikiweave.corpus.concepts.source_tables import covering, empty_table, read_source
 from wikiweave.corpus.concepts.sources import Source
-from wikiweave.corpus.excerpts import add_record, excerpt_tables
+from wikiweave.corpus.excerpts import excerpt_tables
 from wikiweave.corpus.info import CorpusInfo, describe_corpus, describe_language
 from wikiweave.corpus.inputs import Inputs, Locations, find_inputs
 from wikiweave.corpus.losses import large_losses

@@ -3,20 +3,15 @@
 It is an XML dump, and a record beside it that says where it came from and holds its concepts.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
-import pyarrow as pa
-
-from wikiweave.corpus.concepts.rows import SCHEMAS
 from wikiweave.errors import StorageError
 from wikiweave.storage import read_versioned, write_versioned
-from wikiweave.workspace.folder import Workspace, WorkspaceUpdate
-from wikiweave.workspace.recipe import TableRecipe
-from wikiweave.workspace.table import Table, new_tally
+from wikiweave.workspace.folder import Workspace
+from wikiweave.workspace.table import Table
 
 RECORD_FORMAT = 1
 DUMP_ENDING, RECORD_ENDING = "-excerpt.xml", "-excerpt.json"
@@ -75,15 +70,3 @@ def excerpt_tables(ws: Workspace) -> list[Table]:
     """Return the excerpts' concept tables. Those of other sources are named after their files."""
     wikis = {table.shard.partition(".")[0] for table in ws.tables("pages")}
     return [table for table in ws.tables("sitelinks") if table.shard in wikis]
-
-
-def add_record(ws: WorkspaceUpdate, record: ExcerptRecord) -> None:
-    params = {"record": record.path.name, "state": record.state, "excerpt": asdict(record.excerpt)}
-    recipe = TableRecipe.of("sitelinks", params=params)
-    table = ws.plan("sitelinks", record.lang, recipe)
-    if not table.is_complete():
-        schema, tally = SCHEMAS["sitelinks"], new_tally()
-        tally["languages"] = Counter(lang for _, lang, _ in record.concepts)
-        columns = [[row[at] for row in record.concepts] for at in range(len(schema))]
-        table.write_part(0, schema, [pa.record_batch(columns, schema=schema)], tally)
-        table.finish(recipe)

@@ -58,7 +58,8 @@ def translated(pattern: str, is_unicode: bool, may_anchor: bool = True) -> Patte
         elif item == ")" or (item == "$" and at == len(pattern)):
             pieces.append(")" if item == ")" else r"\Z")
         elif found["pair"]:
-            pieces.append(_balanced(*map(_escaped, found["pair"]), f"b{at}"))
+            opening, closing = map(_escaped, found["pair"])
+            pieces.append(_balanced(opening, closing, f"b{at}"))
         elif found["frontier"]:
             pieces.append(_frontier(_set(found["set"], classes)))
         elif item[0] == "%" and item[1:].isdecimal():
