@@ -46,7 +46,8 @@ _OPTIONS = ("url_", "pagesincategory_", "displaytitle_", "rawsuffix", "nocommafy
 class Expander:
     def __init__(self, site: Site, library: Library, rules: HandRules) -> None:
         self.pages, self.rules, self.today = WikiPages(site, library), rules, library.today
-        self.language, self.visible = language_of(site.lang), VisibleText(site)
+        self.language = language_of(site.lang)
+        self.visible: VisibleText = VisibleText(site)
         self._words = {**self.language.words, **site.function_words}
         self.word = lru_cache(1 << 14)(self._find_word)
         self.article = Frame(self)
@@ -100,9 +101,10 @@ class Expander:
         texts = []
         for node in tree:
             if not isinstance(node, str):
-                node = (
-                    self._call(node, frame) if type(node) is Call else self._parameter(node, frame)
-                )  # type: ignore[arg-type]
+                if isinstance(node, Call):
+                    node = self._call(node, frame)
+                else:
+                    node = self._parameter(node, frame)
                 self.work_left -= CALL_COST
             # Checked piece by piece, so that no text of more than the limit is ever joined.
             self.work_left -= len(node)

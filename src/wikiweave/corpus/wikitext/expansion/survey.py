@@ -26,6 +26,7 @@ _PREFIXED_LINK = re.compile(r"\[\[:?([^\[\]|:]{1,40}+):")
 _BLOCK = re.compile(r"^\s*+:|<(?:div|center|table)|\{\||\n\n|\n-{4}")
 _EDIT_LINK = re.compile(r"action=(?:edit|history)")
 _HATNOTE = re.compile(r"\s*+:++\s*+(?:''|<i>|<small>|\[\[[^\[\]]*+\]\]\s*+'')")
+_SUBST = re.compile(r"^\s*(?:safe)?subst:")
 _SISTER_PROJECTS = re.compile(r"commons|wik[it].*|meta|species|voy|[bcmnqsv]")
 
 
@@ -158,10 +159,10 @@ def _is_prefix(parameter: Parameter) -> bool:
 
 def _without_prefix(name: Tree) -> Tree:
     if isinstance(name, str):
-        return re.sub(r"^\s*(?:safe)?subst:", "", name)
+        return _SUBST.sub("", name)
     first, *rest = name
     if isinstance(first, str):
-        return (_without_prefix(first), *rest)  # type: ignore[return-value]
+        return (_SUBST.sub("", first), *rest)
     if isinstance(first, Parameter) and (_is_prefix(first) or first.default == ""):
         return rest[0] if len(rest) == 1 and isinstance(rest[0], str) else tuple(rest)
     return name

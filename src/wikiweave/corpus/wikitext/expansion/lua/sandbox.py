@@ -30,7 +30,7 @@ def _refuse(*_: object) -> NoReturn:
 class LuaModules:
     def __init__(self, expander: Expander) -> None:
         self._expander, self._wiki = expander, WikiServices(expander)
-        self._services = STRING_SERVICES | self._wiki.by_name
+        self._services: dict[bytes, Any] = STRING_SERVICES | self._wiki.by_name
         self._stop: BaseException | None = None
         """What ended the running module, which `pcall` must not catch."""
         self._depth = self._ceiling = 0
