@@ -101,5 +101,5 @@ def test_every_base_dependency_is_imported():
     imported = {name for module in modules for name in sources.get(module, [])}
     imported = {name.lower().replace("_", "-").removesuffix("-cpu") for name in imported}
     declared = {re.match(r"[\w-]+", d)[0].removesuffix("-cpu") for d in PROJECT["dependencies"]}
-    # The web server loads these two itself.
-    assert declared - imported == {"httptools", "python-multipart"}
+    # The web server loads these itself.
+    assert declared - imported == {"httptools", "python-multipart", "uvloop"}

@@ -12,7 +12,6 @@ from tests.dumps import page, write_dump
 from wikiweave.corpus.files import one_file
 from wikiweave.corpus.sites.site import site_for
 from wikiweave.corpus.sites.siteinfo import read_siteinfo
-from wikiweave.corpus.wikitext.parser import WikitextParser
 from wikiweave.languages import wiki_code
 
 
@@ -118,5 +117,5 @@ def test_the_bundled_facts_agree_with_every_wikis_own_siteinfo(data):
         assert siteinfo.lang == wiki_code(path.name.partition(".")[0])
         words = json.loads(gzip.decompress(path.read_bytes()))["query"]["magicwords"]
         for word in next(word["aliases"] for word in words if word["name"] == "redirect"):
-            assert WikitextParser(bundled, {}).redirect_in(f"{word} [[A]]") == "A", word
+            assert bundled.redirect_in(f"{word} [[A]]") == "A", word
         assert own.capitalises == bundled.capitalises, path.name

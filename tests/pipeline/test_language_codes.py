@@ -75,7 +75,7 @@ def test_cxservers_table_is_scored_as_sqlite_or_csv(renamed_wikis, tmp_path):
         result = wikiweave.evaluate_sections(labels, renamed_wikis, predictions=file)
         assert result.other.overall.hit_at_1 == 1
     table.write_bytes(table.read_bytes()[:100])
-    with pytest.raises(wikiweave.InputError, match="cannot be read as cxserver's table"):
+    with pytest.raises(wikiweave.InputError, match=r"not cxserver's table .*malformed"):
         wikiweave.evaluate_sections(labels, renamed_wikis, predictions=table)
 
 

@@ -32,6 +32,7 @@ CALLS = {
     "positions and defaults": ("{{pair| a }}, {{Pair|a|second= b }}", "a and nothing, a and b"),
     "pipes in links": ("{{Pair|[[a|b]]|2=x=y}}", "b and x=y"),
     "redirect and prefix": ("{{template:alias|a|b}}", "a and b"),
+    "a notice with its prefix": ("{{Template:Main|A}}\nOrn.", "Orn."),
     "what is included": ("{{Parts}}", "acd"),
     "the page's name": ("In {{Name}}", "In orn"),
     "the wiki's own before a rule": ("{{lang|fr|eau}}", "eau (in fr)"),

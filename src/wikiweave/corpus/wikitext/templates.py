@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from wikiweave.corpus.sites.site import CATEGORY_NAMESPACE, Site
+from wikiweave.corpus.sites.site import CATEGORY_NAMESPACE, TEMPLATE_NAMESPACE, Site
 from wikiweave.corpus.wikitext.braces import outermost_calls
 from wikiweave.corpus.wikitext.expansion.boxes import hide_boxes
 from wikiweave.corpus.wikitext.expansion.budget import (
@@ -30,7 +30,6 @@ TOO_DEEP = f"(nested over {MAX_DEPTH} deep)"
 RESULTS_IN_MEMORY = 20_000
 MAX_REMEMBERED_CHARACTERS = 1000
 
-_NAME = re.compile(r"[^|{}:]{0,255}+:?")
 _BLANK = f" \t{GAP}"
 _NOT_RUNNING_TEXT = re.compile(rf"[ \t*#:;{GAP}]*+(?:$|[|!]|\{{\||\[\[[^\]|:]{{1,30}}:)")
 _LINE_ENDS = re.compile(rf"[{_BLANK}]*+(?:\n|\Z|\{{\{{|\[\[[^\]|:]{{1,30}}:)")
@@ -68,6 +67,10 @@ class TemplateExpander:
         self._site, self._rules = site, HandRules(site, added_rules)
         self._expander = Expander(site, library, self._rules)
         self._survey = Survey(self._expander)
+        prefixes = "|".join(
+            re.escape(name) for name, n in site.namespaces.items() if n == TEMPLATE_NAMESPACE
+        )
+        self._name = re.compile(rf"(?i:\s*+(?:{prefixes}) *+:)?[^|{{}}:]{{0,255}}+:?")
         self._plan = lru_cache(1 << 16)(self._make_plan)
         self._results: dict[tuple[str, bool], _Result] = {}
         self._work_left = self._characters_left = 0
@@ -93,7 +96,7 @@ class TemplateExpander:
             elif before.strip(_BLANK):
                 # The line starts with a call, and words follow.
                 in_running_text, has_words = in_running_text or not has_words, True
-            name, plan = self._plan(_NAME.match(text, start + 2, end - 2)[0])  # type: ignore[index]
+            name, plan = self._plan(self._name.match(text, start + 2, end - 2)[0])  # type: ignore[index]
             shown, copied = GAP, end
             if depth > MAX_DEPTH:
                 self.dropped[TOO_DEEP] += 1

@@ -26,6 +26,7 @@ _PREFIXED_LINK = re.compile(r"\[\[:?([^\[\]|:]{1,40}+):")
 _BLOCK = re.compile(r"^\s*+:|<(?:div|center|table)|\{\||\n\n|\n-{4}")
 _EDIT_LINK = re.compile(r"action=(?:edit|history)")
 _HATNOTE = re.compile(r"\s*+:++\s*+(?:''|<i>|<small>|\[\[[^\[\]]*+\]\]\s*+'')")
+_NAVIGATION_BOX = re.compile(r"""(?:<table|\{\|)[^<>\n]{0,200}?class=["']?navbox""")
 _SUBST = re.compile(r"^\s*(?:safe)?subst:")
 _SISTER_PROJECTS = re.compile(r"commons|wik[it].*|meta|species|voy|[bcmnqsv]")
 
@@ -91,7 +92,10 @@ class Survey:
         finally:
             self._open.remove(template.name)
         plain = sketch.replace(_IF, "").replace(_END, "")
-        matters = _UNCERTAIN in sketch or "__DISAMBIG__" in sketch or _HEADING.search(sketch)
+        # A navigation box's branches only choose how it is framed.
+        is_uncertain = _UNCERTAIN in sketch and not _NAVIGATION_BOX.search(plain)
+        plain = plain.replace(_UNCERTAIN, "")
+        matters = is_uncertain or "__DISAMBIG__" in sketch or _HEADING.search(sketch)
         if not (matters or not _is_balanced(sketch) or self._expander.visible(plain)):
             sketch = ""
         if len(self._sketches) >= TEMPLATES_IN_MEMORY:
