@@ -48,7 +48,8 @@ def test_from_a_small_wiki_and_a_partner_to_a_saved_page(mediawiki, spanish_dump
 
     worklist = "sections", "worklist", "--lang", "es", *at, "--jobs", 1
     entries = {entry["article"]: entry for entry in cli(*worklist, "--json").json_lines}
-    assert [section["title"] for section in entries["Lago Orn"]["missing"]] == ["Clima"]
+    lacking = entries["Lago Orn"]["missing"] + entries["Lago Orn"]["unnamed"]
+    assert [section["languages"] for section in lacking] == [{"en": "Climate"}]
     mediawiki.save("es", "Usuario:Editor/Lista", cli(*worklist, "--format", "wikitable").out)
     table = mediawiki.rendered("es", "Usuario:Editor/Lista")["text"]
     assert (table.count("<table"), table.count("<tr")) == (1, 1 + len(entries))

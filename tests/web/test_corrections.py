@@ -61,3 +61,55 @@ def test_the_same_answer_twice_is_stored_once(client, own_lakes):
     label = LABEL | {"target_titles": ["Temperie"]}
     assert len({client.post("/api/v1/labels", json=label).json()["id"] for _ in "12"}) == 1
     assert len(LabelStore(own_lakes).records()) == 1
+
+
+def test_a_removed_label_file_is_noticed_and_not_replaced(client, own_lakes):
+    client.post("/api/v1/labels", json=LABEL | {"target_titles": ["Temperie"]})
+    assert "Temperie" in client.get(SURFACES[0]).text
+    moved = (file := own_lakes / "labels.sqlite").rename(own_lakes / "moved")
+    assert client.get("/healthz").status_code == 503
+    assert "Temperie" in client.get(SURFACES[0]).text
+    assert client.post("/api/v1/labels", json=LABEL | {"target_titles": ["Aire"]}).is_error
+    assert not file.exists()
+    moved.rename(file)
+    assert client.get("/healthz").status_code == 200
+
+
+def test_a_backup_does_not_replace_a_larger_one(own_lakes, tmp_path):
+    LabelStore(own_lakes).add([said("a", "Climate", "Clima"), said("b", "Climate", "Clima")])
+    assert [wikiweave.backup_labels(own_lakes, tmp_path / "copy") for _ in "12"] == [2, 2]
+    (own_lakes / "labels.sqlite").unlink()
+    LabelStore(own_lakes).add([said("a", "Climate", "Aire")])
+    with pytest.raises(wikiweave.InputError, match="has 2 rows"):
+        wikiweave.backup_labels(own_lakes, tmp_path / "copy")
+
+
+def test_a_maintainers_new_answer_replaces_their_settlement(client):
+    client.cookies["wikiweave_labeller"] = "Ana"
+    form = {"source": "en", "target": "es", "title": "Climate", "verdict": "translation"}
+    client.post("/label/settle", data=form | {"answers": "Aire"})
+    client.post("/label/answer", data=form | {"answers": "Temperie"})
+    assert "Temperie" in client.get(SURFACES[0]).text
+
+
+def test_reloading_an_invitation_keeps_its_link_and_inviting_again_its_role(client, own_lakes):
+    client.cookies["wikiweave_labeller"] = "Ana"
+    wikiweave.invite_labeller("Bo", own_lakes, maintainer=True)
+    for _ in "12":
+        page = client.post("/label/labellers", data={"name": "Bo", "key": "k" * 32}).text
+        assert f"key={'k' * 32}" in page
+    other = client.post("/label/labellers", data={"name": "Cy", "key": "k" * 32}).text
+    assert "k" * 32 not in other
+    wikiweave.invite_labeller("Bo", own_lakes)
+    assert [x.name for x in wikiweave.list_labellers(own_lakes) if x.is_maintainer] == ["Bo"]
+
+
+def test_an_import_says_what_outweighs_or_doubles_a_vote(cli, own_lakes, tmp_path):
+    wikiweave.invite_labeller("Bo", own_lakes)
+    (tmp_path / "a.csv").write_text(
+        "source_lang,source_title,target_lang,target_title,labeller,settles,time\n"
+        "en,Climate,es,Clima,bo,yes,01.02.2026\nen,Climate,sp,Clima,Cy,,\n"
+    )
+    warnings = cli("labels", "import", tmp_path / "a.csv", "-w", own_lakes).err
+    assert all(words in warnings for words in ("settle a question", "alike: bo", "lacks: sp"))
+    assert LabelStore(own_lakes).history()[0].time.startswith("2026-02-01")

@@ -117,7 +117,7 @@ def invite(
     *,
     workspace: WorkspaceFlag,
     url: UrlFlag = None,
-    maintainer: bool = False,
+    maintainer: Annotated[bool | None, Parameter(negative="--no-maintainer")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Print a personal link that signs one person in. It replaces any that they had.
@@ -127,7 +127,7 @@ def invite(
     name
         The name that their answers are kept under.
     maintainer
-        Let them settle questions, and invite and revoke labellers.
+        Let them settle questions, and invite and revoke labellers. By default this stays as it was.
     """
     invitation = wikiweave.invite_labeller(name, workspace, url=url, maintainer=maintainer)
     print_json(invitation) if as_json else print(invitation.link)
@@ -180,4 +180,5 @@ def _print_question(judgements: list["wikiweave.Judgement"]) -> None:
     print(f"{first.source_lang}: {first.source_title} {other}")
     for j in judgements:
         answer = " | ".join(j.target_titles) if j.verdict == "translation" else f"({j.verdict})"
-        print(f"  {j.labeller}{' (settled)' * j.settles}: {answer}")
+        notes = ", ".join(filter(None, [j.account.partition(":")[0], "settled" * j.settles]))
+        print(f"  {j.labeller}{f' ({notes})' if notes else ''}: {answer}")

@@ -51,7 +51,7 @@ class CurrentOpinions:
             bool(stamp) and moment > self._checked_at + TRUSTED_SECONDS
         )
         if is_due:
-            if stamp[:1] != self._stamp[:1]:
+            if stamp and stamp[:1] != self._stamp[:1]:
                 self._revision = None
             self._stamp, self._checked_at = stamp, moment
         return is_due

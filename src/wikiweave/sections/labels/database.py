@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -21,13 +21,15 @@ class LabelDatabase:
         self.path = workspace / LABEL_FILE
         # SQLite makes waiting writers poll, which a lock does not.
         self._writer = threading.Lock()
+        self._has_existed = self.path.exists()
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """What the block wrote is on disk when it ends."""
         with self._explained(), self._writer:
-            if not self.path.exists():
+            if not self._exists():
                 self._create()
+                self._has_existed = True
             with self._connection() as database, database:
                 # Without a write-ahead log, this one file holds every acknowledged label.
                 database.execute("PRAGMA synchronous = EXTRA")
@@ -39,7 +41,7 @@ class LabelDatabase:
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """One state of the file. A missing or older one is migrated in memory, and left alone."""
-        exists = self.path.exists()
+        exists = self._exists()
         with self._explained(), self._connection(in_memory=not exists) as database:
             database.execute("BEGIN")
             if (version := self._version(database) if exists else 0) == LABEL_FORMAT:
@@ -57,7 +59,23 @@ class LabelDatabase:
             self._version(database)
             with closing(sqlite3.connect(scratch)) as copy:
                 database.backup(copy)
-                return int(copy.execute("SELECT COUNT(*) FROM judgements").fetchone()[0])
+            if (rows := _rows_in(scratch)) < (earlier := _rows_in(out)):
+                raise InputError(
+                    f"{out}: has {earlier:,} rows, and {self.path} only {rows:,}, so it is not "
+                    "replaced. Restore the label file from it, or name another file."
+                )
+            return rows
+
+    def _exists(self) -> bool:
+        """A new file in place of one that is gone would hide the loss."""
+        if self.path.exists():
+            self._has_existed = True
+        elif self._has_existed:
+            raise StorageError(
+                f"{self.path}: has been removed. Put it back, or restore it from a copy. "
+                "To go on without its labels, start wikiweave again."
+            )
+        return self._has_existed
 
     def _connection(self, in_memory: bool = False) -> closing[sqlite3.Connection]:
         name = ":memory:" if in_memory else self.path
@@ -98,6 +116,14 @@ class LabelDatabase:
                 ):
                     database.execute("BEGIN")
                     migrate(database, 0)
+
+
+def _rows_in(file: Path) -> int:
+    """0 if it is not a label file."""
+    address = f"{file.absolute().as_uri()}?mode=ro"
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(address, uri=True)) as database:
+        return int(database.execute("SELECT COUNT(*) FROM judgements").fetchone()[0])
+    return 0
 
 
 def next_revision(database: sqlite3.Connection) -> int:

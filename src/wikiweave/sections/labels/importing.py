@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from wikiweave.errors import first_few
+from wikiweave.languages import title_key
 from wikiweave.progress import log
 from wikiweave.sections.labels.files import Label, report_unknown_titles
 from wikiweave.sections.labels.judgement_files import read_judgements
 from wikiweave.sections.labels.judgements import Judgement
+from wikiweave.sections.labels.labellers import Labeller, Labellers
 from wikiweave.sections.labels.schema import now
 from wikiweave.sections.labels.store import LabelStore, Record
 from wikiweave.workspace.folder import open_workspace
@@ -46,11 +49,14 @@ def import_labels(
             new.append(record)
     store.add_imported(r._replace(judgement=_timed(r.judgement)) for r in new)
     _warn_of_those_without_effect(new, earlier)
+    _report_voters([record.judgement for record in new], Labellers(store.database).everyone())
     judgements = [record.judgement for record in new if not record.judgement.frequencies]
     labels = [
         Label(j.pair[0], j.source_title, j.pair[1], t) for j in judgements for t in j.target_titles
     ]
     report_unknown_titles(ws, labels)
+    if absent := sorted({lang for j in judgements for lang in j.pair} - set(ws.languages)):
+        log.warning("Labels are kept for wikis that the workspace lacks: %s.", first_few(absent))
     return LabelImport(len(new), left_out.pop(_ALREADY_THERE, 0), dict(left_out))
 
 
@@ -96,3 +102,19 @@ def _warn_of_those_without_effect(
     revoked = {r.judgement.voter for records in earlier.values() for r in records if r.revoked}
     if count := sum(record.judgement.voter in revoked for record in new):
         log.warning("%d of the added labels do not count, as their labeller is revoked.", count)
+
+
+def _report_voters(added: Sequence[Judgement], everyone: Sequence[Labeller]) -> None:
+    """Warn where rows weigh more than one new vote each, or a person may now vote twice."""
+    if count := sum(j.settles for j in added):
+        log.warning("%d of the added labels settle a question, by their column `settles`.", count)
+    if count := sum(bool(j.account) for j in added):
+        log.warning("%d of the added labels count as an account's, by their `account`.", count)
+    signed_in = {title_key(labeller.name) for labeller in everyone if labeller.account}
+    typed = {j.labeller for j in added if not j.account and title_key(j.labeller) in signed_in}
+    if typed:
+        log.warning(
+            "These names vote apart from the accounts that are spelled alike: %s. "
+            "Inviting a person again gives them those answers.",
+            first_few(sorted(typed)),
+        )

@@ -159,8 +159,10 @@ def _usage_records(usage: Usage, labeller: str, left_out: Counter[str]) -> Itera
 def _times(cell: str) -> tuple[str, str]:
     """A timestamp, and the earliest moment that it can mean. Day and month must be unambiguous."""
     year_first = re.match(r"\d{4}", cell) is not None
+    # Where dates have dots, the day comes first.
+    is_dotted = re.match(r"\d\d?\. ?\d\d?\.", cell) is not None
     with suppress(ValueError, OverflowError):
-        one = parse(cell, default=datetime(2000, 1, 1))
+        one = parse(cell, default=datetime(2000, 1, 1), dayfirst=is_dotted)
         if one == parse(cell, default=datetime(2004, 3, 3), dayfirst=not year_first):
             return timestamp(one), timestamp(one if one.tzinfo else one - FURTHEST_EAST)
     raise InputError(

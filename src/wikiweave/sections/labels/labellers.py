@@ -71,9 +71,18 @@ class Labellers:
             raise InputError(f"{len(found)} labellers are called {name!r}. Give one of {voters}.")
         return found[0]
 
-    def invite(self, name: str, url: str, is_maintainer: bool | None = None) -> Invitation:
-        """A second invitation for a name ends the first and its sessions, and keeps its answers."""
-        name, key = checked_name(name), secrets.token_urlsafe(24)
+    def invite(
+        self, name: str, url: str, is_maintainer: bool | None = None, key: str | None = None
+    ) -> Invitation:
+        """A second invitation for a name ends the first and its sessions, and keeps its answers.
+
+        With the `key` that it has already, as when a page is reloaded, nothing changes.
+        """
+        name, key = checked_name(name), key or new_invitation_key()
+        if holder := self.invited(key):
+            if title_key(holder.name) == title_key(name):
+                return Invitation(name, _invitation_link(url, key), 0)
+            key = new_invitation_key()
         with self._database.writing() as database:
             invited = database.execute(
                 "SELECT voter, name, revoked FROM labellers WHERE voter LIKE ? OR voter = ?",
@@ -96,7 +105,7 @@ class Labellers:
                 "UPDATE judgements SET account = ?, voter = ?, revision = ? WHERE voter = ?",
                 (account, account, next_revision(database), voter_key(name)),
             )
-            return Invitation(name, f"{url}/label/invitation?key={key}", adopted.rowcount)
+            return Invitation(name, _invitation_link(url, key), adopted.rowcount)
 
     def invited(self, key: str) -> Labeller | None:
         return self._one("invitation_hash = ?", _hashed(key))
@@ -138,6 +147,14 @@ class Labellers:
         with self._database.reading() as database:
             row = database.execute(query, values).fetchone()
         return _labeller(*row) if row else None
+
+
+def new_invitation_key() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def _invitation_link(url: str, key: str) -> str:
+    return f"{url}/label/invitation?key={key}"
 
 
 def _register(database: sqlite3.Connection, voter: str, name: str) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wikiweave.http_client import checked_url
 from wikiweave.sections.labels.consensus import opinions_of
+from wikiweave.sections.labels.files import Label, report_unknown_titles
 from wikiweave.sections.labels.judgements import Judgement, Verdict
 from wikiweave.sections.labels.labellers import Invitation, Labeller, Labellers
 from wikiweave.sections.labels.store import LabelStore
@@ -45,7 +46,10 @@ def settle_question(
         labeller=labeller,
         settles=True,
     )
-    return LabelStore(ws.root).add([judgement])[0]
+    (settled,) = LabelStore(ws.root).add([judgement])
+    asked = settled.source_title
+    report_unknown_titles(ws, [Label(source, asked, target, t) for t in settled.target_titles])
+    return settled
 
 
 def list_labellers(workspace: str | Path) -> list[Labeller]:
@@ -54,9 +58,12 @@ def list_labellers(workspace: str | Path) -> list[Labeller]:
 
 
 def invite_labeller(
-    name: str, workspace: str | Path, *, url: str | None = None, maintainer: bool = False
+    name: str, workspace: str | Path, *, url: str | None = None, maintainer: bool | None = None
 ) -> Invitation:
-    """A personal link that signs one person in at the server's `url`. It replaces any earlier."""
+    """A personal link that signs one person in at the server's `url`. It replaces any earlier.
+
+    They stay a maintainer, or not, unless `maintainer` is given.
+    """
     return _labellers(workspace).invite(name, checked_url(url or LOCAL_URL, "--url"), maintainer)
 
 

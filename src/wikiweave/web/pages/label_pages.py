@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
@@ -9,6 +10,7 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
 from wikiweave.errors import InputError, NotFoundError
+from wikiweave.languages import wiki_code
 from wikiweave.sections.labels.consensus import Opinions
 from wikiweave.sections.labels.judgements import (
     MAX_ANSWERS,
@@ -93,7 +95,10 @@ def answer(request: Request, build: CurrentBuild, form: Annotated[AnswerForm, Fo
             raise InputError("Sign in again.", code="signed_out")
         if form.shown_to not in (None, labeller.voter):
             raise InputError("Someone else has signed in.", code="other_person", name=labeller.name)
-        build.add_label(judgement_in(form), labeller)
+        judgement = judgement_in(form)
+        build.add_label(
+            replace(judgement, settles=_resettles(build, judgement, labeller)), labeller
+        )
     except InputError as error:
         typed = form.title, form.answers, form.is_correction
         return _question_page(
@@ -131,6 +136,15 @@ def judgement_in(form: AnswerForm) -> Judgement:
     )
 
 
+def _resettles(build: ServedBuild, judgement: Judgement, labeller: Labeller) -> bool:
+    """A maintainer who answers a question that they had settled has changed their mind."""
+    if not labeller.is_maintainer or judgement.verdict == "skip":
+        return False
+    question = replace(judgement, labeller=labeller.name).checked()
+    settlement = build.opinions_on(question.pair, question.question).settlement
+    return settlement is not None and settlement.voter == labeller.voter
+
+
 def _to_next_question(pair: Pair, title: str = "") -> Response:
     other = None if pair[0] == pair[1] else pair[1]
     return RedirectResponse(address("/label", source=pair[0], target=other, title=title), 303)
@@ -145,8 +159,8 @@ def _start_page(
     title: str,
     problem: Problem | None = None,
 ) -> Response:
-    target = target or own_wiki(request)
-    source = source or build.default_language(but=target)
+    target = wiki_code(target) if target else own_wiki(request)
+    source = wiki_code(source) if source else build.default_language(but=target)
     if labeller and labeller.is_revoked:
         problem = Problem(403, "revoked")
     return page(

@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse
 
 from wikiweave.errors import InputError
 from wikiweave.sections.labels.consensus import Opinions
-from wikiweave.sections.labels.labellers import Invitation, Labeller
+from wikiweave.sections.labels.labellers import Invitation, Labeller, new_invitation_key
 from wikiweave.sections.labels.maintaining import disagreements_in
 from wikiweave.web.access import Maintainer, labellers_of, settings_of, signed_in
 from wikiweave.web.addresses import address
@@ -61,10 +61,15 @@ def labellers(request: Request, maintainer: Maintainer) -> Response:
 
 
 @router.post("/labellers")
-def invite(request: Request, maintainer: Maintainer, name: Field = "") -> Response:
+def invite(
+    request: Request,
+    maintainer: Maintainer,
+    name: Field = "",
+    key: Annotated[str | None, Form(pattern=r"^[A-Za-z0-9_-]{32}$")] = None,
+) -> Response:
     url = (settings_of(request).url or str(request.base_url)).rstrip("/")
     try:
-        invitation = labellers_of(request).invite(name, url)
+        invitation = labellers_of(request).invite(name, url, key=key)
     except InputError as error:
         return _labellers_page(request, maintainer, problem=Problem.of(error))
     return _labellers_page(request, maintainer, invitation)
@@ -117,4 +122,6 @@ def _labellers_page(
         labeller=maintainer,
         everyone=labellers_of(request).everyone(),
         invitation=invitation,
+        next_key=new_invitation_key(),
+        listed=settings_of(request).maintainers,
     )

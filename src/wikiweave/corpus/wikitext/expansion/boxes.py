@@ -14,7 +14,8 @@ BOX_NAMES = re.compile(
 """What wikis call them, as a class, an id or a Lua module's name."""
 _BOX_ATTRIBUTES = re.compile(
     rf"{BOX_NAMES.pattern}|noprint|metadata|toccolours|\btoc\b|thumb|gallery|float(?:left|right)"
-    r"|coordinates|\bgeo|shortdescription|disambig|\berror\b|-error|\bnote\b|reference|reflist",
+    r"|coordinates|\bgeo|shortdescription|disambig|\berror\b|-error|\bnote\b|reference|reflist"
+    r"|linkinfo|helplink",
     re.IGNORECASE,
 )
 _OPENING_TAG = re.compile(

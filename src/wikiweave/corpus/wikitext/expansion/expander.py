@@ -142,7 +142,9 @@ class Expander:
             return ""
         if head.startswith("#") or is_unknown(name):
             return (
-                UNKNOWN if is_unknown(head) or head[0] != "#" else self.unknown(head.lower()[:50])
+                UNKNOWN
+                if is_unknown(head) or not head.startswith("#")
+                else self.unknown(head.lower()[:50])
             )
         return self._transclude(name, arguments, frame)
 
