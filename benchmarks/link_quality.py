@@ -3,6 +3,8 @@
 MiniLM learns 5,000 concepts from en, de, it and ja. It never sees Greek.
 """
 
+import argparse
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -15,17 +17,16 @@ from wikiweave.cli.printing import print_table
 from wikiweave.links.config import Head
 from wikiweave.links.data.paragraphs import ParagraphReader, Split
 from wikiweave.links.hits import HitCounter, LinkScores
+from wikiweave.links.mentions.wiki import Wiki
+from wikiweave.links.mentions.words import Words
 from wikiweave.links.model.checkpoints import load_model
 from wikiweave.links.scoring import predict_links
-from wikiweave.links.suggestions.anchor_tables import phrases_from
 from wikiweave.links.suggestions.suggest import MIN_PROBABILITY
-from wikiweave.links.suggestions.wiki import Wiki
 from wikiweave.vectors.models import MINILM
-from wikiweave.vectors.words import word_spans
 from wikiweave.workspace.folder import Workspace, open_workspace
 
 TRAINED, UNSEEN = ["en", "de", "it", "ja"], "el"
-PARTS = ("prediction", "heads", "suggestion")
+PARTS = ("prediction", "heads", "suggestion", "cases")
 TRAINING, HELD_OUT = Split.training(validation=False), Split.scoring(validation=False)
 ARTICLE_CHARACTERS = 8_000
 BASELINE_LINK_RATE = 0.5
@@ -83,8 +84,8 @@ def commonest_target(run: wikiweave.LinkRun, ws: Workspace) -> dict[str, LinkSco
 
 def by_anchor_statistics(text: str, wiki: Wiki) -> list[tuple[str, str]]:
     """Return each phrase that at least half of its articles link, with its commonest concept."""
-    words = word_spans(text)
-    phrases = [phrase for at in range(len(words)) for phrase in phrases_from(words, at, text)]
+    words = Words(text)
+    phrases = [phrase for at in range(len(words)) for phrase in words.phrases_from(at)]
     targets, usage = wiki.concepts_linked(set(phrases)), wiki.usage_of(set(phrases))
     found: dict[str, str] = {}
     for phrase in phrases:
@@ -104,12 +105,12 @@ def print_suggestions(run: wikiweave.LinkRun, ws: Workspace) -> None:
                 paragraphs = article.text.replace("\n", "\n\n")
                 links = suggester.suggest(paragraphs, lang, title=article.title).links
                 systems = {
-                    f"links suggest, at {MIN_PROBABILITY}": [(k.concept, k.anchor) for k in links],
-                    "the same, kept at 0.7": [
-                        (k.concept, k.anchor) for k in links if k.probability >= 0.7
-                    ],
-                    "anchor statistics alone": by_anchor_statistics(article.text, wiki),
+                    f"links suggest, from {least}": [
+                        (k.concept, k.anchor) for k in links if k.probability >= least
+                    ]
+                    for least in sorted({MIN_PROBABILITY, 0.6, 0.7})
                 }
+                systems["anchor statistics alone"] = by_anchor_statistics(article.text, wiki)
                 wanted += sum(
                     any(map(_has_no_digit, anchors)) for anchors in article.anchors.values()
                 )
@@ -131,27 +132,43 @@ def _has_no_digit(anchor: str) -> bool:
     return not any(map(str.isdigit, anchor))
 
 
+def print_cases(run: wikiweave.LinkRun, ws: Workspace, data: Path) -> None:
+    suggester, failed = wikiweave.LinkSuggester(run.folder, ws.root), 0
+    cases = list(map(json.loads, (data / "rendered/suggestions.jsonl").read_bytes().splitlines()))
+    for case in cases:
+        links = suggester.suggest(case["wikitext"], case["lang"]).links
+        if forbidden := [(k.anchor, k.probability) for k in links if k.anchor in case["never"]]:
+            print(f"{case['name']}: {forbidden}")
+            failed += 1
+    print(f"Cases with a forbidden link: {failed} of {len(cases)}")
+
+
+def add_run_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--steps", type=int, default=1000)
+    parser.add_argument("--work", type=Path, default=Path("build/link_quality"), help="resumable")
+
+
+def trained(work: Path, name: str, **settings: object) -> wikiweave.LinkRun:
+    config = wikiweave.TrainConfig.from_preset(concepts=5000, languages=TRAINED, **settings)
+    return wikiweave.train_links(work / "ws", MINILM, work / name, config)
+
+
+def main_run(arguments: argparse.Namespace) -> tuple[wikiweave.LinkRun, Workspace]:
+    wikiweave.build_corpus(arguments.data / "slice", arguments.work / "ws")
+    run = trained(arguments.work, f"{arguments.steps}-steps", steps=arguments.steps)
+    return run, open_workspace(arguments.work / "ws")
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--max-minutes", type=float, default=20)
+    add_run_arguments(parser)
     parser.add_argument("--head-steps", type=int, default=300, help="for each of the three heads")
-    parser.add_argument("--work", type=Path, default=Path("build/link_quality"), help="resumable")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     arguments = parser.parse_args()
     show_progress()
-    wikiweave.build_corpus(arguments.data / "slice", arguments.work / "ws")
-    ws = open_workspace(arguments.work / "ws")
-
-    def trained(name: str, **settings: object) -> wikiweave.LinkRun:
-        config = wikiweave.TrainConfig.from_preset(concepts=5000, languages=TRAINED, **settings)
-        return wikiweave.train_links(ws.root, MINILM, arguments.work / name, config)
-
-    def main_run() -> wikiweave.LinkRun:
-        return trained(f"{arguments.max_minutes:g}-minutes", max_minutes=arguments.max_minutes)
-
+    run, ws = main_run(arguments)
     header = "", "visible hit@1", "masked hit@10", "el: visible hit@1", "el: masked hit@10"
     if "prediction" in arguments.only:
-        run = main_run()
         baseline = commonest_target(run, ws)
         print("Scored links:", ", ".join(f"{lang} {s.links:,}" for lang, s in baseline.items()))
         rows = [
@@ -162,10 +179,15 @@ def main() -> None:
         print_table(header, rows)
     if "heads" in arguments.only:
         steps = arguments.head_steps
-        runs = {head: trained(f"{head}-{steps}", head=head, steps=steps) for head in get_args(Head)}
+        runs = {
+            head: trained(arguments.work, f"{head}-{steps}", head=head, steps=steps)
+            for head in get_args(Head)
+        }
         print_table(header, [(f"{h}, {steps} steps", *evaluated(r, ws)) for h, r in runs.items()])
     if "suggestion" in arguments.only:
-        print_suggestions(main_run(), ws)
+        print_suggestions(run, ws)
+    if "cases" in arguments.only:
+        print_cases(run, ws, arguments.data)
 
 
 if __name__ == "__main__":

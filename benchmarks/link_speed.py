@@ -27,7 +27,7 @@ from wikiweave.links.model.reduced import reduced_type
 from wikiweave.links.training.launch import start_processes
 from wikiweave.links.training.preparation import open_batches, prepare_run
 from wikiweave.links.training.updates import Updates
-from wikiweave.vectors.precision import best_device
+from wikiweave.vectors.devices import chosen_device
 from wikiweave.workspace.folder import open_workspace
 
 Step = Callable[[int], object]
@@ -40,7 +40,7 @@ def plain_loop(run: wikiweave.LinkRun, batches: Batches) -> Step:
     """Return a training step written as the `transformers` documentation shows, with padding."""
     encoder = AutoModel.from_pretrained(run.model, add_pooling_layer=False).requires_grad_(False)
     encoder.encoder.layer[-2:].requires_grad_(True)
-    head, device = LinkHead(encoder.config.hidden_size, run.concepts, run.config), best_device()
+    head, device = LinkHead(encoder.config.hidden_size, run.concepts, run.config), chosen_device()
     both = torch.nn.ModuleList([encoder, head]).to(device).train()
     trained = [weight for weight in both.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(trained, lr=run.config.encoder_rate, weight_decay=0)
@@ -172,7 +172,7 @@ def main() -> None:
             run = wikiweave.LinkRun(
                 folder=Path(folder), model=arguments.model, config=PAPER, inputs=""
             )
-            prepare_run(open_workspace(ws), run, best_device(), Engine())
+            prepare_run(open_workspace(ws), run, chosen_device(), Engine())
             print_speeds(run, arguments.steps)
 
 

@@ -20,6 +20,8 @@ class LinkedArticle:
     text: str
     anchors: dict[str, set[str]]
     """The anchor texts of each linked concept."""
+    links: list[tuple[int, int, str | None]]
+    """Each link's start, end and concept, if it has one."""
 
     def has_link(self, concept: str, anchor: str) -> bool:
         return anchor in self.anchors.get(concept, ())
@@ -31,13 +33,12 @@ def linked_articles(
     """Yield the split's articles that have a resolved link, cut after a whole paragraph."""
     in_folds = pc.field("fold").isin(range(split.first, split.last + 1))
     links = defaultdict(list)
-    resolved = in_folds & pc.field("target_concept").is_valid()
-    for link in ws.table("links", lang).read(where=resolved).to_pylist():
+    for link in ws.table("links", lang).read(where=in_folds).to_pylist():
         links[link["article"], link["section"]].append(link)
     titles = pa.array({title for title, _ in links}, pa.string())
     sections = ws.table("sections", lang).read(where=pc.field("article").isin(titles)).to_pylist()
     for (title, concept), rows in groupby(sections, itemgetter("article", "concept")):
-        texts, anchors, remaining = [], defaultdict(set), max_characters
+        texts, anchors, remaining, placed, offset = [], defaultdict(set), max_characters, [], 0
         for section in rows:
             text = section["text"]
             texts.append(
@@ -45,7 +46,13 @@ def linked_articles(
             )
             for link in links[title, section["section"]]:
                 if link["end"] <= len(texts[-1]):
-                    anchors[link["target_concept"]].add(link["anchor"])
+                    target = link["target_concept"]
+                    placed.append((offset + link["start"], offset + link["end"], target))
+                    if target:
+                        anchors[target].add(link["anchor"])
+            offset += len(texts[-1]) + bool(texts[-1])
             remaining -= len(text)
         if anchors:
-            yield LinkedArticle(title, concept, "\n".join(filter(None, texts)), dict(anchors))
+            yield LinkedArticle(
+                title, concept, "\n".join(filter(None, texts)), dict(anchors), placed
+            )

@@ -34,7 +34,7 @@ REFUSED = {
     "legacy encoding": ("lang,title\nde,Köln\n".encode("cp1252"), "Save it as UTF-8"),
     "UTF-16 without a mark": ("lang,title\n".encode("utf-16-le"), "Save it as UTF-8"),
     "legacy encoding far down": (b"lang,title\n" + b"en,a\n" * 9999 + b"de,\xf6", "as UTF-8"),
-    "one huge line": (b"x" * 200_000, "not a table"),
+    "one huge line": (b"x" * 200_000, "has a line of over"),
 }
 
 

@@ -21,6 +21,8 @@ from .errors import NetworkError as NetworkError
 from .errors import NotFoundError as NotFoundError
 from .errors import StorageError as StorageError
 from .errors import WorkspaceLockedError as WorkspaceLockedError
+from .links.annotation.annotator import LinkAnnotator as LinkAnnotator
+from .links.annotation.files import annotate_file as annotate_file
 from .links.config import TrainConfig as TrainConfig
 from .links.config_file import read_train_config as read_train_config
 from .links.evaluate import LinkEvaluation as LinkEvaluation
@@ -33,10 +35,8 @@ from .links.run_folder import LinkRun as LinkRun
 from .links.statistics import LanguageLinks as LanguageLinks
 from .links.statistics import LinkStatistics as LinkStatistics
 from .links.statistics import link_statistics as link_statistics
-from .links.suggestions.suggest import LinkSuggester as LinkSuggester
 from .links.suggestions.suggest import LinkSuggestions as LinkSuggestions
 from .links.suggestions.suggest import SuggestedLink as SuggestedLink
-from .links.suggestions.suggest import suggest_links as suggest_links
 from .links.training.train import train_links as train_links
 from .pipeline.main_job import RunResult as RunResult
 from .pipeline.main_job import run as run
@@ -50,6 +50,8 @@ from .pipeline.studies.study import StudyJob as StudyJob
 from .pipeline.studies.study import StudyPlan as StudyPlan
 from .pipeline.studies.study import plan_study as plan_study
 from .pipeline.studies.study import run_study as run_study
+from .pipeline.suggesting import LinkSuggester as LinkSuggester
+from .pipeline.suggesting import suggest_links as suggest_links
 from .pipeline.task_runs import run_tasks as run_tasks
 from .sample import sample_inputs as sample_inputs
 from .sections.advice.commands import compare_sections as compare_sections
@@ -117,6 +119,7 @@ from .tasks.results import TaskResult as TaskResult
 from .tasks.score import TaskInfo as TaskInfo
 from .tasks.score import list_tasks as list_tasks
 from .tasks.score import score_task as score_task
+from .vectors.devices import use_device as use_device
 from .vectors.fasttext import TrainedVectors as TrainedVectors
 from .vectors.fasttext import train_vectors as train_vectors
 from .vectors.word_alignment import AlignedVectors as AlignedVectors

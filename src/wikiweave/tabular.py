@@ -193,17 +193,27 @@ def spreadsheet_safe(cell: str) -> str:
     return "'" + cell if _FORMULA.match(cell) else cell
 
 
-def _text_lines(stream: IO[bytes], name: str) -> Iterator[str]:
+def decoded_lines(stream: IO[bytes], name: str, longest: int) -> Iterator[str]:
+    """Yield each line of a file of texts, without its line ending."""
+    try:
+        for line in _text_lines(stream, name, longest):
+            _refuse_null_characters(line, name)
+            yield line.rstrip("\r\n")
+    except UnicodeError as error:
+        raise _wrong_encoding(name) from error
+
+
+def _text_lines(stream: IO[bytes], name: str, longest: int = MAX_LINE_CHARACTERS) -> Iterator[str]:
     """Yield each line with its line ending, reading a small part of the stream at a time."""
-    blocks = iter(partial(stream.read, _READ_BYTES), b"")
+    blocks = iter(partial(stream.read, max(_READ_BYTES, longest >> 6)), b"")
     last = ""
     for text in webencodings.iter_decode(blocks, "utf-8", errors="strict")[0]:
         # The last line may continue in the next block.
         *lines, last = io.StringIO(last + text, newline="").readlines()
-        if max(map(len, [*lines, last])) >= MAX_LINE_CHARACTERS:
+        if max(map(len, [*lines, last])) >= longest:
             raise InputError(
-                f"{name}: has a line of over {MAX_LINE_CHARACTERS:,} characters, so it is not a "
-                "table. Check that it is the right file."
+                f"{name}: has a line of over {longest:,} characters. "
+                "Check that it is the right file."
             )
         yield from lines
     if last:

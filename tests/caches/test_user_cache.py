@@ -10,7 +10,7 @@ import wikiweave
 from tests.dumps import write_dump
 from wikiweave.corpus.articles.live import LiveArticles
 from wikiweave.links.data.paragraphs import Split
-from wikiweave.links.suggestions.anchor_tables import anchor_tables
+from wikiweave.links.mentions.anchor_tables import anchor_tables
 from wikiweave.tasks.data_folder import unpacked
 from wikiweave.vectors.cache import VectorCache
 from wikiweave.workspace.folder import open_workspace

@@ -25,7 +25,7 @@ def batches(tmp_path):
     def of(preset, count, **settings):
         config = TrainConfig.from_preset(preset, **settings)
         masker = Masker(MASK, np.array([RANDOM]))
-        made = Batches([Shard(tmp_path / "shard")], config, masker)
+        made = Batches([Shard(tmp_path / "shard")], config, masker, 41)
         return [made.batch_at(index) for index in range(count)]
 
     return of

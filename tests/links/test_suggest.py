@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 import wikiweave
 from wikiweave.corpus.sites.site import site_for
-from wikiweave.links.suggestions.candidates import LinkCandidate
+from wikiweave.links.mentions.candidates import LinkCandidate
+from wikiweave.links.suggestions.choice import choose
 from wikiweave.links.suggestions.placing import RunningText, place, with_links
-from wikiweave.links.suggestions.ranker import choose
 from wikiweave.vectors.words import word_spans
 
 NO_PLACE_FOR_A_LINK = [
@@ -120,3 +120,24 @@ def test_the_command_reads_text_a_file_or_standard_input(
     assert suggest("drafts/page.wiki").is_refusal("no such file")
     assert suggest("a", lang="xx").is_refusal("'xx'")
     assert suggest("a", "--min-probability", 40).is_refusal("from 0 to 1")
+
+
+SOURCES = {
+    "an appendix's subsection": "== Further reading ==\n=== Books ===\nGermany and the Middle Ages",
+    "a citation under any heading": "== Xyz ==\n* Orn, T. (1961). Germany in the Middle Ages. Vey.",
+}
+
+
+@pytest.mark.parametrize("sources", SOURCES.values(), ids=list(SOURCES))
+def test_sources_get_no_links(sources, suggester):
+    text = f"A lake.\n{sources}\n== History ==\nIt lay in Austria."
+    links = suggester.suggest(text, "en", min_probability=0.1).links
+    assert [link.anchor for link in links] == ["Austria"]
+
+
+def test_a_workspace_that_is_only_built_knows_its_appendices(link_run, tmp_path):
+    inputs = [path for path in wikiweave.sample_inputs() if path.name[:2] in ("de", "co")]
+    wikiweave.build_corpus(inputs, tmp_path, jobs=1)
+    text = "== Geschichte ==\nAn der Donau.\n== Einzelnachweise ==\nWien"
+    found = wikiweave.suggest_links(link_run.folder, text, "de", tmp_path, min_probability=0.1)
+    assert [link.anchor for link in found.links] == ["Donau"]

@@ -26,6 +26,7 @@ BUSY = {
     "max_length": 32,
     "steps": 12,
     "check_every": 4,
+    "contrast_weight": 1,
 }
 
 

@@ -17,7 +17,7 @@ import wikiweave
 from tests.dumps import dump_xml, page, page_props, sql_dump, write, write_dump
 from tests.sections.wikis import features_by_pair
 from wikiweave.links.data.paragraphs import Split
-from wikiweave.links.suggestions.anchor_tables import anchor_tables
+from wikiweave.links.mentions.anchor_tables import anchor_tables, lead_table
 from wikiweave.sections.roles.model import ROLES, likeliest_roles
 from wikiweave.storage import PACKAGE, fingerprint
 from wikiweave.vectors.arrays import from_column
@@ -158,6 +158,7 @@ def _outside_workspace(root):
     tables = {
         "anchor_concepts": concepts.read(),
         "anchor_usage": usage.read(),
+        "concept_leads": lead_table(ws, "en").read(),
         "section_corpus": pa.parquet.read_table(file.file),
         "worklist": pa.table(
             {"entry": list(map(str, wikiweave.section_worklist("es", ws.root, jobs=1)))}

@@ -173,7 +173,40 @@ def write_untrained(root):
     )
 
 
+def write_probed(root):
+    """A pair is true if both sides mark the same word. As in AM2iCo, the true ones come first."""
+    marked = [
+        " ".join([*w[:at], f" <word>{w[at]}</word>", *w[at + 1 :]]) for w, at, _ in sentences(24)
+    ]
+    pairs = [(text, text, "T") for text in marked] + [
+        (t, '"a <word>fish</word>', "F") for t in marked
+    ]
+    for name in "fi/dev", "fi/test", "ja/test":
+        write(root / f"AM2iCo/data/{name}.tsv", rows(("context1", "context2", "label"), *pairs))
+    keys = [("lang", "instance", "term", "lemma", "titles")]
+    for lang in "en", "de":
+        words, terms = "", ""
+        for n, (sentence, place, _) in enumerate(sentences(8)):
+            words += "".join(
+                f'<wf id="w{n}.{at}" sent="{n}">{w}</wf>' for at, w in enumerate(sentence)
+            )
+            terms += f'<term id="t{n}"><span><target id="w{n}.{place}"/></span></term>'
+            keys.append((lang, f"d001.s{n}.t1", f"t{n}", "river", f"{sentence[place].lower()}"))
+        write(
+            root / f"semeval/{lang}/d001.naf",
+            f"<NAF><text>{words}</text><terms>{terms}</terms></NAF>",
+        )
+    write(root / "semeval/wikipedia-keys.tsv", rows(*keys))
+
+
 def write_all(root):
-    for writer in write_xl_wsd, write_pairs, write_tagged, write_questions, write_untrained:
+    for writer in (
+        write_xl_wsd,
+        write_pairs,
+        write_tagged,
+        write_questions,
+        write_untrained,
+        write_probed,
+    ):
         writer(root)
     return root

@@ -31,7 +31,12 @@ PINNED = Path(__file__).with_name("task_outputs.json")
 MODELS = Path(__file__).parents[1] / "promises/stored/workspace1-table1-labels1-run1.tar.xz"
 SETTINGS = {"rate": 5e-3, "epochs": 2, "batch_size": 16, "max_length": 32, "max_train": 32}
 # The other tasks have the same solver in both recipes.
-CASES = [*((name, "quick") for name in TASKS), ("xl-wsd", "published"), ("pawsx", "published")]
+CASES = [
+    *((name, "quick") for name in TASKS),
+    ("xl-wsd", "published"),
+    ("pawsx", "published"),
+    ("xl-wic", "probe"),
+]
 TOLERANCE = {"rel": 1e-4, "abs": 1e-5}
 
 
@@ -105,7 +110,7 @@ def _compute_alike_everywhere(patch):
         return states * (torch.rand(states.shape) >= p) / (1 - p) if training else states
 
     patch.setattr(torch.nn.functional, "dropout", dropout)
-    patch.setattr(torch.cuda, "is_available", lambda: False)
+    patch.setenv("WIKIWEAVE_DEVICE", "cpu")
     patch.setattr("wikiweave.vectors.precision.has_bfloat16", lambda device: False)
 
 

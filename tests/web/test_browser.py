@@ -145,7 +145,13 @@ def test_links_are_suggested_for_pasted_text(open_page):
     page.get_by_role("button", name="Suggest links").click()
     expect(page.locator("mark").first).to_be_visible()
     expect(page.locator(".pasted")).to_contain_text("<b>1 < 2</b>")
-    assert "[[" in page.input_value("#wikitext")
+    assert "[[Austria]]" in (linked := page.input_value("#wikitext"))
+    page.locator("#links li", has_text="Austria").get_by_label("Reject").check()
+    assert page.input_value("#wikitext") == linked.replace("[[Austria]]", "Austria")
+    page.fill("[name=title]", "Danube")
+    page.get_by_role("button", name="Suggest links").click()
+    expect(page.locator("#links")).not_to_contain_text("Danube")
+    assert "[[Austria]]" not in page.input_value("#wikitext")
 
 
 def test_translating_with_completion_undo_and_a_disagreement(open_page, site):

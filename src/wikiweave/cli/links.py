@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from cyclopts import App, Parameter
 
 import wikiweave
-from wikiweave.cli.options import JsonFlag, WorkspaceFlag, listed
+from wikiweave.cli.options import DeviceFlag, JsonFlag, WorkspaceFlag, listed
 from wikiweave.cli.printing import counted, print_json, print_table
 from wikiweave.errors import InputError
 from wikiweave.links.config import (
@@ -36,15 +36,17 @@ def train(
     head: Head | None = None,
     objective: Objective | None = None,
     section_pairs: Path | None = None,
+    leave_out: Path | None = None,
     languages: str | None = None,
     concepts: int | None = None,
     steps: int | None = None,
     max_minutes: float | None = None,
     seed: int | None = None,
     memory: str | None = None,
+    device: DeviceFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Train an encoder's last two layers to predict links. Repeat the command to resume.
+    """Train an encoder's top layers to predict links. Repeat the command to resume.
 
     Parameters
     ----------
@@ -62,6 +64,8 @@ def train(
         What is predicted: links (the default), masked words, or both in turn.
     section_pairs
         A file from `sections corpus`. The encoder then also learns to find a section's counterpart.
+    leave_out
+        A benchmark's text file or folder. The paragraphs that it quotes are not trained on.
     languages
         Train only on these, as in en,de, or on the set 15 or 100.
     concepts
@@ -75,11 +79,13 @@ def train(
     memory
         The most memory for preparing examples, as in 6GB. The model needs memory in addition.
     """
+    wikiweave.use_device(device)
     flags = {
         "preset": preset,
         "head": head,
         "objective": objective,
         "section_pairs": section_pairs,
+        "leave_out": leave_out,
         "languages": languages,
         "concepts": concepts,
         "steps": steps,
@@ -102,6 +108,8 @@ def print_run(run: "wikiweave.LinkRun") -> None:
     if run.section_pairs:
         data += f", and {run.section_pairs:,} pairs of sections"
     print(f"Trained for {len(run.losses):,} steps on {data}: {run.folder}")
+    if run.config.leave_out:
+        print(f"Paragraphs left out for overlap: {counted(run.overlapping)}")
     sample = f"{'validation' if run.config.validation else 'held-out'} sample"
     if run.held_out:
         _print_scores(sample, run.held_out)
@@ -118,6 +126,7 @@ def evaluate(
     languages: str | None = None,
     predictions: Path | None = None,
     untrained: bool = False,
+    device: DeviceFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Score link prediction on the held-out articles of each language.
@@ -133,6 +142,7 @@ def evaluate(
     untrained
         Score the model as it was before its first step.
     """
+    wikiweave.use_device(device)
     result = wikiweave.evaluate_links(
         run, workspace, languages=listed(languages), predictions=predictions, untrained=untrained
     )
@@ -169,6 +179,7 @@ def suggest(
     title: str | None = None,
     min_probability: float | None = None,
     wikitext: bool = False,
+    device: DeviceFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Find the words worth linking in plain text or wikitext.
@@ -184,10 +195,11 @@ def suggest(
     title
         The article that it is in, so that it does not link to itself.
     min_probability
-        By default 0.4. Raise it for fewer and more reliable links.
+        By default 0.5. Raise it for fewer and more reliable links.
     wikitext
         Print the text with the links added.
     """
+    wikiweave.use_device(device)
     found = wikiweave.suggest_links(
         run, _text_of(text), lang, workspace, title=title, min_probability=min_probability
     )
@@ -202,6 +214,52 @@ def suggest(
         print_table(("words", "title", "concept", "probability"), rows)
     else:
         log.info("No link is likely enough. A lower --min-probability gives more.")
+
+
+@app.command
+def annotate(
+    run: Path,
+    file: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    /,
+    *,
+    workspace: WorkspaceFlag,
+    lang: str,
+    out: Path | None = None,
+    min_probability: float | None = None,
+    device: DeviceFlag = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find every mention in many texts, with its concept. It prints a JSON line for each.
+
+    Parameters
+    ----------
+    run
+        A training run's folder.
+    file
+        A text on each line, or JSON lines with `text`. Or - for standard input.
+    lang
+        The texts' language.
+    out
+        Write to this file instead. Repeating the command then resumes.
+    min_probability
+        By default 0.5. Raise it for fewer and more reliable mentions.
+    """
+    from wikiweave.links.annotation.files import annotated_lines
+
+    wikiweave.use_device(device)
+
+    if out:
+        lines = wikiweave.annotate_file(
+            run, file, lang, workspace, out, min_probability=min_probability
+        )
+        print_json({"file": out, "lines": lines}) if as_json else print(
+            f"{out} has {lines:,} lines."
+        )
+        return
+    for line in annotated_lines(
+        wikiweave.LinkAnnotator(run, workspace), file, lang, min_probability
+    ):
+        print(line, flush=True)
 
 
 def _text_of(argument: str) -> str:

@@ -74,6 +74,13 @@ ApiUrlFlag = Annotated[
     str | None,
     Parameter(help="The Action API's address, with {lang} for the wiki's code. Implies --live."),
 ]
+DeviceFlag = Annotated[
+    str | None,
+    Parameter(
+        env_var="WIKIWEAVE_DEVICE",
+        help="Where models run: cpu, cuda, cuda:1 or mps. By default a GPU, if there is one.",
+    ),
+]
 EncoderFlag = Annotated[
     str | None,
     Parameter(

@@ -8,6 +8,7 @@ from wikiweave.cli.options import (
     AllowPartialFlag,
     ContactFlag,
     DateFlag,
+    DeviceFlag,
     EncoderFlag,
     EngineFlag,
     InferenceFlag,
@@ -60,6 +61,7 @@ def run(
     memory: MemoryFlag = None,
     engine: EngineFlag = "duckdb",
     master: MasterFlag = None,
+    device: DeviceFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Build the corpus, align its section titles and write a report. Repeat it to resume.
@@ -75,6 +77,7 @@ def run(
     train_links
         Also train this Hugging Face encoder to predict links.
     """
+    wikiweave.use_device(device)
     result = wikiweave.run(
         [*inputs, *(wikiweave.sample_inputs() if sample else [])],
         workspace,

@@ -8,6 +8,7 @@ from cyclopts import App, Parameter
 import wikiweave
 from wikiweave.cli import advice, builds, worklist
 from wikiweave.cli.options import (
+    DeviceFlag,
     EncoderFlag,
     EngineFlag,
     InferenceFlag,
@@ -56,9 +57,11 @@ def align(
     memory: MemoryFlag = None,
     engine: EngineFlag = "duckdb",
     master: MasterFlag = None,
+    device: DeviceFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Rank each title's counterparts in every other language."""
+    wikiweave.use_device(device)
     aligned = wikiweave.align_sections(
         workspace,
         encoder=encoder,

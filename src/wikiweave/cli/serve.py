@@ -10,6 +10,7 @@ from wikiweave.cli.options import (
     AccessTokenFlag,
     ApiUrlFlag,
     ContactFlag,
+    DeviceFlag,
     LiveFlag,
     UrlFlag,
     WorkspaceFlag,
@@ -36,6 +37,7 @@ def serve(
     maintainers: Annotated[str, Parameter(env_var="WIKIWEAVE_MAINTAINERS")] = "",
     access_log: Annotated[Path | None, Parameter(allow_leading_hyphen=True)] = None,
     proxy: Annotated[str, Parameter(env_var="WIKIWEAVE_PROXY")] = "127.0.0.1,::1",
+    device: DeviceFlag = None,
     workers: int = 1,
 ) -> None:
     """Serve the pages for editors, and the API.
@@ -67,6 +69,7 @@ def serve(
     workers
         How many processes answer. Each loads the encoder.
     """
+    wikiweave.use_device(device)
     oauth = None
     if oauth_client_id or oauth_secret or oauth_url:
         if not (oauth_client_id and oauth_secret):

@@ -7,7 +7,7 @@ from cyclopts import App, Parameter
 
 import wikiweave
 from wikiweave.cli import task_printing
-from wikiweave.cli.options import JsonFlag, listed
+from wikiweave.cli.options import DeviceFlag, JsonFlag, listed
 from wikiweave.cli.printing import print_json, print_table
 
 app = App(name="tasks", help="Test an encoder zero-shot: train on English, score every language.")
@@ -32,7 +32,7 @@ def run(
     model: str,
     data: Path,
     out: Path = Path("task-results"),
-    recipe: Literal["quick", "published"] = "quick",
+    recipe: Literal["quick", "published", "probe"] = "quick",
     languages: str | None = None,
     split: Literal["dev", "test"] | None = None,
     seed: int = 0,
@@ -43,6 +43,7 @@ def run(
     max_train: int | None = None,
     max_test: int | None = None,
     layer: int | None = None,
+    device: DeviceFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Train on English and score every language. Repeat the command to resume.
@@ -58,7 +59,8 @@ def run(
     out
         Where predictions and results go.
     recipe
-        `quick` suits a laptop. `published` needs a GPU.
+        `quick` suits a laptop. `published` needs a GPU. `probe` trains nothing, and compares
+        a word's two uses by their cosine.
     languages
         Score only these, as in en,de.
     split
@@ -78,8 +80,9 @@ def run(
     max_test
         Score only this many examples of each language.
     layer
-        For Tatoeba and BUCC. 0 is the embeddings, and -1 the last.
+        For Tatoeba, BUCC and the probes. 0 is the embeddings, and -1 the last.
     """
+    wikiweave.use_device(device)
     flags: dict[str, Any] = {
         "epochs": epochs,
         "rate": rate,
@@ -146,6 +149,7 @@ def study(
     workspace: Annotated[Path | None, Parameter(name=["--workspace", "-w"])] = None,
     out: Path | None = None,
     dry_run: bool = False,
+    device: DeviceFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Compare models on tasks over seeds, with intervals. Repeat the command to resume.
@@ -163,6 +167,7 @@ def study(
     dry_run
         List the jobs, and the data that is missing.
     """
+    wikiweave.use_device(device)
     if dry_run:
         plan = wikiweave.plan_study(file, data=data, workspace=workspace, out=out)
         print_json(plan) if as_json else task_printing.print_plan(plan)

@@ -128,6 +128,8 @@ def _is_safe_to_fork() -> bool:
 def _start_worker(parent: int) -> None:
     """Use one core, leave Ctrl-C to the parent, and stop if the parent is killed."""
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    # A GPU is the parent's. It encodes ahead, so a worker seldom needs a model at all.
+    os.environ["WIKIWEAVE_DEVICE"] = "cpu"
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Shards allocate many small objects and few cycles.
     gc.set_threshold(100_000)

@@ -1,7 +1,7 @@
 """The settings of a training run, and the presets."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -29,9 +29,10 @@ Preset = Literal["default", "paper", "authors-code"]
 
 @dataclass(frozen=True, kw_only=True)
 class TrainConfig:
-    """docs/links.md explains each setting."""
+    """docs/links.md explains each setting. `fitted` fills in those that depend on the model."""
 
     objective: Objective = "links"
+    contrast_weight: NonNegativeFloat | None = None
     section_pairs: str | None = None
     seed: NonNegativeInt = 0
 
@@ -40,6 +41,7 @@ class TrainConfig:
     links: Literal["scored", "all"] = "scored"
     max_length: Annotated[int, Ge(16)] = 64
     validation: bool = False
+    leave_out: tuple[str, ...] = ()
     language_weights: Literal["capped", "square-root"] = "capped"
     one_language_per_batch: bool = False
 
@@ -62,9 +64,10 @@ class TrainConfig:
     max_minutes: NonNegativeFloat | None = None
     batch_size: PositiveInt = 16
     accumulation: PositiveInt = 1
-    trained_layers: PositiveInt = 2
+    kept_layers: PositiveInt | Literal["all"] | None = None
+    trained_layers: PositiveInt | None = None
     dropout: bool = False
-    encoder_rate: NonNegativeFloat = 3e-4
+    encoder_rate: NonNegativeFloat | None = None
     head_rate: NonNegativeFloat = 5e-5
     schedule: Literal["linear", "constant"] = "linear"
     max_grad_norm: Annotated[float, Gt(0)] = 1.0
@@ -79,7 +82,10 @@ class TrainConfig:
 
     def __post_init__(self) -> None:
         if self.section_pairs is not None:
-            object.__setattr__(self, "section_pairs", _pairs_file(Path(), self.section_pairs))
+            object.__setattr__(
+                self, "section_pairs", _path(Path(), "section_pairs", self.section_pairs)
+            )
+        object.__setattr__(self, "leave_out", _paths(Path(), self.leave_out))
         object.__setattr__(self, "languages", _language_codes(self.languages))
         check_fields(self)
         shares = {"mask_share + random_share": self.mask_share + self.random_share}
@@ -107,6 +113,10 @@ class TrainConfig:
         """The objectives, whose batches alternate."""
         return (*self.objective.split("+"), *(["sections"] if self.section_pairs else []))
 
+    def identity(self) -> dict[str, Any]:
+        """Return the settings that name a run's results. Those that add nothing are left out."""
+        return {k: v for k, v in asdict(self).items() if (k, v) not in WITHOUT_ADDITIONS.items()}
+
     def steps_for(self, examples: int) -> int:
         if self.steps is not None:
             return self.steps
@@ -115,17 +125,23 @@ class TrainConfig:
 
 
 def resolve_paths(folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
-    """Return the settings with `section_pairs` resolved against the settings file's folder."""
-    if "section_pairs" not in settings:
-        return settings
-    return {**settings, "section_pairs": _pairs_file(folder, settings["section_pairs"])}
+    """Return the settings with their paths resolved against the settings file's folder."""
+    resolved = dict(settings)
+    if "section_pairs" in settings:
+        resolved["section_pairs"] = _path(folder, "section_pairs", settings["section_pairs"])
+    if "leave_out" in settings:
+        resolved["leave_out"] = _paths(folder, settings["leave_out"])
+    return resolved
 
 
-def _pairs_file(folder: Path, name: object) -> str:
+def _paths(folder: Path, names: object) -> tuple[str, ...]:
+    listed = names if isinstance(names, list | tuple) else [names]
+    return tuple(_path(folder, "leave_out", name) for name in listed)
+
+
+def _path(folder: Path, setting: str, name: object) -> str:
     if not isinstance(name, str | Path):
-        raise InputError(
-            f'`section_pairs` is {name!r}, but must be a path such as "pairs.parquet".'
-        )
+        raise InputError(f"`{setting}` is {name!r}, but must be a path in quotes.")
     return str((folder / Path(name).expanduser()).resolve())
 
 
@@ -140,7 +156,12 @@ def _language_codes(value: object) -> tuple[str, ...]:
 CHANGEABLE_ON_RESUME = "cache_gb", "batch_pieces", "check_every"
 """These change the memory and time that a run takes, but not what it learns."""
 
+WITHOUT_ADDITIONS = {"contrast_weight": 0, "kept_layers": "all", "leave_out": ()}
+"""The paper has none of these, and nor has a run of format 1."""
+
 _PAPER = {
+    **WITHOUT_ADDITIONS,
+    "trained_layers": 2,
     "concepts": PAPER_CONCEPTS,
     "links": "all",
     "max_length": 256,

@@ -27,8 +27,8 @@ def export_encoder(
     from wikiweave.links.model.checkpoints import load_model
 
     scored = evaluate_links(run, workspace) if workspace and record.config.has_link_head else None
-    card = model_card(record, scored)
     model = load_model(record)
+    card = model_card(record, scored, model.encoder.config.num_hidden_layers)
     folder.absolute().parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=UNFINISHED, dir=folder.absolute().parent) as scratch:
         written = Path(scratch) / "model"

@@ -17,16 +17,18 @@ OBJECTIVES = {
 }
 
 
-def model_card(run: LinkRun, evaluation: LinkEvaluation | None) -> str:
+def model_card(run: LinkRun, evaluation: LinkEvaluation | None, layers: int) -> str:
     from_hub = not Path(run.model).is_absolute()
     measured = [check for check in run.checks if check.figures()]
     settings = {name: value for name, value in asdict(run.config).items() if value is not None}
     if run.config.section_pairs:
         settings["section_pairs"] = Path(run.config.section_pairs).name
+    settings["leave_out"] = [Path(path).name for path in run.config.leave_out]
     return render(
         "links/model_card.md.jinja",
         {"share": "{:.3f}".format},
         run=run,
+        layers=layers,
         # A card gets published, and a path on this machine should not be.
         base=run.model if from_hub else Path(run.model).name,
         from_hub=from_hub,

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wikiweave.errors import InputError, first_few
-from wikiweave.links.config import CHANGEABLE_ON_RESUME, TrainConfig
+from wikiweave.links.config import CHANGEABLE_ON_RESUME, WITHOUT_ADDITIONS, TrainConfig
 from wikiweave.links.data.vocabulary import rows_by_concept
 from wikiweave.links.hits import Check, LinkScores
 from wikiweave.storage import damaged, fingerprint, read_versioned, replacing, write_versioned
 
-RUN_FORMAT = 1
+RUN_FORMAT = 2
 VOCABULARY_COLUMNS = ["concept", "title", "links"]
 PARQUET_ERRORS = (OSError, pa.ArrowException, UnicodeError)
 
@@ -26,6 +26,8 @@ class LinkRun:
     config: TrainConfig
     inputs: str
     """A fingerprint of the base model and the corpus."""
+    revision: str | None = None
+    """The commit of a base model from the Hub. The run always loads that one."""
     base_checksum: int | None = None
     """A checksum of the base model's weights, which stays the same if the model is moved."""
     concepts: int = 0
@@ -37,6 +39,8 @@ class LinkRun:
     """The names of the files that each language was built from."""
     unused_links: dict[str, int] = field(default_factory=dict)
     """The training articles' other resolved links, by reason."""
+    overlapping: dict[str, int] = field(default_factory=dict)
+    """Paragraphs that overlap `leave_out` and are not trained on, by language."""
     section_pairs: int = 0
     """The matched sections that are trained on."""
     unused_section_pairs: dict[str, int] = field(default_factory=dict)
@@ -115,7 +119,7 @@ def find_run(folder: Path) -> LinkRun | None:
         return None
     record = read_versioned(folder / "run.json", RUN_FORMAT)
     try:
-        record["config"] = TrainConfig(**record["config"])
+        record["config"] = TrainConfig(**WITHOUT_ADDITIONS | record["config"])
         record["checks"] = list(map(Check.from_json, record["checks"]))
         return LinkRun(folder=folder, **record)
     except (KeyError, TypeError, InputError) as error:

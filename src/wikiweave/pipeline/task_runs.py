@@ -71,7 +71,7 @@ def model_named(name: str) -> LoadableModel:
         )
     if not run.finished:
         raise InputError(f"{name}: its training has not finished. Repeat that command first.")
-    identity = fingerprint([run.inputs, asdict(run.config), run.losses])
+    identity = fingerprint([run.inputs, run.config.identity(), run.losses])
     linker = partial(_linker, run) if run.config.has_link_head else None
     return LoadableModel(name, identity, partial(_load_adapted, run), linker)
 

@@ -10,6 +10,7 @@ from wikiweave.tasks.job import SolverInput
 
 NAMES = {
     "senses": "first sense",
+    "titles": "the lemma",
     "word pairs": "commonest label",
     "text pairs": "commonest label",
     "tagging": "word's commonest tag",
@@ -23,8 +24,11 @@ def predict(job: SolverInput, part: LanguageSplit, examples: Sequence[Any]) -> A
         case "senses":
             senses = job.data.inventory(part.lang).senses
             return {example.id: senses.get(example.entry, [])[:1] for example in examples}
+        case "titles":
+            return {example.id: [example.lemma.lower().replace(" ", "_")] for example in examples}
         case "word pairs" | "text pairs":
-            ((label, _),) = Counter(example.gold for example in job.training).most_common(1)
+            known = job.training or [example for dev in job.tuning.values() for example in dev]
+            ((label, _),) = Counter(example.gold for example in known).most_common(1)
             return {example.id: label for example in examples}
         case "tagging":
             return _commonest_tags(job.training, examples)

@@ -46,7 +46,7 @@ def compare(tasks: Mapping[str, Runs], baseline: str, recipe: str) -> list[Study
     tables, averages = [], dict[str, dict[str, Columns]]()
     caveats = {name: list(_caveats(TASKS[name], runs, recipe)) for name, runs in tasks.items()}
     for name, runs in tasks.items():
-        task, figures = TASKS[name], _figures(TASKS[name], runs)
+        task, figures = TASKS[name], samples_of(TASKS[name], runs)
         main, first = figures[task.scoring.main], next(iter(runs.values()))[0][0]
         columns = {
             lang: main.get(lang, {})
@@ -70,7 +70,7 @@ def compare(tasks: Mapping[str, Runs], baseline: str, recipe: str) -> list[Study
     return tables
 
 
-def _figures(task: Task, runs: Runs) -> dict[str, Columns]:
+def samples_of(task: Task, runs: Runs) -> dict[str, Columns]:
     """Return the bootstrap samples of each metric. Seeds that share one result count once."""
     distinct = {model: {r.folder: records for r, records in seeds} for model, seeds in runs.items()}
     tallies = [

@@ -59,6 +59,16 @@ class SenseInstance:
 
 
 @dataclass(frozen=True)
+class Mention:
+    id: str
+    text: str
+    span: Span
+    lemma: str
+    gold: list[str]
+    """Wikipedia titles, in lower case and with underscores."""
+
+
+@dataclass(frozen=True)
 class MinedSentence:
     id: str
     text: str

@@ -1,7 +1,7 @@
 """A solver's input and output. A solver trains on English and then predicts any language."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,6 +41,8 @@ class SolverInput:
     training: Sequence[Any] = ()
     selection: Sequence[Any] = ()
     """English examples on which the best epoch is chosen."""
+    tuning: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """Dev examples by language, on which a probe chooses its layer and thresholds."""
     scratch: Path
     """The folder for checkpoints. Tasks with the same training share it."""
 

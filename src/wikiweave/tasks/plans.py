@@ -16,7 +16,7 @@ from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.job import LoadableModel, SolverInput
 from wikiweave.tasks.recipes import Recipe
 from wikiweave.tasks.results import LanguageRecord
-from wikiweave.tasks.task import Task
+from wikiweave.tasks.task import UNTRAINED_KINDS, Task
 from wikiweave.tasks.versions import versions_of
 
 Example = TypeVar("Example")
@@ -38,6 +38,15 @@ class TaskRequest:
         return self.data.task
 
     @property
+    def is_probe(self) -> bool:
+        is_cosine = self.task.kind == "word pairs" and self.recipe.pair_head == "cosine"
+        return is_cosine or self.task.kind == "titles"
+
+    @property
+    def is_trained(self) -> bool:
+        return not self.is_probe and self.task.kind not in UNTRAINED_KINDS
+
+    @property
     def split(self) -> str:
         """The split to score: dev only if it is asked for, or if no language has a test set."""
         if self.asked_split:
@@ -56,7 +65,11 @@ class TaskRequest:
 
     def training_parts(self) -> list[LanguageSplit]:
         """Return the splits that training reads. No QA task has a separate English dev set."""
-        if not self.task.is_trained:
+        if self.is_probe:
+            # Every language's, so that a score does not depend on which others were asked for.
+            dev = [LanguageSplit(lang, "dev") for lang in self.task.all_languages]
+            return [part for part in dev if self.data.paths(part)] or dev[:1]
+        if not self.is_trained:
             return []
         parts = [TRAINING] if self.task.kind == "questions" else [TRAINING, SELECTION]
         return [*parts, LanguageSplit("en", "inventory")] if self.task.kind == "senses" else parts
@@ -76,6 +89,8 @@ class TaskRequest:
 
     def examples(self, part: LanguageSplit) -> Sequence[Any]:
         examples = self.data.examples(part)
+        if self.task.is_sorted:
+            return _sample(list(examples), self.recipe.max_test)
         if self.task.kind != "mining":
             return examples[: self.recipe.max_test]
         # The sample's other half sets the threshold.
@@ -105,7 +120,7 @@ class TaskPlan:
         request = self.request
         files = [request.data.stamp(part) for part in request.training_parts()]
         recipe = {**asdict(request.recipe), "max_test": None}
-        key = [self.model.identity, recipe, files, self.seed if files else None]
+        key = [self.model.identity, recipe, files, self.seed if request.is_trained else None]
         # Version 1 is left out, so that results stored without a version count as version 1.
         raised = [entry for entry in versions_of(request.task).items() if entry[1] > 1]
         return fingerprint([*key, *raised])
@@ -138,7 +153,10 @@ class TaskPlan:
     def job(self) -> SolverInput:
         data, recipe = self.request.data, self.request.recipe
         training = selection = list[Any]()
-        if parts := self.request.training_parts():
+        parts, tuning = self.request.training_parts(), {}
+        if self.request.is_probe:
+            tuning = {p.lang: _sample(list(data.required(p)), recipe.max_dev) for p in parts}
+        elif parts:
             training = list(data.required(TRAINING))
             if SELECTION in parts:
                 selection = list(data.required(SELECTION))
@@ -156,6 +174,7 @@ class TaskPlan:
             seed=self.seed,
             training=_sample(training, recipe.max_train),
             selection=_sample(selection, recipe.max_dev),
+            tuning=tuning,
             scratch=self.scratch,
         )
 

@@ -7,7 +7,7 @@ from annotated_types import Ge
 
 from wikiweave.settings import NonNegativeFloat, NonNegativeInt, PositiveInt, check_fields
 
-RecipeName = Literal["quick", "published"]
+RecipeName = Literal["quick", "published", "probe"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,11 +26,14 @@ class Recipe:
     train_embeddings: bool = True
     layer: int | None = None
     sense_head: Literal["all-synsets", "candidates"] = "all-synsets"
-    pair_head: Literal["first-token", "subword-matches"] = "first-token"
+    pair_head: Literal["first-token", "subword-matches", "cosine"] = "first-token"
     first_sense_backoff: bool = False
 
     def __post_init__(self) -> None:
         check_fields(self)
+
+
+PROBE = Recipe(pair_head="cosine", max_length=64, max_dev=200)
 
 
 def fine_tuning(rate: float, epochs: int, max_length: int, batch_size: int) -> Recipe:

@@ -34,7 +34,7 @@ def request_for(
 ) -> TaskRequest:
     task = task_named(name)
     check_names(settings, asdict(task.quick))
-    start = task.quick if checked_value("recipe", recipe, RecipeName) == "quick" else task.published
+    start = getattr(task, checked_value("recipe", recipe, RecipeName))
     named = languages.split(",") if isinstance(languages, str) else languages
     chosen = dict.fromkeys(language_of(task, lang) for lang in named or task.all_languages)
     return TaskRequest(
@@ -159,7 +159,8 @@ def _notes(request: TaskRequest, records: Mapping[str, LanguageRecord]) -> Itera
         layer = request.recipe.layer
         yield f"From {'the last layer' if layer == -1 else f'layer {layer}'}."
     if (most := request.recipe.max_test) and task.kind != "mining":
-        yield f"Scored on at most the first {most:,} examples of each language."
+        which = "a sample of" if task.is_sorted else "the first"
+        yield f"Scored on at most {which} {most:,} examples of each language."
     for cause, count in sum(
         (Counter(r.result.counts) for r in records.values()), Counter()
     ).items():

@@ -45,7 +45,7 @@ def list_tasks(*names: str) -> list[TaskInfo]:
             metric=task.scoring.main,
             layout={split: list(patterns) for split, patterns in task.files.items()},
             names=dict(task.names),
-            recipes={"quick": task.quick, "published": task.published},
+            recipes={"quick": task.quick, "published": task.published, "probe": task.probe},
         )
         for task in map(task_named, names or TASKS)
     ]

@@ -7,12 +7,20 @@ from typing import Any, Literal
 
 from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.formats.scoring import Answers, Scoring
-from wikiweave.tasks.recipes import Recipe
+from wikiweave.tasks.recipes import PROBE, Recipe
 
 Kind = Literal[
-    "senses", "word pairs", "text pairs", "tagging", "questions", "retrieval", "mining", "linking"
+    "senses",
+    "titles",
+    "word pairs",
+    "text pairs",
+    "tagging",
+    "questions",
+    "retrieval",
+    "mining",
+    "linking",
 ]
-UNTRAINED_KINDS = ("retrieval", "mining", "linking")
+UNTRAINED_KINDS = ("titles", "retrieval", "mining", "linking")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +50,10 @@ class Task:
     """Whether the average is over all examples, and not over languages."""
     is_parallel: bool = False
     """Whether the languages' examples are translations of each other, with the same ids."""
+    is_sorted: bool = False
+    """Whether its files are sorted by answer, so that their first examples are no sample."""
+    quotes_wikipedia: bool = False
+    """Whether its passages were chosen for their links, which link training must not see."""
     published: Recipe
     quick: Recipe
 
@@ -50,8 +62,9 @@ class Task:
         return [*self.languages, *self.other_languages]
 
     @property
-    def is_trained(self) -> bool:
-        return self.kind not in UNTRAINED_KINDS
+    def probe(self) -> Recipe:
+        """A task that has no probe keeps its quick recipe."""
+        return PROBE if self.kind == "word pairs" else self.quick
 
     def patterns(self, part: LanguageSplit) -> list[str]:
         patterns = self.files.get(f"{part.split}:{part.lang}", self.files.get(part.split, ()))

@@ -12,6 +12,8 @@ TASK_VERSIONS = {
     "wsd-en": 1,
     "xl-wic": 1,
     "mcl-wic": 1,
+    "am2ico": 1,
+    "semeval2013": 1,
     "xnli": 1,
     "pawsx": 1,
     "udpos": 1,

@@ -1,11 +1,12 @@
 """Title encoders: any sentence-transformers model, or `none`."""
 
+import re
 import threading
 from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from wikiweave.errors import has_extra, install_command
 from wikiweave.progress import log, progress
 from wikiweave.vectors.arrays import Vectors, unit_length
 from wikiweave.vectors.cache import VectorCache, cache_path
-from wikiweave.vectors.models import LABSE, loading, model_identity, model_location
+from wikiweave.vectors.devices import chosen_device
+from wikiweave.vectors.models import LABSE, loading, loading_options, model_identity, model_location
 from wikiweave.vectors.spelling import spelling_vectors
 from wikiweave.vectors.token_vectors import TokenVectors, are_stored, store_token_vectors
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 NO_ENCODER = "none"
 MAX_TOKENS = 64
+SIMILARITY_PROMPTS = "STS", "sts", "sentence-similarity", "text-matching"
 TEXTS_PER_SAVE = 512
 # Few, as sentences differ in length and padding costs as much as text.
 TEXTS_PER_READ = 4
@@ -43,6 +46,14 @@ class Encoder:
                 )
         self.name = NO_ENCODER if str(name).lower() == NO_ENCODER else model_location(name)
         self.identity = NO_ENCODER if self.name == NO_ENCODER else model_identity(self.name)
+        self._revision = None if Path(self.name).is_dir() else self.identity.partition("@")[2]
+
+    def could_be(self, identity: str) -> bool:
+        """Whether a stored identity may be this one's. Either may lack the revision."""
+        is_unrevised = self.name in (identity, self.identity)
+        return identity == self.identity or (
+            is_unrevised and identity.partition("@")[0] == self.name
+        )
 
     def prepare(self, texts: Sequence[str], kind: str = "titles") -> None:
         """Fill the cache. An interrupted call keeps what it had encoded."""
@@ -70,16 +81,28 @@ class Encoder:
         from wikiweave.vectors.precision import fast_precision
 
         with _ONE_AT_A_TIME, fast_precision(self._model.device):
+            if self._is_static:
+                rows, vectors = self._embeddings, self._run_model(list(texts))
+                ids = (self._tokenizer.encode(text, add_special_tokens=False).ids for text in texts)
+                return [(v, rows[own or [0]]) for v, own in zip(vectors, ids, strict=True)]
             outputs = self._model.encode(
-                list(texts), output_value=None, batch_size=TEXTS_PER_READ, show_progress_bar=False
+                list(texts),
+                prompt=self._prompt,
+                output_value=None,
+                batch_size=TEXTS_PER_READ,
+                show_progress_bar=False,
             )
+            # The first token and the last are the tokeniser's own.
+            first = self._count_tokens([self._prompt.strip()])[0] - 1 if self._prompt else 1
         found = []
         for output in outputs:
             sentence = output["sentence_embedding"].float().cpu().numpy()
             tokens = output["token_embeddings"][output["attention_mask"] > 0].float().cpu().numpy()
-            # The first and the last are the tokeniser's own.
             found.append(
-                (unit_length(sentence[None])[0], tokens[1:-1] if tokens[2:].size else tokens)
+                (
+                    unit_length(sentence[None])[0],
+                    tokens[first:-1] if tokens[first + 1 :].size else tokens,
+                )
             )
         return found
 
@@ -89,10 +112,7 @@ class Encoder:
             return None
         if not are_stored(path := cache_path(self.identity)):
             with _ONE_AT_A_TIME, closing(VectorCache(self.identity)):
-                model = self._model
-                weights = model.transformers_model.get_input_embeddings().weight.detach()
-                tokenizer = model.tokenizer.backend_tokenizer
-                store_token_vectors(path, weights.float().cpu().numpy(), tokenizer)
+                store_token_vectors(path, self._embeddings, self._tokenizer)
         return _opened_token_vectors(path)
 
     def load(self) -> None:
@@ -118,6 +138,8 @@ class Encoder:
                     advance(lengths[chosen].sum())
 
     def _count_tokens(self, texts: Sequence[str]) -> list[int]:
+        if self._is_static:
+            return [len(tokens) for tokens in self._tokenizer.encode_batch(list(texts))]
         tokens = self._model.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS)
         return list(map(len, tokens["input_ids"]))
 
@@ -126,9 +148,37 @@ class Encoder:
 
         with fast_precision(self._model.device):
             vectors = self._model.encode(
-                texts, batch_size=256, convert_to_tensor=True, show_progress_bar=False
+                texts,
+                prompt=self._prompt,
+                batch_size=256,
+                convert_to_tensor=True,
+                show_progress_bar=False,
             )
         return unit_length(vectors.float().cpu().numpy())
+
+    @property
+    def _is_static(self) -> bool:
+        return self._model.transformers_model is None
+
+    @property
+    def _tokenizer(self) -> Any:
+        return self._model.tokenizer if self._is_static else self._model.tokenizer.backend_tokenizer
+
+    @property
+    def _embeddings(self) -> Vectors:
+        network = self._model.transformers_model
+        layer: Any = self._model[0].embedding if network is None else network.get_input_embeddings()
+        return np.asarray(layer.weight.detach().float().cpu().numpy())
+
+    @property
+    def _prompt(self) -> str | None:
+        """The prefix for comparing texts of one kind. None leaves the model's default."""
+        prompts = self._model.prompts
+        if named := next(filter(None, map(prompts.get, SIMILARITY_PROMPTS)), None):
+            return str(named)
+        # Most E5 models name their prefix only in their README.
+        is_e5 = re.search(r"(?<![a-z0-9])e5-(?!.*instruct)", Path(self.name).name.lower())
+        return "query: " if is_e5 else None
 
     @cached_property
     def _model(self) -> "SentenceTransformer":
@@ -136,6 +186,13 @@ class Encoder:
         with loading(self.name):
             from sentence_transformers import SentenceTransformer
 
-            model = SentenceTransformer(self.name, model_kwargs={"use_safetensors": True})
-        model.max_seq_length = MAX_TOKENS
+            options = loading_options(self.name, self._revision)
+            model = SentenceTransformer(
+                self.name,
+                device=str(chosen_device()),
+                model_kwargs={"use_safetensors": True},
+                **options,
+            )
+        if model.transformers_model is not None:
+            model.max_seq_length = MAX_TOKENS
         return model

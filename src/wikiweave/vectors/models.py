@@ -1,16 +1,20 @@
 """Finding and loading pretrained models, by hub name or folder."""
 
+import json
 import logging
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from wikiweave.errors import InputError, require_neural_extra
+from wikiweave.errors import InputError, has_extra, require_neural_extra
 from wikiweave.storage import fingerprint
 
 LABSE = "sentence-transformers/LaBSE"
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+TRUST_VARIABLE = "WIKIWEAVE_TRUST_REMOTE_CODE"
 T5_MODELS = ("t5", "mt5", "umt5")
 
 
@@ -20,13 +24,45 @@ def model_location(model: str | Path) -> str:
 
 
 def model_identity(model: str) -> str:
-    """Return a hub model's name, or a folder's path with a fingerprint of its files."""
+    """Return a hub model's name and revision, or a folder's path and a fingerprint of its files."""
     folder = Path(model)
     if not folder.is_dir():
-        return model
+        return f"{model}@{revision}" if (revision := hub_revision(model)) else model
     files = [(file, file.stat()) for file in sorted(folder.rglob("*")) if file.is_file()]
     stamps = [(str(file.relative_to(folder)), s.st_size, s.st_mtime_ns) for file, s in files]
     return f"{folder.resolve()}@{fingerprint(stamps)}"
+
+
+def hub_revision(model: str) -> str | None:
+    """Return the commit of the copy that this machine has, or else of the one that it would get."""
+    if Path(model).is_dir() or not has_extra("neural"):
+        return None
+    from huggingface_hub import hf_hub_download
+
+    # A static encoder has no config.json.
+    for is_local, name in product((True, False), ("config.json", "modules.json")):
+        with suppress(OSError, ValueError):
+            return Path(hf_hub_download(model, name, local_files_only=is_local)).parent.name
+    return None
+
+
+def loading_options(model: str, revision: str | None = None) -> dict[str, Any]:
+    """Return the arguments that load the weights of `model_identity`, with the right code.
+
+    Without its own code, such a model may load as another design, with some weights random.
+    """
+    is_trusted = os.environ.get(TRUST_VARIABLE) == "1"
+    config = model_file(model, "config.json")
+    if (
+        not is_trusted
+        and config
+        and "AutoModel" in json.loads(config.read_bytes()).get("auto_map", ())
+    ):
+        raise InputError(
+            f"{model}: comes with Python code of its own, which can do anything on this machine. "
+            f"If you have read it and trust it, set {TRUST_VARIABLE}=1."
+        )
+    return {"revision": revision or hub_revision(model), "trust_remote_code": is_trusted}
 
 
 @contextmanager
@@ -37,6 +73,8 @@ def loading(model: str) -> Iterator[None]:
         raise InputError(
             f"{model}: is a training run. Run `wikiweave links export` on it, and give that folder."
         )
+    # On a GPU it would download and run kernels, which fails without a network.
+    os.environ.setdefault("USE_HUB_KERNELS", "0")
     import transformers
     from safetensors import SafetensorError
 
@@ -54,16 +92,24 @@ def loading(model: str) -> Iterator[None]:
         ) from error
 
 
-def load_pretrained(model: str) -> tuple[Any, Any]:
+def load_pretrained(model: str, revision: str | None = None) -> tuple[Any, Any]:
     """Return the tokenizer and the encoder."""
     with loading(model):
         import torch
         from transformers import AutoConfig, AutoModel, AutoModelForTextEncoding, AutoTokenizer
 
-        is_t5 = AutoConfig.from_pretrained(model).model_type in T5_MODELS
+        if is_static(model):
+            raise InputError(
+                f"{model}: is a static encoder, whose vectors ignore the context. "
+                "It can be an --encoder for titles. Here, give a model with layers."
+            )
+        options = loading_options(model, revision)
+        is_t5 = AutoConfig.from_pretrained(model, **options).model_type in T5_MODELS
         loader = AutoModelForTextEncoding if is_t5 else AutoModel
-        tokenizer = AutoTokenizer.from_pretrained(model)
-        encoder = loader.from_pretrained(model, use_safetensors=True, dtype=torch.float32)
+        tokenizer = AutoTokenizer.from_pretrained(model, **options)
+        encoder = loader.from_pretrained(
+            model, use_safetensors=True, dtype=torch.float32, **options
+        )
     if hasattr(encoder, "decoder"):
         raise InputError(f"{model}: has a decoder, and only T5's can be left out. Give an encoder.")
     if not len(tokenizer.all_special_ids) < len(tokenizer) <= encoder.config.vocab_size:
@@ -76,10 +122,20 @@ def model_file(model: str, name: str) -> Path | None:
     from huggingface_hub import hf_hub_download
 
     try:
-        file = Path(model, name) if Path(model).is_dir() else Path(hf_hub_download(model, name))
+        is_folder, revision = Path(model).is_dir(), hub_revision(model)
+        file = (
+            Path(model, name)
+            if is_folder
+            else Path(hf_hub_download(model, name, revision=revision))
+        )
     except (OSError, ValueError):
         return None
     return file if file.is_file() else None
+
+
+def is_static(model: str) -> bool:
+    listing = model_file(model, "modules.json")
+    return listing is not None and b"StaticEmbedding" in listing.read_bytes()
 
 
 def max_tokens(config: Any) -> int:
@@ -93,4 +149,5 @@ def check_model(model: str) -> None:
     with loading(model):
         from transformers import AutoConfig
 
-        AutoConfig.from_pretrained(model)
+        if not is_static(model):
+            AutoConfig.from_pretrained(model, **loading_options(model))

@@ -23,7 +23,15 @@ from wikiweave.web.pages import (
     worklist_pages,
 )
 from wikiweave.web.public_address import PublicAddress
-from wikiweave.web.routes import cxserver, labels, operations, paper, sections, worklists
+from wikiweave.web.routes import (
+    add_a_link,
+    cxserver,
+    labels,
+    operations,
+    paper,
+    sections,
+    worklists,
+)
 from wikiweave.web.service import Service
 from wikiweave.web.settings import OAuthClient, ServerSettings, wikimedia_names
 
@@ -81,7 +89,7 @@ def app_for(settings: ServerSettings) -> FastAPI:
     app.state.service = Service(settings)
     # Routes are tried in order, so those that are asked most come first.
     app.include_router(sections.router, responses={"4XX": {"model": Failure}})
-    for routes in (cxserver, paper):
+    for routes in (cxserver, paper, add_a_link):
         app.include_router(routes.router, responses={"4XX": {"description": "As the original's"}})
     for routes in (worklists, labels, operations):
         app.include_router(routes.router, responses={"4XX": {"model": Failure}})

@@ -66,7 +66,7 @@ class Problem:
 def failure_response(request: Request, error: Exception) -> Response:
     headers = error.headers if isinstance(error, HTTPException) else None
     path = route_path(request.scope)
-    if not path.startswith(("/API/", "/v2/", "/api/")):
+    if not path.startswith(("/API/", "/v2/", "/api/", "/v1/")):
         problem = Problem.of(error)
         response = page(request, "failure", problem.status, problem=problem)
         response.headers.update(headers or {})
@@ -77,6 +77,9 @@ def failure_response(request: Request, error: Exception) -> Response:
         return JSONResponse(
             {"error": message}, 200 if status in (400, 404, 502) else status, headers
         )
+    if path.startswith("/v1/"):
+        fields = error.fields if isinstance(error, InputError) and status == 400 else {}
+        return JSONResponse({"message": message, **fields}, status, headers)
     if path.startswith("/v2/") and status < 500:
         return PlainTextResponse(message, status, headers)
     return JSONResponse({"error": {"message": message}}, status, headers)

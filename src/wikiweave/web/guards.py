@@ -15,7 +15,7 @@ from wikiweave.web.public_address import route_path
 
 _NEVER_LIMITED = ("/healthz", "/metrics")
 # The contracts of other tools, whose clients run on other sites. All only read.
-_OPEN_TO_ALL_SITES = ("/v2/", "/API/")
+_OPEN_TO_ALL_SITES = ("/v2/", "/API/", "/v1/")
 _FOR_ALL_SITES = [
     (b"access-control-allow-origin", b"*"),
     (b"access-control-expose-headers", BUILD_HEADER.encode()),

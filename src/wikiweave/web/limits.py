@@ -7,7 +7,8 @@ from annotated_types import Len
 from wikiweave.sections.labels.judgements import MAX_TITLE_CHARACTERS
 
 MAX_BODY_BYTES = 1 << 20
-MAX_TEXT_CHARACTERS = 20_000
+# A form spends up to nine bytes on a Japanese character.
+MAX_TEXT_CHARACTERS = 100_000
 MAX_TITLES = 500
 MAX_ARTICLES = 50
 # A pasted list of titles travels in the address, where a character can take nine.

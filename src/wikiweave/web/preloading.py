@@ -8,6 +8,7 @@ from wikiweave.corpus.articles.version import ArticleVersion
 from wikiweave.corpus.wikitext.sections import Link, Section
 from wikiweave.corpus.wikitext.sizes import Size
 from wikiweave.errors import InputError, first_few
+from wikiweave.links.suggestions.suggest import Suggester
 from wikiweave.progress import log
 from wikiweave.sections.advice.advisor import Advisor
 from wikiweave.sections.novelty.detector import new_sentences
@@ -34,6 +35,13 @@ def preload(advisor: Advisor, largest_first: Sequence[str]) -> None:
             ]
             advisor.recommend_for(_article(advisor, lang), others)
     log.info("Loaded in %.0f s.", time.monotonic() - started)
+
+
+def preload_links(suggester: Suggester, languages: Sequence[str]) -> None:
+    """The first start counts each wiki's anchors. Later ones find them in the cache."""
+    log.info("Loading the link model, and the anchors of %s.", first_few(languages))
+    for lang in languages:
+        suggester.suggest("A 1 m.\n== A ==\nA 1 m.", lang, min_probability=0)
 
 
 def _article(advisor: Advisor, lang: str) -> ArticleVersion:

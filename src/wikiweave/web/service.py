@@ -13,7 +13,7 @@ from fastapi.concurrency import run_in_threadpool
 from wikiweave.corpus.articles.action_api import one_question
 from wikiweave.corpus.articles.live import live_articles
 from wikiweave.errors import InputError, NotFoundError
-from wikiweave.links.suggestions.suggest import LinkSuggester, LinkSuggestions
+from wikiweave.links.suggestions.suggest import LinkSuggestions, Suggester
 from wikiweave.progress import log
 from wikiweave.sections.advice.advisor import Advisor
 from wikiweave.sections.labels.consensus import Opinions
@@ -22,12 +22,13 @@ from wikiweave.sections.labels.labellers import Labeller
 from wikiweave.sections.labels.store import LabelStore
 from wikiweave.sections.ranking.scores import KEPT_CANDIDATES
 from wikiweave.sections.titles.answers import Lookup
+from wikiweave.sections.titles.appendices import Appendices
 from wikiweave.sections.titles.holds import Holds
 from wikiweave.sections.titles.label_queue import LabelQueue
 from wikiweave.web.answers import Answers
 from wikiweave.web.background import Background
 from wikiweave.web.limits import SLOW_REQUESTS_AT_ONCE
-from wikiweave.web.preloading import preload
+from wikiweave.web.preloading import preload, preload_links
 from wikiweave.web.settings import ServerSettings
 from wikiweave.web.worklists import Worklists
 from wikiweave.workspace.builds import CURRENT
@@ -72,7 +73,7 @@ class ServedBuild:
         self.largest_first = sorted(self.languages, key=lambda lang: -sizes[lang])
         preload(self.advisor, self.largest_first)
         if self.link_run:
-            _ = self.suggester
+            preload_links(self.suggester, sorted(sizes, key=lambda lang: -sizes[lang]))
 
     def default_language(self, preferred: Sequence[str] = (), but: str | None = None) -> str:
         """For a form that has not been filled in."""
@@ -113,16 +114,29 @@ class ServedBuild:
         state = self.opinions.of(pair).get(question)
         return state.opinions if state else Opinions([])
 
-    def suggest_links(self, text: str, lang: str, title: str | None) -> LinkSuggestions:
+    def suggest_links(
+        self,
+        text: str,
+        lang: str,
+        title: str | None,
+        min_probability: float | None = None,
+        skip_sections: Sequence[str] = (),
+    ) -> LinkSuggestions:
         with slow_work(), self._suggesting:
-            return self.suggester.suggest(text, lang, title=title)
+            return self.suggester.suggest(
+                text,
+                lang,
+                title=title,
+                min_probability=min_probability,
+                skip_sections=skip_sections,
+            )
 
     @cached_property
-    def suggester(self) -> LinkSuggester:
+    def suggester(self) -> Suggester:
         if self.link_run is None:
             cause = "This server has no link model. Start it with --links RUN."
             raise NotFoundError(cause, code="no_link_model")
-        return LinkSuggester(self.link_run, self.ws.root)
+        return Suggester(self.link_run, self.ws.root, Appendices(self.ws).among)
 
 
 class Service:

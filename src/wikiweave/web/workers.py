@@ -21,6 +21,7 @@ from uvicorn.supervisors import Multiprocess
 from wikiweave.errors import InputError
 from wikiweave.progress import log
 from wikiweave.sections.titles.index import TitleIndex
+from wikiweave.vectors.devices import use_device
 from wikiweave.web.app import app_for
 from wikiweave.web.settings import ServerSettings
 from wikiweave.workspace.folder import open_workspace
@@ -29,7 +30,7 @@ from wikiweave.workspace.folder import open_workspace
 METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 # A worker that loads an encoder can be silent for long.
 HEALTH_CHECK_SECONDS = 120
-_FAILURE = "failure"
+_FAILURE, _DEVICE_TAKEN = "failure", "device-taken"
 
 
 def run_workers(
@@ -60,6 +61,11 @@ def _worker_app(settings: ServerSettings, level: int, workers: int, greeting: st
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(level)
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+    try:
+        (settings.scratch / _DEVICE_TAKEN).touch(exist_ok=False)
+    except FileExistsError:
+        # A copy of the models for each worker would fill a GPU.
+        use_device("cpu")
     try:
         app = app_for(settings)
     except InputError as error:

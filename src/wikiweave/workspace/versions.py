@@ -63,7 +63,8 @@ STAGE_VERSIONS = {
     "synonyms": 1,
     # Kept outside the workspace
     "anchor_concepts": 1,
-    "anchor_usage": 1,
+    "anchor_usage": 2,
+    "concept_leads": 1,
     "section_corpus": 2,
     # It covers the bundled matchers and the recommender too.
     "worklist": 3,

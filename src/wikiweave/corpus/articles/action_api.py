@@ -106,6 +106,12 @@ class ActionApi:
             return self.pages(lang, titles, _ARTICLES)
         return self.linked(lang, titles, next(iter(links_to)), _ARTICLES_AND_LINKS)
 
+    def revision(self, lang: str, number: int) -> LivePage | None:
+        with self._asking(lang) as url:
+            answers = list(self._answers(url, _QUERY | _ARTICLES | {"revids": str(number)}))
+        titles = [row["title"] for answer in answers for row in answer.get("pages", ())]
+        return next(iter(_merged(titles, iter(answers)).values()), None)
+
     def linked(
         self, lang: str, titles: Sequence[str], target: str, query: Mapping[str, str] = _LINKS
     ) -> Iterator[tuple[str, LivePage]]:

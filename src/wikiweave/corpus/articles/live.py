@@ -67,6 +67,18 @@ class LiveArticles:
                 versions[title] = ArticleVersion(lang, found.title, sections, sizes, found.others)
         return versions
 
+    @one_question()
+    def page(self, lang: str, title: str, revision: int | None = None) -> LivePage | None:
+        """Return an article with its wikitext, past the cache, or None if there is none."""
+        if not _is_valid_title(title):
+            return None
+        found = (
+            self._api.revision(lang, revision)
+            if revision
+            else dict(self._api.articles(lang, [title], ()))[title]
+        )
+        return found if found and found.wikitext is not None else None
+
     def _file(self, lang: str, title: str) -> Path:
         return self._folder / f"{fingerprint([self._api.url, lang, title])}.json"
 

@@ -1,6 +1,6 @@
 """Training windows, tokenised once into a memory-mapped shard for each language."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -44,7 +44,13 @@ class Shard:
     def label_counts(self, concepts: int) -> NDArray[np.int64]:
         """Return how many links point to each concept of the vocabulary."""
         counts = np.zeros(concepts, np.int64)
-        for index in range(self._file.num_record_batches):
-            anchors = self._file.get_batch(index)["anchors"].flatten().flatten().to_numpy()
-            np.add.at(counts, anchors[2::3], 1)
+        for _, labels in self.links():
+            np.add.at(counts, labels, 1)
         return counts
+
+    def links(self) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int32]]]:
+        """Yield each link's window and label, a block at a time."""
+        for index in range(self._file.num_record_batches):
+            anchors = self._file.get_batch(index)["anchors"]
+            rows = index * WINDOWS_PER_BLOCK + anchors.value_parent_indices().to_numpy()
+            yield rows, anchors.flatten().flatten().to_numpy()[2::3]

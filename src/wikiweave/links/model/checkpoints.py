@@ -35,8 +35,8 @@ def restore_checkpoint(
     return History(**{**record, "checks": list(map(Check.from_json, record["checks"]))})
 
 
-def load_model(run: LinkRun, *, untrained: bool = False) -> LinkModel:
-    """Return the run's model in full precision, as it is exported."""
+def load_model(run: LinkRun, *, untrained: bool = False, reduced: bool = False) -> LinkModel:
+    """Return the run's model in full precision, as it is exported, unless `reduced`."""
     weights = run.untrained_file if untrained else run.checkpoint_file
     if not run.finished and not untrained:
         if not weights.exists():
@@ -45,7 +45,8 @@ def load_model(run: LinkRun, *, untrained: bool = False) -> LinkModel:
                 "Fix the cause, and repeat the `links train` command."
             )
         log.warning("%s: training has not finished. Using its last checkpoint.", run.folder)
-    model = LinkModel(run.model, run.concepts, replace(run.config, precision="full", cache_gb=0))
+    config = replace(run.config, precision="reduced" if reduced else "full", cache_gb=0)
+    model = LinkModel(run.model, run.concepts, config, revision=run.revision)
     if run.base_checksum not in (None, model.base_checksum):
         raise InputError(
             f"{run.model}: its weights have changed since {run.folder} was trained from it. "

@@ -12,7 +12,7 @@ class LinkHead(nn.Module):
 
     def __init__(self, width: int, concepts: int, config: TrainConfig) -> None:
         super().__init__()
-        self._config, self._concepts = config, concepts
+        self._config, self.concepts = config, concepts
         input_width = 2 * width if config.head == "concat-cls" else width
         self.projection = nn.Linear(input_width, width) if config.projection else nn.Identity()
         rows = config.concepts if config.pad_head else concepts
@@ -32,4 +32,4 @@ class LinkHead(nn.Module):
         return self.scale * torch.as_tensor(self.projection(states))
 
     def log_probabilities(self, states: Tensor, cls: Tensor) -> Tensor:
-        return self.softmax.log_probabilities(self(states, cls))[:, : self._concepts]
+        return self.softmax.log_probabilities(self(states, cls))[:, : self.concepts]

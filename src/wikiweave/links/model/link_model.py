@@ -6,11 +6,12 @@ import torch
 from torch import Tensor, nn
 
 from wikiweave.links.config import TrainConfig
-from wikiweave.links.data.batches import Batch
+from wikiweave.links.data.batches import WINDOWS_PER_CONTRAST, Batch
 from wikiweave.links.data.windows import Window
+from wikiweave.links.fitting import BERT_LIKE_MODELS, fitted
+from wikiweave.links.model.contrast import counterpart_loss, mention_loss
 from wikiweave.links.model.frozen import FrozenLayers
 from wikiweave.links.model.head import LinkHead
-from wikiweave.links.model.packed import PACKABLE_MODELS
 from wikiweave.links.model.paths import StatesRequest, plain_states, tuned_states
 from wikiweave.links.model.pretrained import (
     layers_of,
@@ -20,35 +21,41 @@ from wikiweave.links.model.pretrained import (
 )
 from wikiweave.links.model.reduced import reduced_type
 from wikiweave.progress import log
-from wikiweave.vectors.precision import best_device, fast_precision
+from wikiweave.vectors.devices import chosen_device
+from wikiweave.vectors.precision import fast_precision
 
-TOKENS_PER_PREDICTION = {"cpu": 2_048, "cuda": 32_768}
+TOKENS_PER_PREDICTION = {"cpu": 2_048, "mps": 8_192, "cuda": 32_768}
 ROWS_PER_SOFTMAX = 256
-COSINE_SCALE = 20
 
 
 class LinkModel(nn.Module):
     def __init__(
-        self, base: str, concepts: int, config: TrainConfig, device: torch.device | None = None
+        self,
+        base: str,
+        concepts: int,
+        config: TrainConfig,
+        device: torch.device | None = None,
+        revision: str | None = None,
     ) -> None:
         super().__init__()
         # Every process, and every resume, must draw the same starting head.
         torch.manual_seed(config.seed)
-        self.config, self.device = config, device or best_device()
-        self.tokenizer, self.encoder = load_encoder(base, config)
+        config = fitted(config, base)
+        self.config, self.device = config, device or chosen_device()
+        self.tokenizer, self.encoder = load_encoder(base, config, revision)
         self.base_checksum = weights_checksum(self.encoder)
         self.encoder.requires_grad_(False)
         layers = layers_of(self.encoder)
-        self._trained = [layer.requires_grad_(True) for layer in layers[-config.trained_layers :]]
+        count = len(layers) - (config.trained_layers or 0)
+        self._trained = [layer.requires_grad_(True) for layer in layers[count:]]
         if config.has_link_head:
             self.head = LinkHead(self.encoder.config.hidden_size, concepts, config)
         if config.objective != "links":
-            self.word_head, self.word_head_is_new = load_word_head(base, self.encoder)
+            self.word_head, self.word_head_is_new = load_word_head(base, self.encoder, revision)
         self.to(self.device)
         self._frozen: FrozenLayers | None = None
-        if config.path == "tuned" and self.encoder.config.model_type in PACKABLE_MODELS:
+        if config.path == "tuned" and self.encoder.config.model_type in BERT_LIKE_MODELS:
             dtype = reduced_type(self.device) if config.precision == "reduced" else torch.float32
-            count = len(layers) - config.trained_layers
             self._frozen = FrozenLayers(self.encoder.eval(), count, dtype, config.cache_gb)
         elif config.path == "tuned":
             log.info("%s: is not of BERT's or XLM-R's design, so it takes the plain path.", base)
@@ -79,15 +86,24 @@ class LinkModel(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         """Return the summed loss.
 
-        Heads stay outside autocast, since a softmax needs full precision.
+        The link head stays outside autocast, since its scaled cosines need full precision.
         """
         if batch.task == "sections":
-            return self._counterpart_loss(batch.windows)
+            return counterpart_loss(self._window_means(batch.windows))
         each = self.config.predict_from == "each-token"
         states, cls, labels = self.anchor_states(batch.windows, each_token=each)
         if batch.task == "mlm":
-            return nn.functional.cross_entropy(self.word_head(states), labels, reduction="sum")
-        return self.head.softmax.loss(self.head(states, cls), labels)
+            # Scoring every word of the tokenizer costs more than all the layers.
+            with fast_precision(self.device, self.config.precision == "reduced"):
+                scores = self.word_head(states)
+            return nn.functional.cross_entropy(scores.float(), labels, reduction="sum")
+        loss = self.head.softmax.loss(self.head(states, cls), labels)
+        if weight := self.config.contrast_weight:
+            counts = [self.labelled_rows(Batch(batch.task, [window])) for window in batch.windows]
+            windows = torch.repeat_interleave(labels.new_tensor(counts))
+            for rows in (groups := windows // WINDOWS_PER_CONTRAST) == groups.unique()[:, None]:
+                loss = loss + weight * mention_loss(states[rows], labels[rows], windows[rows])
+        return loss
 
     def anchor_states(
         self, windows: Sequence[Window], *, each_token: bool = False
@@ -127,20 +143,22 @@ class LinkModel(nn.Module):
             yield from self.head.log_probabilities(states, cls).cpu()
 
     @torch.no_grad()
+    def unit_vectors(self, windows: Sequence[Window]) -> Tensor:
+        """Return each anchor's state as the softmax gets it, which is centred."""
+        states = [self.head(states, cls) for states, cls, _ in self.read_anchors(windows)]
+        return nn.functional.normalize(torch.cat(states))
+
+    @torch.no_grad()
     def word_accuracy(self, windows: Sequence[Window]) -> float:
         right = [self.word_head(s).argmax(1) == word for s, _, word in self.read_anchors(windows)]
         return float(torch.cat(right).float().mean())
 
-    def _counterpart_loss(self, windows: Sequence[Window]) -> Tensor:
-        """Return the contrastive loss of matched windows, with in-batch negatives."""
+    def _window_means(self, windows: Sequence[Window]) -> Tensor:
         requests = [
             StatesRequest(window.tokens, list(range(len(window.tokens)))) for window in windows
         ]
         states = self._last_layer(requests).split([len(window.tokens) for window in windows])
-        means = nn.functional.normalize(torch.stack([rows.mean(0) for rows in states]))
-        scores = (COSINE_SCALE * means @ means.T).fill_diagonal_(-torch.inf)
-        counterparts = torch.arange(len(windows), device=self.device) ^ 1
-        return nn.functional.cross_entropy(scores, counterparts, reduction="sum")
+        return torch.stack([rows.mean(0) for rows in states])
 
     def _last_layer(self, requests: Sequence[StatesRequest]) -> Tensor:
         autocast = fast_precision(self.device, self.config.precision == "reduced")

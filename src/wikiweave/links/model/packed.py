@@ -7,7 +7,6 @@ import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
-PACKABLE_MODELS = ("bert", "camembert", "roberta", "xlm-roberta")
 Lengths = Sequence[int]
 Attend = Callable[[Tensor, Tensor, Tensor, Lengths, Lengths, float], Tensor]
 SHORT_WINDOW = 16

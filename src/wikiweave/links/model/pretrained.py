@@ -9,14 +9,15 @@ from transformers import AutoModelForMaskedLM
 
 from wikiweave.errors import InputError
 from wikiweave.links.config import TrainConfig
-from wikiweave.vectors.models import MINILM, load_pretrained, loading, max_tokens
+from wikiweave.links.fitting import BERT_LIKE_MODELS
+from wikiweave.vectors.models import MINILM, load_pretrained, loading, loading_options, max_tokens
 
 CHECKED_VALUES = 4096
 
 
-def load_encoder(base: str, config: TrainConfig) -> tuple[Any, Any]:
-    """Return the tokenizer and the encoder."""
-    tokenizer, encoder = load_pretrained(base)
+def load_encoder(base: str, config: TrainConfig, revision: str | None) -> tuple[Any, Any]:
+    """Return the tokenizer and the encoder, without the layers that are not kept."""
+    tokenizer, encoder = load_pretrained(base, revision)
     remedy = f"Choose a BERT-like model, such as {MINILM}."
     for name in ("mask", "cls", "sep", "pad"):
         if getattr(tokenizer, f"{name}_token_id") is None:
@@ -25,7 +26,8 @@ def load_encoder(base: str, config: TrainConfig) -> tuple[Any, Any]:
         raise InputError(
             f"{base}: has no separate layers, so its top layers cannot be trained. {remedy}"
         )
-    if config.trained_layers > depth:
+    depth = _cut(base, encoder, config, depth)
+    if (config.trained_layers or 0) > depth:
         raise InputError(
             f"{base}: has {depth} layers, so {config.trained_layers} cannot be trained. "
             "Lower trained_layers."
@@ -35,6 +37,20 @@ def load_encoder(base: str, config: TrainConfig) -> tuple[Any, Any]:
             f"{base}: reads at most {most} tokens, not {config.max_length}. Lower max_length."
         )
     return tokenizer, encoder
+
+
+def _cut(base: str, encoder: Any, config: TrainConfig, depth: int) -> int:
+    """Remove the layers above `kept_layers`, and return how many are left."""
+    kept = config.kept_layers or "all"
+    if kept in ("all", depth):
+        return depth
+    if int(kept) > depth:
+        raise InputError(f"{base}: has {depth} layers, not {kept}. Lower kept_layers.")
+    if encoder.config.model_type not in BERT_LIKE_MODELS:
+        raise InputError(f"{base}: is not of BERT's or XLM-R's design. Set kept_layers = \"all\".")
+    del encoder.encoder.layer[kept:]
+    encoder.config.num_hidden_layers = kept
+    return int(kept)
 
 
 def layers_of(encoder: Any) -> list[nn.Module]:
@@ -56,11 +72,15 @@ def weights_checksum(encoder: Any) -> int:
     return zlib.crc32(sample.numpy().tobytes())
 
 
-def load_word_head(base: str, encoder: Any) -> tuple[nn.Module, bool]:
+def load_word_head(base: str, encoder: Any, revision: str | None) -> tuple[nn.Module, bool]:
     """Return the MLM head, and whether it is untrained. Its output matrix stays frozen."""
     with loading(base):
         mlm_model, report = AutoModelForMaskedLM.from_pretrained(
-            base, use_safetensors=True, dtype=torch.float32, output_loading_info=True
+            base,
+            use_safetensors=True,
+            dtype=torch.float32,
+            output_loading_info=True,
+            **loading_options(base, revision),
         )
     head: nn.Module
     head, *others = (part for part in mlm_model.children() if part is not mlm_model.base_model)

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from wikiweave.corpus.parsing import parse_page
 from wikiweave.corpus.sites.site import Site
-from wikiweave.corpus.wikitext.sections import Link
+from wikiweave.corpus.wikitext.sections import Link, Section
 
 Range = tuple[int, int]
 # A noncharacter, so no real title starts with it.
@@ -23,6 +23,10 @@ _PAIRED = re.compile(
     re.IGNORECASE,
 )
 _BOLD = "'{3}([^'\\n]++)'{3}"
+_LIST_ITEM = re.compile(r"^[*#].*", re.MULTILINE)
+# A line of a timeline starts with its year.
+_YEAR = re.compile(r"[^\W\d].*?(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_FIELD_END = re.compile(r"[.,:](?= |$)|[、。，『《]")
 _UNLINKABLE = re.compile(rf"://[^\s<>\[\]{{}}|]++|&(?!nbsp)\w++;|{_BOLD}")
 
 
@@ -32,15 +36,16 @@ class RunningText:
 
     text: str
     links: list[Link]
+    sections: list[Section]
 
     @classmethod
     def of(cls, wikitext: str, site: Site) -> "RunningText":
         texts, links, offset = [], list[Link](), 0
-        for section in parse_page(wikitext, site).sections:
+        for section in (sections := parse_page(wikitext, site).sections):
             texts.append(section.text)
             links += (k._replace(start=k.start + offset, end=k.end + offset) for k in section.links)
             offset += len(section.text) + 1
-        return cls("\n".join(texts), links)
+        return cls("\n".join(texts), links, sections)
 
 
 def named_titles(wikitext: str) -> list[str]:
@@ -95,16 +100,29 @@ def with_links(wikitext: str, links: Sequence[tuple[int, int, str]]) -> str:
 
 
 def _linkable_ranges(wikitext: str) -> Iterator[Range]:
-    """Yield the ranges outside templates, brackets, code, bold text, URLs and entities."""
+    """Yield what is outside templates, brackets, code, bold text, URLs, entities and citations."""
     opened: dict[str, list[int]] = {opener: [] for opener in _OPENERS.values()}
     closed = [match.span() for match in _UNLINKABLE.finditer(wikitext)]
+    closed += (item.span() for item in _LIST_ITEM.finditer(wikitext) if _is_citation(item[0]))
     for mark in _PAIRED.finditer(wikitext):
         if (written := mark[0].lower()) in opened:
             opened[written].append(mark.start())
         elif starts := opened[_OPENERS[written]]:
             closed.append((starts.pop(), mark.end()))
+    return ranges_between(closed, len(wikitext))
+
+
+def _is_citation(item: str) -> bool:
+    """Whether a list item names a source, under whatever heading. Its words are in a title."""
+    shown = re.sub(r"<ref.*", "", item)
+    return "ISBN" in shown or bool(
+        _YEAR.match(shown.lstrip("*#: '[「『")) and _FIELD_END.findall(shown)[1:]
+    )
+
+
+def ranges_between(closed: Collection[Range], length: int) -> Iterator[Range]:
     position = 0
-    for start, end in [*sorted(closed), (len(wikitext), len(wikitext))]:
+    for start, end in [*sorted(closed), (length, length)]:
         if start > position:
             yield position, start
         position = max(position, end)

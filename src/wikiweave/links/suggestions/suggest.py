@@ -1,38 +1,32 @@
 """Link suggestions for plain text or wikitext."""
 
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from wikiweave.corpus.sites.site import Site, known_wiki
+from wikiweave.corpus.articles.wiki_titles import WikiTitles
+from wikiweave.corpus.sites.site import Site
 from wikiweave.corpus.sites.titles import capitalise, normalise_title
-from wikiweave.errors import InputError, require_neural_extra
-from wikiweave.languages import wiki_code
-from wikiweave.links.data.paragraphs import Split
-from wikiweave.links.run_folder import open_run
-from wikiweave.links.suggestions.candidates import (
-    MAX_MENTIONS,
-    LinkCandidate,
-    Text,
-    Vocabulary,
-    find_spans,
-)
-from wikiweave.links.suggestions.features import measure
+from wikiweave.errors import InputError
+from wikiweave.languages import title_key
+from wikiweave.links.mentions.candidates import LinkCandidate
+from wikiweave.links.mentions.finder import MAX_CHARACTERS, MentionFinder, check_probability
+from wikiweave.links.mentions.ranker import probabilities
+from wikiweave.links.mentions.wiki import Wiki
+from wikiweave.links.mentions.words import Words
+from wikiweave.links.suggestions.choice import choose
+from wikiweave.links.suggestions.conventions import is_date, is_unit
 from wikiweave.links.suggestions.placing import Range, RunningText, named_titles, place, with_links
-from wikiweave.links.suggestions.ranker import choose, probabilities
-from wikiweave.links.suggestions.wiki import Wiki
-from wikiweave.progress import log
-from wikiweave.vectors.words import word_spans
-from wikiweave.workspace.folder import open_workspace
 
-if TYPE_CHECKING:
-    from wikiweave.links.model.link_model import LinkModel
-
-MAX_CHARACTERS = 500_000
-MIN_PROBABILITY = 0.4
+MAX_MENTIONS = 3
+MIN_PROBABILITY = 0.5
 # With only the model as evidence, few spans reach the usual threshold.
 MIN_PROBABILITY_WITHOUT_TITLES = 0.15
+LEAD = "%LEAD%"
+
+FindAppendices = Callable[[str, Sequence[str]], Collection[str]]
+"""Given a wiki and some of its section titles, returns those that are lists of sources or links."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,15 +51,10 @@ class LinkSuggestions:
     """How many concepts were left out because markup prevents a link at each mention."""
 
 
-class LinkSuggester:
-    """Keeps the model loaded, for many texts."""
-
-    def __init__(self, run: str | Path, workspace: str | Path) -> None:
-        require_neural_extra("Suggesting links")
-        self._run, self._ws = open_run(run), open_workspace(workspace)
-        self._run.require_link_head()
-        self._vocabulary = Vocabulary.of(self._run)
-        self._wikis: dict[str, Wiki] = {}
+class Suggester:
+    def __init__(self, run: str | Path, workspace: str | Path, appendices: FindAppendices) -> None:
+        self.finder, self._appendices = MentionFinder(run, workspace), appendices
+        self._english = WikiTitles.of(self.finder.ws, "en")
 
     def suggest(
         self,
@@ -74,72 +63,76 @@ class LinkSuggester:
         *,
         title: str | None = None,
         min_probability: float | None = None,
+        skip_sections: Collection[str] = (),
     ) -> LinkSuggestions:
-        """Return links for the text. `title` names its article, which must not link to itself."""
+        """Return links for the text. `title` names its article, which must not link to itself.
+
+        Appendices get no links, and nor do `skip_sections`, where `%LEAD%` names the lead.
+        """
         if len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"The text is over {MAX_CHARACTERS:,} characters. Give it a section at a time."
             )
-        if not 0 <= (min_probability or 0) <= 1:
-            raise InputError(f"min_probability is {min_probability}, but must be from 0 to 1.")
-        code = wiki_code(lang)
-        wiki = self._wiki(code if code in self._ws.languages else known_wiki(lang))
+        check_probability(min_probability)
+        wiki = self.finder.wiki(lang)
         if min_probability is None:
             known = wiki.titles.are_known
             min_probability = MIN_PROBABILITY if known else MIN_PROBABILITY_WITHOUT_TITLES
         site, running = wiki.site, RunningText.of(text, wiki.site)
         named = {normalise_title(name, site) for name in (title or "", *named_titles(text))}
         named |= {link.target for link in running.links}
-        scored = self._scored(running, wiki, named, min_probability)
+        linked = set(wiki.titles.concepts_of(named).values())
+        words = Words(self._open_text(running, wiki.lang, skip_sections))
+        covered = {at for link in running.links for at in range(link.start, link.end)}
+        mentions, scored = Counter[tuple[str, str]](), {}
+        for span, probability in self._likely(words, wiki, min_probability).items():
+            if span.concept not in linked and covered.isdisjoint(range(*span.range_in(words))):
+                mentions[span.phrase, span.concept] += 1
+                if mentions[span.phrase, span.concept] <= MAX_MENTIONS:
+                    scored[span] = span.range_in(words), probability
         links, unplaced = _placed(scored, running, text, site)
-        added = [
+        wikitext = with_suggestions(text, links, site)
+        return LinkSuggestions(lang=wiki.lang, links=links, wikitext=wikitext, unplaced=unplaced)
+
+    def _open_text(self, running: RunningText, lang: str, skipped: Collection[str]) -> str:
+        """Return the text, with spaces in place of the sections that get no links."""
+        headings = [section.heading for section in running.sections[1:]]
+        closed = set(
+            map(title_key, [*skipped, *(self._appendices(lang, headings) if headings else ())])
+        )
+        texts, closed_level = [], None
+        for section in running.sections:
+            if closed_level is None or closed_level == 0 or section.level <= closed_level:
+                is_closed = title_key(section.heading if section.level else LEAD) in closed
+                closed_level = section.level if is_closed else None
+            texts.append(section.text if closed_level is None else " " * len(section.text))
+        return "\n".join(texts)
+
+    def _likely(
+        self, words: Words, wiki: Wiki, min_probability: float
+    ) -> dict[LinkCandidate, float]:
+        if not words:
+            return {}
+        (measured,) = self.finder.measure(self.finder.read([words]), wiki)
+        likely = {s: p for s, p in probabilities(measured, "link").items() if p >= min_probability}
+        english = self._english.titles_of({span.concept for span in likely})
+        return {
+            span: probability
+            for span, probability in likely.items()
+            if not is_date(span, wiki.lang, english.get(span.concept))
+            and not is_unit(span, words, wiki.lang, english.get(span.concept))
+        }
+
+
+def with_suggestions(wikitext: str, links: Iterable[SuggestedLink], site: Site) -> str:
+    return with_links(
+        wikitext,
+        [
             (k.start, k.end, k.anchor if capitalise(k.anchor, site) == k.title else k.title)
             for k in links
             if k.title
-        ]
-        wikitext = with_links(text, added)
-        return LinkSuggestions(lang=wiki.lang, links=links, wikitext=wikitext, unplaced=unplaced)
-
-    def _scored(
-        self, running: RunningText, wiki: Wiki, linked_titles: set[str], min_probability: float
-    ) -> dict[LinkCandidate, tuple[Range, float]]:
-        if (text := self._read(running.text)) is None:
-            return {}
-        linked = set(wiki.titles.concepts_of(linked_titles).values())
-        covered = {at for link in running.links for at in range(link.start, link.end)}
-        spans = find_spans(text, wiki, self._vocabulary)
-        scores = probabilities(measure(spans, text, wiki, self._vocabulary))
-        return {
-            span: (text.range_of(span), probability)
-            for span, probability in zip(spans, scores, strict=True)
-            if probability >= min_probability
-            and span.concept not in linked
-            and covered.isdisjoint(range(*text.range_of(span)))
-        }
-
-    def _read(self, text: str) -> Text | None:
-        from wikiweave.links.suggestions.encoded_text import EncodedText
-
-        words = word_spans(text)
-        return Text(text, words, EncodedText.of(self._model, text, words)) if words else None
-
-    @cached_property
-    def _model(self) -> "LinkModel":
-        from wikiweave.links.model.checkpoints import load_model
-
-        return load_model(self._run)
-
-    def _wiki(self, lang: str) -> Wiki:
-        if lang not in self._wikis:
-            self._wikis[lang] = Wiki.of(self._ws, lang, Split.training(self._run.config.validation))
-            if not self._wikis[lang].titles.are_known:
-                log.warning(
-                    "%s: has no titles in %s, so suggestions are less accurate and cannot become "
-                    "links. Add that wiki's dump, or a concept table that has it.",
-                    self._ws.root,
-                    lang,
-                )
-        return self._wikis[lang]
+        ],
+    )
 
 
 def _placed(
@@ -176,20 +169,3 @@ def _placed(
         for at, (start, end) in placed.items()
     ]
     return links, len(blocked - {link.concept for link in links})
-
-
-def suggest_links(
-    run: str | Path,
-    text: str,
-    lang: str,
-    workspace: str | Path,
-    *,
-    title: str | None = None,
-    min_probability: float | None = None,
-) -> LinkSuggestions:
-    """Return links for the text.
-
-    Each concept is suggested once, unless the text already links it.
-    """
-    suggester = LinkSuggester(run, workspace)
-    return suggester.suggest(text, lang, title=title, min_probability=min_probability)

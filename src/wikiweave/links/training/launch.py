@@ -1,6 +1,7 @@
 """Starting or resuming a run, in one process or in each of several."""
 
 import logging
+import os
 from contextlib import ExitStack, closing
 from datetime import timedelta
 
@@ -20,6 +21,7 @@ from wikiweave.links.training.preparation import masker_of, open_batches, prepar
 from wikiweave.links.training.updates import Updates
 from wikiweave.progress import log
 from wikiweave.storage import remove_unfinished, writer_lock
+from wikiweave.vectors.devices import chosen_device
 from wikiweave.workspace.folder import Workspace
 
 # The others wait while the first process tokenises, which for all Wikipedias takes hours.
@@ -44,13 +46,23 @@ def train_run(ws: Workspace, wanted: LinkRun, engine: Engine) -> LinkRun:
         if run is None:
             raise InputError(f"{wanted.folder}: some processes cannot see it. Give a shared --out.")
         if not run.finished:
-            model = model or LinkModel(run.model, run.concepts, run.config, accelerator.device)
+            model = model or LinkModel(
+                run.model, run.concepts, run.config, accelerator.device, run.revision
+            )
             _finish(ws, run, model, accelerator, engine)
         return run
 
 
 def start_processes(config: TrainConfig) -> Accelerator:
-    on_gpu = torch.cuda.is_available()
+    device, processes = chosen_device(), int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+    cards = torch.cuda.device_count() if str(device) == "cuda" else 1
+    if device.type != "cpu" and processes > cards:
+        raise InputError(
+            f"{processes} processes were started, and each needs a GPU of its own, but {device} "
+            f"has {cards}. Start at most that many, or give --device cpu."
+        )
+    if device.index is not None:
+        os.environ["ACCELERATE_TORCH_DEVICE"] = str(device)
     options = [
         InitProcessGroupKwargs(timeout=LONGEST_WAIT),
         DistributedDataParallelKwargs(
@@ -60,7 +72,9 @@ def start_processes(config: TrainConfig) -> Accelerator:
         ),
     ]
     # The model chooses its own precision, to keep the softmax out of it.
-    accelerator = Accelerator(cpu=not on_gpu, mixed_precision="no", kwargs_handlers=options)
+    accelerator = Accelerator(
+        cpu=device.type == "cpu", mixed_precision="no", kwargs_handlers=options
+    )
     if accelerator.num_processes > config.batch_size:
         raise InputError(
             f"{accelerator.num_processes} processes cannot share a batch of {config.batch_size}. "

@@ -48,12 +48,12 @@ def fit(
             if monitor and history.seconds >= next_save:
                 wait = save_checkpoint(run.checkpoint_file, model, updates.optimizer, history)
                 next_save = history.seconds + wait
-            factor = _rate_factor(done, steps, config)
-            updates.apply(factor)
+            updates.apply(_rate_factor(done, steps, config))
             losses = (value for name, value in figures.items() if name.startswith("loss/"))
             history.losses.append(round(fmean(losses), 4))
             if monitor:
-                monitor.record(step, {**figures, "encoder rate": factor * config.encoder_rate})
+                rate = updates.optimizer.param_groups[0]["lr"]
+                monitor.record(step, {**figures, "encoder rate": rate})
                 if config.check_every and step % config.check_every == 0:
                     history.checks.append(monitor.check(model, step, show_progress=False))
             # The processes share one clock, or they would stop at different steps.

@@ -1,7 +1,8 @@
 """What a run needs before its first step: a vocabulary, examples and a starting head."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,8 @@ from wikiweave.links.data.batches import Batches
 from wikiweave.links.data.examples import Shard, write_shard
 from wikiweave.links.data.masking import Masker
 from wikiweave.links.data.order import Order
-from wikiweave.links.data.paragraphs import ParagraphReader, Split
+from wikiweave.links.data.overlap import Passages
+from wikiweave.links.data.paragraphs import Paragraph, ParagraphReader, Split
 from wikiweave.links.data.section_pairs import pair_windows
 from wikiweave.links.data.vocabulary import choose_vocabulary, rows_by_concept
 from wikiweave.links.data.windows import tokenise
@@ -25,6 +27,7 @@ from wikiweave.links.model.title_start import start_from_titles, title_rows
 from wikiweave.links.run_folder import RUN_FORMAT, LinkRun
 from wikiweave.progress import log, progress
 from wikiweave.storage import fingerprint, read_versioned, write_versioned
+from wikiweave.vectors.models import hub_revision
 from wikiweave.workspace.folder import Workspace
 
 CALIBRATION_WINDOWS = 192
@@ -40,7 +43,8 @@ def prepare_run(ws: Workspace, run: LinkRun, device: torch.device, engine: Engin
     split = Split.training(run.config.validation)
     vocabulary = choose_vocabulary(ws, split, run.config.concepts, engine)
     run.concepts = len(vocabulary)
-    model = LinkModel(run.model, run.concepts, run.config, device)
+    run.revision = hub_revision(run.model)
+    model = LinkModel(run.model, run.concepts, run.config, device, run.revision)
     run.base_checksum = model.base_checksum
     if run.config.objective != "links" and model.word_head_is_new:
         log.warning("%s: has no MLM head of its own, so that starts untrained.", run.model)
@@ -73,7 +77,7 @@ def masker_of(model: LinkModel) -> Masker:
 
 def open_batches(run: LinkRun, model: LinkModel) -> Batches:
     sections = Shard(run.sections_file) if run.section_pairs else None
-    return Batches(open_shards(run), run.config, masker_of(model), sections)
+    return Batches(open_shards(run), run.config, masker_of(model), run.concepts, sections)
 
 
 def _write_section_pairs(path: str, run: LinkRun, model: LinkModel) -> None:
@@ -93,10 +97,13 @@ def _write_examples(reader: ParagraphReader, run: LinkRun, model: LinkModel) -> 
     ws, unused = reader.ws, Counter[str]()
     languages = ws.chosen_languages(run.config.languages)
     work = {lang: ws.table("links", lang).manifest.rows for lang in languages}
-    counts = np.zeros(run.concepts, np.int64)
+    counts, left_out = np.zeros(run.concepts, np.int64), Passages(run.config.leave_out)
     with progress("Tokenising paragraphs", sum(work.values())) as advance:
         for lang, amount in work.items():
-            unused.update(_write_language(reader, run, model, lang))
+            record = _write_language(reader, run, model, lang, left_out)
+            unused.update(record["unused"])
+            if run.config.leave_out:
+                run.overlapping[lang] = record["overlapping"]
             if shard := Shard(run.examples_file(lang)):
                 shard_counts = shard.label_counts(run.concepts)
                 run.examples[lang], run.links[lang] = len(shard), int(shard_counts.sum())
@@ -109,9 +116,9 @@ def _write_examples(reader: ParagraphReader, run: LinkRun, model: LinkModel) -> 
 
 
 def _write_language(
-    reader: ParagraphReader, run: LinkRun, model: LinkModel, lang: str
-) -> dict[str, int]:
-    """Write a language's examples, unless they exist. Return its unused links, by reason."""
+    reader: ParagraphReader, run: LinkRun, model: LinkModel, lang: str, left_out: Passages
+) -> dict[str, Any]:
+    """Write a language's examples, unless they exist. Return the counts of what is not in them."""
     config, shard = run.config, run.examples_file(lang)
     stamp = fingerprint(
         [run.inputs, run.concepts, config.validation, config.links, config.max_length]
@@ -121,14 +128,23 @@ def _write_language(
         read_versioned(stamp_file, RUN_FORMAT) if stamp_file.is_file() and shard.is_file() else {}
     )
     if earlier.get("stamp") == stamp:
-        return dict(earlier["unused"])
+        return earlier
     stamp_file.unlink(missing_ok=True)
     read = reader.scored if config.links == "scored" else reader.with_all_links
-    unused = Counter[str]()
-    tokenised = tokenise(read(lang, unused), model.tokenizer, config.max_length)
+    record: dict[str, Any] = {"stamp": stamp, "unused": Counter[str](), "overlapping": 0}
+
+    def kept() -> Iterator[Paragraph]:
+        for paragraph in read(lang, record["unused"]):
+            if left_out.overlap(paragraph.text):
+                record["overlapping"] += 1
+                record["unused"]["overlaps `leave_out`"] += len(paragraph.anchors)
+            else:
+                yield paragraph
+
+    tokenised = tokenise(kept(), model.tokenizer, config.max_length)
     write_shard(shard, (window for _, windows in tokenised for window in windows))
-    write_versioned(stamp_file, RUN_FORMAT, {"stamp": stamp, "unused": unused})
-    return unused
+    write_versioned(stamp_file, RUN_FORMAT, record)
+    return record
 
 
 def _check_languages(ws: Workspace, run: LinkRun, asked: Mapping[str, int]) -> None:

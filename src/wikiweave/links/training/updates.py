@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import nullcontext
+from typing import Any
 
 import torch
 from accelerate import Accelerator
@@ -22,7 +23,7 @@ class Updates:
             return [weight for name, weight in weights.items() if name.startswith(prefix) == wanted]
 
         # The projection affects every concept at once, so it takes the encoder's learning rate.
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": named("head.softmax.", False), "peak_lr": config.encoder_rate},
             {"params": named("head.softmax.", True), "peak_lr": config.head_rate},
         ]
@@ -63,16 +64,17 @@ class Updates:
         Processes divide the batch, so their number does not change what is learnt.
         """
         accelerator, rows = self._accelerator, self._model.labelled_rows(batch)
-        windows = batch.windows[accelerator.process_index :: accelerator.num_processes]
-        pieces = min(self._config.batch_pieces, len(windows))
-        if batch.task == "sections":
-            # Each window is compared with all the others, so every process reads them all.
-            windows, pieces, rows = batch.windows, 1, rows * accelerator.num_processes
+        groups = batch.groups(self._config)
+        own = groups[accelerator.process_index :: accelerator.num_processes]
+        # A process without a group must still take part, so it adds a gradient of zero.
+        own, weight = own or groups[:1], bool(own) / rows
+        pieces = min(self._config.batch_pieces, len(own))
         total = torch.zeros((), device=accelerator.device)
         for piece in range(pieces):
             ends_update = is_last and piece == pieces - 1
             with nullcontext() if ends_update else accelerator.no_sync(self._shared_model):
-                loss = self._shared_model(Batch(batch.task, windows[piece::pieces])) / rows
+                windows = [window for group in own[piece::pieces] for window in group]
+                loss = weight * self._shared_model(Batch(batch.task, windows))
                 # The processes' gradients are averaged, and these parts must add up.
                 accelerator.backward(loss * accelerator.num_processes / self._config.accumulation)
             total += loss.detach()

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from wikiweave.errors import InputError, StorageError, require_neural_extra
@@ -14,7 +14,8 @@ from wikiweave.pipeline.studies.study_file import Study, read_study
 from wikiweave.pipeline.task_runs import model_named
 from wikiweave.progress import log
 from wikiweave.storage import fingerprint, writer_lock
-from wikiweave.tasks.comparison import compare
+from wikiweave.tasks.comparison import Runs, compare
+from wikiweave.tasks.examples import LanguageSplit
 from wikiweave.tasks.plans import TaskPlan, TaskRequest
 from wikiweave.tasks.results import LanguageRecord, TaskResult
 from wikiweave.tasks.runs import request_for, run_plans
@@ -52,8 +53,7 @@ def plan_study(
     out: str | Path | None = None,
 ) -> StudyPlan:
     """Return a study's jobs and the data that is missing. Nothing is trained."""
-    study = read_study(file, {"data": data, "workspace": workspace, "out": out})
-    requests = _requests(study, file)
+    study, requests = open_study(file, {"data": data, "workspace": workspace, "out": out})
     absent = {r.task.name: [p.lang for p in r.parts() if not r.data.paths(p)] for r in requests}
     return StudyPlan(
         jobs=list(_jobs(study, requests)),
@@ -75,8 +75,31 @@ def run_study(
     The same call resumes an interrupted study.
     """
     require_neural_extra("A study")
-    study = read_study(file, {"data": data, "workspace": workspace, "out": out})
+    study, requests = open_study(file, {"data": data, "workspace": workspace, "out": out})
+    return write_reports(study, compare(run_jobs(study, requests), study.baseline, study.recipe))
+
+
+def open_study(
+    file: str | Path, folders: dict[str, str | Path | None]
+) -> tuple[Study, list[TaskRequest]]:
+    """Return the study and its tasks. Its link runs leave out what a task quotes from Wikipedia."""
+    study = read_study(file, folders)
     requests = _requests(study, file)
+    quoted = [
+        path
+        for request in requests
+        if request.task.quotes_wikipedia
+        for lang in request.task.all_languages
+        for split in ("dev", "test")
+        for path in request.data.paths(LanguageSplit(lang, split))
+    ]
+    for settings in (m.train for m in study.models.values() if m.train is not None and quoted):
+        settings["leave_out"] = [*settings.get("leave_out", ()), *quoted]
+    return study, requests
+
+
+def run_jobs(study: Study, requests: list[TaskRequest]) -> dict[str, Runs]:
+    """Run what is not done yet, and return all the results by task."""
     if missing := list(_missing(study, requests)):
         raise InputError("\n".join(missing))
     waiting = {job.model for job in _jobs(study, requests) if not job.done}
@@ -97,12 +120,7 @@ def run_study(
                 )
             for result, records in run_plans(_plans(study, requests, name, seed)):
                 runs[result.task][name].append((result, records))
-        tables = compare(
-            {task: by_model for task, by_model in runs.items() if by_model},
-            study.baseline,
-            study.recipe,
-        )
-        return write_reports(study, tables)
+    return {task: by_model for task, by_model in runs.items() if by_model}
 
 
 def _requests(study: Study, file: str | Path) -> list[TaskRequest]:
@@ -124,7 +142,7 @@ def _location(study: Study, name: str, seed: int) -> str:
     entry = study.models[name]
     if (config := entry.config(seed)) is None:
         return entry.model
-    settings = {k: value for k, value in asdict(config).items() if k not in CHANGEABLE_ON_RESUME}
+    settings = {k: value for k, value in config.identity().items() if k not in CHANGEABLE_ON_RESUME}
     key = fingerprint([model_location(entry.model), settings])[:8]
     return str(study.out / "runs" / f"{'+'.join(config.tasks)}-seed-{config.seed}-{key}")
 
@@ -153,7 +171,7 @@ def _jobs(study: Study, requests: list[TaskRequest]) -> Iterator[StudyJob]:
             else:
                 states = [(p.request, p.is_done()) for p in _plans(study, requests, name, seed)]
             for request, is_done in states:
-                if is_new or request.task.is_trained:
+                if is_new or request.is_trained:
                     yield StudyJob(name, seed, request.task.name, is_done)
 
 

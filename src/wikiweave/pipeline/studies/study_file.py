@@ -6,6 +6,7 @@ from typing import Any
 
 from wikiweave.errors import InputError
 from wikiweave.links.config import TrainConfig, resolve_paths
+from wikiweave.links.fitting import fitted
 from wikiweave.pipeline.task_runs import task_names
 from wikiweave.settings import NonNegativeInt, by_setting_name, check_names, checked_value
 from wikiweave.tabular import read_toml
@@ -33,9 +34,9 @@ class StudyModel:
     """The settings of a link run to train from it."""
 
     def config(self, seed: int) -> TrainConfig | None:
-        return (
-            None if self.train is None else TrainConfig.from_preset(**{"seed": seed, **self.train})
-        )
+        if self.train is None:
+            return None
+        return fitted(TrainConfig.from_preset(**{"seed": seed, **self.train}), self.model)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -62,7 +62,7 @@ class OnDemandRanker:
         if (encoder := self.setup.method.encoder(self.setup.settings)) is None:
             return None
         used = (table.manifest.recipe.params for table in self._ws.tables("title_vectors"))
-        if encoder.identity not in (params.get("identity") for params in used):
+        if not any(encoder.could_be(params.get("identity", "")) for params in used):
             raise StaleError(f"{encoder.name}: has changed. Run `{align_command(self._ws)}`.")
         return _kept_loaded(encoder.name, encoder.identity)
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from wikiweave.tasks.formats import senses, word_pairs
+from wikiweave.tasks.formats import am2ico, semeval, senses, word_pairs
 from wikiweave.tasks.formats.text_pairs import YES_NO, label_lines
-from wikiweave.tasks.recipes import Recipe, fine_tuning, quick_fine_tuning
+from wikiweave.tasks.recipes import PROBE, Recipe, fine_tuning, quick_fine_tuning
 from wikiweave.tasks.task import Task
 
 _PUBLISHED_WSD = Recipe(rate=2e-5, epochs=50, patience=10, max_length=256, schedule="constant")
@@ -110,4 +110,39 @@ MCL_WIC = Task(
     published=_PUBLISHED_WIC,
     quick=quick_fine_tuning(epochs=1, max_train=4_000),
 )
-TASKS = XL_WSD, WSD_EN, XL_WIC, MCL_WIC
+AM2ICO = Task(
+    name="am2ico",
+    title="AM2iCo",
+    kind="word pairs",
+    credit="Liu, Ponti, McCarthy, Vulić and Korhonen (2021)",
+    source="https://github.com/cambridgeltl/AM2iCo",
+    licence="CC BY 4.0",
+    archives=["am2ico*"],
+    languages="ar bn de eu fi id ja ka kk ko ru tr ur zh".split(),
+    files={split: [f"data/{{lang}}/{split}.tsv"] for split in ("dev", "test")},
+    read=am2ico.read_am2ico,
+    scoring=label_lines(YES_NO),
+    is_sorted=True,
+    quotes_wikipedia=True,
+    # It has no English training set to fine-tune on.
+    published=replace(PROBE, max_length=256, max_dev=None),
+    quick=PROBE,
+)
+SEMEVAL_2013 = Task(
+    name="semeval2013",
+    title="SemEval-2013",
+    kind="titles",
+    credit="Navigli, Jurgens and Vannella (2013); converted to NAF by Izquierdo and Postma",
+    source="https://github.com/rubenIzquierdo/wsd_corpora, with a wikipedia-keys.tsv",
+    licence="Not stated",
+    archives=["semeval*2013*"],
+    languages=["de", "en", "es", "fr", "it"],
+    files={split: ["wikipedia-keys.tsv", "{lang}/d0*.naf"] for split in ("test", "dev:en")},
+    joins_files=True,
+    read=semeval.read_semeval,
+    read_gold=semeval.read_semeval_gold,
+    scoring=senses.TITLE_KEYS,
+    published=replace(PROBE, max_length=256, max_dev=None),
+    quick=PROBE,
+)
+TASKS = XL_WSD, WSD_EN, XL_WIC, MCL_WIC, AM2ICO, SEMEVAL_2013

@@ -114,6 +114,19 @@ def _read(path: Path, gold: Answers) -> Answers:
     return keys
 
 
+def _read_titles(path: Path, gold: Answers) -> Answers:
+    """The task's own files start each line with the document. Letter case does not count."""
+    keys = {}
+    for number, line in nonempty_lines(path):
+        cells = line.partition(" !!")[0].lower().split()
+        key, *titles = cells[1:] if cells[1:] and cells[1].startswith(f"{cells[0]}.") else cells
+        if not titles:
+            raise malformed(path, number, "is not an id and its titles, with spaces between")
+        keys[key] = list(dict.fromkeys(titles))
+    check_ids(path, gold, keys)
+    return keys
+
+
 def _write(unanswered: str | None, predicted: Answers, examples: Sequence[SenseInstance]) -> str:
     lines = ((key, " ".join(senses) or unanswered) for key, senses in predicted.items())
     return "".join(f"{key} {answer}\n" for key, answer in lines if answer)
@@ -136,3 +149,4 @@ def _with_accuracy(sums: Sums) -> dict[str, Sums]:
 SENSE_KEYS = Scoring(read=_read, write=partial(_write, None), tally=_tally, figures=f1, main="f1")
 # XL-WSD's own script wants a line for every id.
 SYNSET_KEYS = replace(SENSE_KEYS, write=partial(_write, NO_ANSWER), figures=_with_accuracy)
+TITLE_KEYS = replace(SENSE_KEYS, read=_read_titles)

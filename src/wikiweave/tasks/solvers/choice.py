@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from wikiweave.tasks.job import Predictor, SolverInput
-from wikiweave.tasks.solvers import answer_spans, classifiers, linking, retrieval, senses
+from wikiweave.tasks.solvers import answer_spans, classifiers, linking, probes, retrieval, senses
 from wikiweave.tasks.solvers.fine_tuning import fine_tuned
 from wikiweave.tasks.solvers.subword_matches import subword_matches
 from wikiweave.tasks.task import Kind
@@ -16,9 +16,16 @@ def _text_pairs(job: SolverInput) -> Predictor:
     return fine_tuned(classifiers.text_pairs, job)
 
 
+def _word_pairs(job: SolverInput) -> Predictor:
+    if job.recipe.pair_head == "cosine":
+        return probes.word_cosines(job)
+    return fine_tuned(classifiers.word_pairs, job)
+
+
 SOLVERS: dict[Kind, Callable[[SolverInput], Predictor]] = {
     "senses": senses.senses,
-    "word pairs": partial(fine_tuned, classifiers.word_pairs),
+    "word pairs": _word_pairs,
+    "titles": probes.nearest_titles,
     "text pairs": _text_pairs,
     "tagging": partial(fine_tuned, classifiers.tagging),
     "questions": partial(fine_tuned, answer_spans.questions),

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from wikiweave.tasks.examples import TaggedSentence, TextPair, WordPair
 from wikiweave.tasks.job import SolverInput
-from wikiweave.tasks.solvers.encoding import EncoderInput, TaskEncoder
+from wikiweave.tasks.solvers.encoding import EncoderInput, TaskEncoder, around
 from wikiweave.tasks.solvers.fine_tuning import TaskHead
 
 SHORTENED = "pairs shortened to fit"
@@ -53,8 +53,8 @@ def word_pairs(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
         for example, one, other in zip(examples, firsts, seconds, strict=True):
             kept = _kept_lengths(len(one.tokens), len(other.tokens), encoder.token_budget(2))
             counts[SHORTENED] += kept != (len(one.tokens), len(other.tokens))
-            first, first_positions = _around(one.tokens, one.within(example.first_spans), kept[0])
-            second, positions = _around(other.tokens, other.within(example.second_spans), kept[1])
+            first, first_positions = around(one.tokens, one.within(example.first_spans), kept[0])
+            second, positions = around(other.tokens, other.within(example.second_spans), kept[1])
             item, starts = encoder.with_special_tokens(first, second)
             targets = zip(starts, (first_positions, positions), strict=True)
             item.groups = [[start + position for position in group] for start, group in targets]
@@ -69,14 +69,6 @@ def word_pairs(job: SolverInput, encoder: TaskEncoder) -> TaskHead:
     # Beside a constant 0, the softmax of one logit is its sigmoid.
     logit = nn.Flatten(0), nn.Linear(2 * encoder.width, 1), nn.ConstantPad1d((1, 0), 0)
     return TaskHead(items=items, head=nn.Sequential(*logit, nn.Unflatten(0, (1, 2))), answer=answer)
-
-
-def _around(tokens: list[int], target: list[int], budget: int) -> tuple[list[int], list[int]]:
-    """Return the tokens around the target, and its positions there (empty if it does not fit)."""
-    if not target or target[-1] - target[0] >= budget:
-        return tokens[:budget], []
-    start = min(max((target[0] + target[-1] + 1 - budget) // 2, 0), len(tokens) - budget)
-    return tokens[start : start + budget], [position - start for position in target]
 
 
 def tagging(job: SolverInput, encoder: TaskEncoder) -> TaskHead:

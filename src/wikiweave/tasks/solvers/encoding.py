@@ -12,10 +12,11 @@ from wikiweave.errors import InputError
 from wikiweave.progress import progress
 from wikiweave.tasks.examples import Span
 from wikiweave.tasks.job import LoadableModel
+from wikiweave.vectors.devices import chosen_device
 from wikiweave.vectors.models import max_tokens
-from wikiweave.vectors.precision import best_device, fast_precision
+from wikiweave.vectors.precision import fast_precision
 
-TOKENS_PER_PASS = {"cpu": 1_024, "cuda": 16_384}
+TOKENS_PER_PASS = {"cpu": 1_024, "mps": 4_096, "cuda": 16_384}
 
 
 class Subwords(NamedTuple):
@@ -45,16 +46,26 @@ class TaskEncoder(nn.Module):
     def __init__(self, model: LoadableModel, max_length: int) -> None:
         super().__init__()
         self.tokenizer, self.network = model.load()
-        self.device, self.width = best_device(), self.network.config.hidden_size
+        self.device, self.width = chosen_device(), self.network.config.hidden_size
         self.network.to(self.device).eval()
         if not self.tokenizer.is_fast:
             raise InputError(f"{model.name}: has no fast tokenizer. Add its tokenizer.json.")
-        self._max_length = min(max_length, max_tokens(self.network.config))
+        self._name, self._max_length = model.name, min(max_length, max_tokens(self.network.config))
         self._templates = {1: self.tokenizer("a"), 2: self.tokenizer("a", "a")}
 
     def token_budget(self, texts: int) -> int:
         """Return how many tokens one input has room for, if it holds this many texts."""
         return int(self._max_length - self._templates[texts].sequence_ids().count(None))
+
+    def layer_number(self, layer: int) -> int:
+        """Return the layer counted from 0, the embeddings. A negative one counts from the top."""
+        depth: int = self.network.config.num_hidden_layers
+        if not -depth - 1 <= layer <= depth:
+            raise InputError(
+                f"{self._name}: has no layer {layer}. Give a --layer from 0, the "
+                f"embeddings, to {depth}."
+            )
+        return layer % (depth + 1)
 
     def subwords(self, texts: Sequence[str]) -> list[Subwords]:
         encoded = self.tokenizer(
@@ -158,6 +169,14 @@ class TaskEncoder(nn.Module):
             for chosen in self.batches(items):
                 yield from zip(chosen, self([items[at] for at in chosen], layers), strict=True)
                 advance(sum(len(items[at].tokens) for at in chosen))
+
+
+def around(tokens: list[int], target: list[int], budget: int) -> tuple[list[int], list[int]]:
+    """Return the tokens around the target, and its positions there (empty if it does not fit)."""
+    if not target or target[-1] - target[0] >= budget:
+        return tokens[:budget], []
+    start = max(min((target[0] + target[-1] + 1 - budget) // 2, len(tokens) - budget), 0)
+    return tokens[start : start + budget], [position - start for position in target]
 
 
 def _group_means(states: Tensor, groups: list[list[int]]) -> Tensor:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wikiweave.errors import InputError
 from wikiweave.tasks.examples import LanguageSplit, MinedSentence, TextPair
 from wikiweave.tasks.job import Predictions, Predictor, SolverInput
 from wikiweave.tasks.mining import best_threshold, mine
@@ -17,12 +16,7 @@ class SentenceEncoder:
     def __init__(self, job: SolverInput) -> None:
         self._encoder, self._task = TaskEncoder(job.model, job.recipe.max_length), job.task.name
         self._layer = -1 if job.recipe.layer is None else job.recipe.layer
-        depth = self._encoder.network.config.num_hidden_layers
-        if not -depth - 1 <= self._layer <= depth:
-            raise InputError(
-                f"{job.model.name}: has no layer {self._layer}. Give a --layer from 0, the "
-                f"embeddings, to {depth}."
-            )
+        self._encoder.layer_number(self._layer)
 
     def vectors(self, texts: Sequence[str], part: LanguageSplit, counts: Counter[str]) -> Vectors:
         """Return a unit vector for each text. Special tokens count in the mean, as in XTREME."""

@@ -13,7 +13,7 @@ from wikiweave.tasks.formats.senses import Inventory
 from wikiweave.tasks.job import Predictions, Predictor, SolverInput
 from wikiweave.tasks.solvers.epochs import fit
 from wikiweave.tasks.solvers.sense_features import SenseFeatures
-from wikiweave.vectors.precision import best_device
+from wikiweave.vectors.devices import chosen_device
 
 BACKOFF_MARGINS = (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4)
 ROWS_PER_PREDICTION = 256
@@ -45,7 +45,7 @@ class SenseHead(nn.Module):
 
 class Disambiguator:
     def __init__(self, job: SolverInput) -> None:
-        self._job, self._features, self._device = job, SenseFeatures(job), best_device()
+        self._job, self._features, self._device = job, SenseFeatures(job), chosen_device()
         self._inventory = job.data.inventory
         english, has_all_synsets = self._inventory("en"), job.recipe.sense_head == "all-synsets"
         self._seen = {english.synset(instance.gold[0]) for instance in job.training}

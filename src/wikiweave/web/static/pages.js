@@ -25,6 +25,13 @@ document.addEventListener("click", (event) => {
 // Going back restores a page as it was left.
 window.addEventListener("pageshow", () => (working.textContent = ""));
 
+document.getElementById("links")?.addEventListener("change", ({ target: box }) => {
+  const pieces = [...document.getElementById("marked").childNodes];
+  pieces.find((piece) => piece.dataset?.concept === box.value).classList.toggle("rejected", box.checked);
+  const written = (piece) => (piece.matches?.("mark:not(.rejected)") ? piece.dataset.wikitext : piece.textContent);
+  document.getElementById("wikitext").value = pieces.map(written).join("");
+});
+
 const answers = document.getElementById("answers");
 let lastAsked = new AbortController();
 
@@ -49,6 +56,10 @@ const guesses = document.getElementById("guesses");
 guesses?.closest("form").addEventListener("submit", () => {
   if (!guesses.open) for (const box of guesses.querySelectorAll("input")) box.checked = false;
 });
+
+// The queue's address always shows the next question. Back should lead to the one just answered.
+const question = document.querySelector("form[data-address]");
+question?.addEventListener("submit", () => history.replaceState(null, "", question.dataset.address));
 
 // The second click of two may land on the next page, and would answer its question.
 document.addEventListener("click", (event) => {

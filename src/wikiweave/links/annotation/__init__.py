@@ -1,0 +1,1 @@
+"""Entity linking: every mention in many texts, with its concept."""
