@@ -5,9 +5,11 @@ from urllib.parse import quote
 
 import mwparserfromhell
 import pytest
+from fastapi.testclient import TestClient
 from hypothesis import given
 from hypothesis import strategies as st
 
+import wikiweave
 from tests.dumps import write_dump
 from wikiweave.links.suggestions.plain_ranges import plain_ranges
 
@@ -56,9 +58,23 @@ def as_the_client_links(wikitext, links):
     return "".join(marked)
 
 
-@pytest.fixture
-def ask(connect, link_run):
-    client = connect(links=link_run.folder)
+@pytest.fixture(scope="module")
+def ask(link_run, tmp_path_factory):
+    """The link model has seen no Japanese, and the workspace has only some of its titles."""
+    folder, inputs = (
+        tmp_path_factory.mktemp("add-a-link"),
+        {p.name[:2]: p for p in wikiweave.sample_inputs()},
+    )
+    table = inputs["co"].read_text(encoding="utf-8")
+    for english, japanese in ("Germany", "ドイツ"), ("France", "フランス"):
+        table += (
+            f"{re.search(rf'(S[0-9]+).en.{english}$', table, re.MULTILINE)[1]}\tja\t{japanese}\n"
+        )
+    (folder / "concepts.tsv").write_text(table, encoding="utf-8")
+    wikiweave.run(
+        [inputs["en"], inputs["es"], folder / "concepts.tsv"], folder / "ws", encoder="none", jobs=1
+    )
+    client = TestClient(wikiweave.create_app(folder / "ws", links=link_run.folder))
 
     def post(lang, wikitext, query=None, **body):
         page = {"pageid": 12, "revid": 34, "wikitext": wikitext, **body}
@@ -78,7 +94,9 @@ def test_plain_text_is_what_the_original_service_counts_in(pieces):
 
 
 @pytest.mark.parametrize(
-    ("lang", "wikitext", "expected"), [("en", ENGLISH, "Danube"), ("ja", JAPANESE, "フランス")]
+    ("lang", "wikitext", "expected"),
+    [("en", ENGLISH, "Danube"), ("ja", JAPANESE, "フランス")],
+    ids=["en", "ja"],
 )
 def test_offsets_and_counts_place_the_same_links(lang, wikitext, expected, ask):
     answer = ask(lang, wikitext).json()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
@@ -115,21 +115,10 @@ class ServedBuild:
         return state.opinions if state else Opinions([])
 
     def suggest_links(
-        self,
-        text: str,
-        lang: str,
-        title: str | None,
-        min_probability: float | None = None,
-        skip_sections: Sequence[str] = (),
+        self, text: str, lang: str, title: str | None, **options: Any
     ) -> LinkSuggestions:
         with slow_work(), self._suggesting:
-            return self.suggester.suggest(
-                text,
-                lang,
-                title=title,
-                min_probability=min_probability,
-                skip_sections=skip_sections,
-            )
+            return self.suggester.suggest(text, lang, title=title, **options)
 
     @cached_property
     def suggester(self) -> Suggester:

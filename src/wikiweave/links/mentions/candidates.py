@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MAX_CONCEPTS_PER_ANCHOR = 3
 MAX_NAMESAKES = 6
+MIN_LINKS_AS_NAME = 5
 MIN_PROPOSAL_PROBABILITY = 0.1
 MIN_SIMILARITY = 0.6
 # A common word that so few of its articles link is not worth the encoder's time.
@@ -109,8 +110,15 @@ class Candidates:
         return [
             LinkCandidate(first, end, concept, phrase, self._titles.get(concept))
             for first, end, phrase, concept in sorted(found)
-            if "\n" not in phrase and (concept in self._titles or not self.wiki.titles.are_known)
+            if "\n" not in phrase
+            and (concept in self._titles or not self.wiki.titles.are_known)
+            and not self._is_other_word(phrase, concept)
         ]
+
+    def _is_other_word(self, phrase: str, concept: str) -> bool:
+        """Only `Turkey` links to the country, so `turkey` is not a spelling of its title."""
+        as_name = self.linked_as_name(phrase).get(concept, 0)
+        return as_name >= MIN_LINKS_AS_NAME and concept not in self.targets.get(phrase, ())
 
     def _is_dismissed(self, phrase: str) -> bool:
         usage = self.usage.get(phrase, Usage())

@@ -98,7 +98,6 @@ def _of_phrase(span: LinkCandidate, words: Words, found: Candidates) -> Row:
         "articles_linked": targets[concept],
         "commonness": targets[concept] / targets.total() if targets else UNKNOWN,
         "concept_links": found.links_to[concept],
-        # Only `Turkey` links to the country, so `turkey` must mean something else.
         "linked_only_as_a_name": 0
         if concept in targets
         else found.linked_as_name(phrase).get(concept, 0),

@@ -1,10 +1,9 @@
 """Suggestions as Wikimedia's add-a-link service gives them."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wikiweave.links.suggestions.plain_ranges import plain_ranges
+from wikiweave.links.suggestions.plain_ranges import plain_ranges, range_around
 from wikiweave.links.suggestions.suggest import SuggestedLink
 
 CONTEXT_CHARACTERS = 10
@@ -31,11 +30,11 @@ def recommendations(
     ranges = plain_ranges(wikitext)
     found: list[tuple[SuggestedLink, str, int, int]] = []
     for link in sorted(links, key=lambda link: -link.probability):
-        place = bisect_right(ranges, (link.start, len(wikitext))) - 1
-        if len(found) == most or place < 0 or link.end > ranges[place][1] or not link.title:
+        around = range_around((link.start, link.end), ranges)
+        if len(found) == most or around is None or not link.title:
             continue
-        start, end = ranges[place]
-        earlier = "\0".join(wikitext[a:b] for a, b in [*ranges[:place], (start, link.start)])
+        start, end = around
+        earlier = "\0".join(wikitext[a : min(b, link.start)] for a, b in ranges if a <= start)
         if not any(_confuses(link, earlier, *other[:2]) for other in found):
             found.append((link, earlier, start, end))
     return [

@@ -1,8 +1,9 @@
 """The parts of wikitext that are outside all markup, where add-a-link's client looks for words."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from wikiweave.links.suggestions.placing import Range, ranges_between
 
@@ -24,6 +25,12 @@ def plain_ranges(wikitext: str) -> list[Range]:
     whole = [match.span() for match in _WHOLE.finditer(wikitext)]
     uncommented = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda found: " " * len(found[0]), wikitext)
     return list(ranges_between([*whole, *_paired(uncommented)], len(wikitext)))
+
+
+def range_around(span: Range, ranges: Sequence[Range]) -> Range | None:
+    """Return the one of the sorted ranges that holds the span."""
+    place = bisect_right(ranges, span[0], key=lambda own: own[0]) - 1
+    return ranges[place] if place >= 0 and span[1] <= ranges[place][1] else None
 
 
 def _paired(wikitext: str) -> Iterator[Range]:

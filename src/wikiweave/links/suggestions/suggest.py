@@ -18,6 +18,7 @@ from wikiweave.links.mentions.words import Words
 from wikiweave.links.suggestions.choice import choose
 from wikiweave.links.suggestions.conventions import is_date, is_unit
 from wikiweave.links.suggestions.placing import Range, RunningText, named_titles, place, with_links
+from wikiweave.links.suggestions.plain_ranges import plain_ranges, range_around
 
 MAX_MENTIONS = 3
 MIN_PROBABILITY = 0.5
@@ -64,10 +65,12 @@ class Suggester:
         title: str | None = None,
         min_probability: float | None = None,
         skip_sections: Collection[str] = (),
+        skip_markup: bool = False,
     ) -> LinkSuggestions:
         """Return links for the text. `title` names its article, which must not link to itself.
 
         Appendices get no links, and nor do `skip_sections`, where `%LEAD%` names the lead.
+        With `skip_markup`, nor do italics and the content of tags.
         """
         if len(text) > MAX_CHARACTERS:
             raise InputError(
@@ -90,7 +93,7 @@ class Suggester:
                 mentions[span.phrase, span.concept] += 1
                 if mentions[span.phrase, span.concept] <= MAX_MENTIONS:
                     scored[span] = span.range_in(words), probability
-        links, unplaced = _placed(scored, running, text, site)
+        links, unplaced = _placed(scored, running, text, site, skip_markup)
         wikitext = with_suggestions(text, links, site)
         return LinkSuggestions(lang=wiki.lang, links=links, wikitext=wikitext, unplaced=unplaced)
 
@@ -140,6 +143,7 @@ def _placed(
     running: RunningText,
     wikitext: str,
     site: Site,
+    skip_markup: bool,
 ) -> tuple[list[SuggestedLink], int]:
     """Return the links, and how many concepts had no linkable mention.
 
@@ -149,9 +153,11 @@ def _placed(
         {span: probability for span, (_, probability) in scored.items()},
         set[str](),
     )
+    allowed = plain_ranges(wikitext) if skip_markup else [(0, len(wikitext))]
     for _ in range(MAX_MENTIONS):
         chosen = {scored[span][0]: span for span in choose(remaining)}
         placed = place(chosen, running.text, wikitext, site)
+        placed = {at: own for at, own in placed.items() if range_around(own, allowed)}
         if len(placed) == len(chosen):
             break
         for at in chosen.keys() - placed.keys():

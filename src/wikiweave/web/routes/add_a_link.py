@@ -89,7 +89,14 @@ def _answer(
     build: ServedBuild, lang: str, title: str, page: Page, options: Options
 ) -> dict[str, Any]:
     skipped = [*options.sections_to_exclude, *page.sections_to_exclude]
-    found = build.suggest_links(page.wikitext, lang, title, options.threshold, skipped)
+    found = build.suggest_links(
+        page.wikitext,
+        lang,
+        title,
+        min_probability=options.threshold,
+        skip_sections=skipped,
+        skip_markup=True,
+    )
     most = None if options.max_recommendations < 0 else options.max_recommendations
     links = recommendations(page.wikitext, found.links, most)
     return {
