@@ -25,13 +25,16 @@ def with_invented_names(articles: Sequence[LinkedArticle]) -> Iterator[LinkedArt
             # Links without a concept are mostly to little-known people and places.
             for word in Words(article.text[start:end]).words if concept is None else ():
                 parts.setdefault(shape(word[0]), []).append(word)
+    short_words = [word for word in parts.get("lower", ()) if len(word) <= 3] or ["de"]
     for article in articles:
         text, links = "", []
         usable = [k for k in article.links if k[2] and _can_grow(article.text[k[0] : k[1]])]
         for start, end, concept in draw.sample(usable, min(LINKS_PER_ARTICLE, len(usable))):
             word = article.text[start:end]
             space, added = " " * word[0].isupper(), draw.choice(parts.get(shape(word[0]), [word]))
-            name = draw.choice([word + space + added, added + space + word])
+            # As in `Bank of Hamburg`.
+            joined = [f"{added} {draw.choice(short_words)} {word}"] if space else []
+            name = draw.choice([word + space + added, added + space + word, *joined])
             name, concept = draw.choice([(name, None), (word, concept)])
             text += article.text[max(start - CONTEXT_CHARACTERS, 0) : start]
             links.append((len(text), len(text) + len(name), concept))

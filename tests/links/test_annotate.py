@@ -70,6 +70,9 @@ def test_an_interrupted_file_is_resumed_and_another_jobs_is_kept(annotate, tmp_p
         map(json.loads, whole.splitlines())
     )
     assert annotate(file, "--out", file).is_refusal("exists")
+    assert annotate(file, "--out", tmp_path).is_refusal("is a folder")
+    file.write_text("\n".join([*TEXTS, "Austria"]), encoding="utf-8")
+    assert "Resuming after line 4" in annotate(file, "--out", out).err
     file.write_text("Another text.")
     assert annotate(file, "--out", out).is_refusal("not from this input")
 

@@ -22,6 +22,7 @@ UNITS = {
     "a symbol": ("de", "Es wiegt 3 kg.", "kg", True),
     "with a capital": ("de", "Er ist 40 Meter hoch", "Meter", True),
     "no space": ("ja", "高さ3万フィート", "フィート", True),
+    "two words": ("en", "At 100 degrees Celsius", "Celsius", True),
     "no number": ("en", "The metre is a unit", "metre", False),
     "no unit": ("en", "In 1945 Germany lost", "Germany", False),
 }
@@ -30,11 +31,18 @@ UNITS = {
 @pytest.mark.parametrize(("phrases", "expected"), [(DATES, True), (OTHERS, False)])
 def test_dates_are_told_from_names(phrases, expected):
     spans = [(LinkCandidate(0, 1, "", p, None), lang) for lang in phrases for p in phrases[lang]]
-    assert [s.phrase for s, lang in spans if is_date(s, lang, None) != expected] == []
+    assert [
+        s.phrase for s, lang in spans if is_date(s, Words(s.phrase), lang, None) != expected
+    ] == []
 
 
 def test_a_language_without_a_calendar_has_the_english_title():
-    assert is_date(LinkCandidate(0, 1, "", "Solnys", "Solnys"), "ltg", "October")
+    assert is_date(LinkCandidate(0, 1, "", "Solnys", "Solnys"), Words("Solnys"), "ltg", "October")
+
+
+def test_an_era_before_its_year_is_a_date():
+    era = LinkCandidate(0, 1, "", "平成", None)
+    assert [is_date(era, Words(t), "ja", None) for t in ("平成3年", "平成の歌")] == [True, False]
 
 
 @pytest.mark.parametrize(("lang", "text", "phrase", "expected"), UNITS.values(), ids=list(UNITS))

@@ -123,6 +123,7 @@ def test_the_command_reads_text_a_file_or_standard_input(
 
 
 SOURCES = {
+    "parts of titles": "== Xyz ==\nShe wrote ''Letters from Germany'' and “A Night in Vienna”.",
     "an appendix's subsection": "== Further reading ==\n=== Books ===\nGermany and the Middle Ages",
     "a citation under any heading": "== Xyz ==\n* Orn, T. (1961). Germany in the Middle Ages. Vey.",
 }

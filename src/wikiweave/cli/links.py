@@ -256,7 +256,7 @@ def annotate(
             f"{out} has {lines:,} lines."
         )
         return
-    for line in annotated_lines(
+    for _, line in annotated_lines(
         wikiweave.LinkAnnotator(run, workspace), file, lang, min_probability
     ):
         print(line, flush=True)

@@ -1,6 +1,7 @@
 """Annotating a file, a line at a time, into JSON lines that can be resumed."""
 
 import json
+import re
 import sys
 from collections import deque
 from collections.abc import Iterator
@@ -13,15 +14,18 @@ from typing import IO, Any
 from wikiweave.corpus.files import one_file
 from wikiweave.errors import InputError
 from wikiweave.links.annotation.annotator import LinkAnnotator
+from wikiweave.links.annotation.resuming import Note
 from wikiweave.links.mentions.finder import MAX_CHARACTERS
-from wikiweave.progress import log, progress
-from wikiweave.storage import fingerprint, read_versioned, write_versioned
+from wikiweave.progress import progress
+from wikiweave.storage import fingerprint
 from wikiweave.tabular import decoded_lines
 
-ANNOTATION_FORMAT = 1
 STANDARD_INPUT = "-"
 # JSON may spend twelve characters on one, and has other fields.
 MAX_LINE_CHARACTERS = 16 * MAX_CHARACTERS
+_JSON_START = re.compile(r'\s*\[?\s*\{\s*"|\s*[\[{]\s*$')
+Record = tuple[str, dict[str, Any]]
+"""A text, and the fields that its answer repeats."""
 
 
 def annotate_file(
@@ -35,24 +39,21 @@ def annotate_file(
 ) -> int:
     """Write a JSON line for each line of `file`, and return their number. The same call resumes."""
     annotator, out = LinkAnnotator(run, workspace), Path(out)
-    source = None if file == STANDARD_INPUT else one_file(file)
-    trained = annotator.finder.run
-    job = fingerprint(
-        [
-            trained.inputs,
-            trained.losses,
-            annotator.finder.wiki(lang).lang,
-            min_probability,
-            source and source.stamp,
-        ]
-    )
-    done = _finished_lines(out, job, can_resume=source is not None)
-    lines = annotated_lines(annotator, file, lang, min_probability, done)
+    if out.is_dir() or out.suffix.lower() in (".gz", ".bz2", ".xz", ".zst", ".zip"):
+        raise InputError(f"{out}: is a folder or an archive's name. Name a file such as out.jsonl.")
+    trained, code = annotator.finder.run, annotator.finder.wiki(lang).lang
+    note = Note(fingerprint([trained.inputs, trained.losses, code, min_probability]))
+    note.resume(out, None if file == STANDARD_INPUT else (text for text, _ in _records(file)))
+    answers = annotated_lines(annotator, file, lang, min_probability, note.lines)
     with out.open("a", encoding="utf-8", newline="\n", buffering=1) as written:
-        for line in lines:
-            written.write(f"{line}\n")
-            done += 1
-    return done
+        try:
+            for text, line in answers:
+                written.write(f"{line}\n")
+                note.add(text)
+                note.save_if_due(out)
+        finally:
+            note.save(out)
+    return note.lines
 
 
 def annotated_lines(
@@ -61,21 +62,21 @@ def annotated_lines(
     lang: str,
     min_probability: float | None,
     skip: int = 0,
-) -> Iterator[str]:
-    waiting = deque[dict[str, Any]]()
+) -> Iterator[tuple[str, str]]:
+    """Yield each text with its line of output."""
+    waiting = deque[Record]()
 
     def texts() -> Iterator[str]:
         for record in islice(_records(file), skip, None):
-            waiting.append({"id": record["id"]} if "id" in record else {})
-            yield record["text"]
+            waiting.append(record)
+            yield record[0]
 
     found = annotator.annotate(texts(), lang, min_probability=min_probability)
     total = 0 if file == STANDARD_INPUT or not Path(file).is_file() else _count_lines(file) - skip
     with progress("Annotating", total) as advance:
         for links in found:
-            yield json.dumps(
-                {**waiting.popleft(), "links": list(map(vars, links))}, ensure_ascii=False
-            )
+            text, kept = waiting.popleft()
+            yield text, json.dumps({**kept, "links": list(map(vars, links))}, ensure_ascii=False)
             advance(1)
 
 
@@ -92,18 +93,18 @@ def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
     return iter(partial(stream.read, 1 << 20), b"")
 
 
-def _records(file: str | Path) -> Iterator[dict[str, Any]]:
+def _records(file: str | Path) -> Iterator[Record]:
     """The first line that is not empty says whether the file is JSON lines."""
     is_json = None
     with _opened(file) as stream:
         for number, line in enumerate(decoded_lines(stream, str(file), MAX_LINE_CHARACTERS), 1):
             if is_json is None and line.strip():
-                is_json = line.lstrip().startswith(('{"', '{ "', '[{"'))
+                is_json = bool(_JSON_START.match(line))
             where = f"{file}, line {number}"
             record = _from_json(line, where) if is_json and line.strip() else {"text": line}
             if len(record["text"]) > MAX_CHARACTERS:
                 raise InputError(f"{where}: has over {MAX_CHARACTERS:,} characters. Divide it.")
-            yield record
+            yield record["text"], {"id": record["id"]} if "id" in record else {}
 
 
 def _from_json(line: str, where: str) -> dict[str, Any]:
@@ -120,25 +121,3 @@ def _from_json(line: str, where: str) -> dict[str, Any]:
     if not isinstance(fields.get("text"), str):
         raise InputError(f"{where}: has no `text`. {remedy}")
     return fields
-
-
-def _finished_lines(out: Path, job: str, can_resume: bool) -> int:
-    """Return how many whole lines an earlier call wrote, and remove a last one that is cut."""
-    note = out.with_name(f"{out.name}.job")
-    if not out.exists() or not out.stat().st_size:
-        write_versioned(note, ANNOTATION_FORMAT, {"job": job})
-        return 0
-    if not (
-        can_resume and note.is_file() and read_versioned(note, ANNOTATION_FORMAT)["job"] == job
-    ):
-        raise InputError(
-            f"{out}: exists, and is not from this input, model and options. "
-            "Delete it, or choose another --out."
-        )
-    lines = size = 0
-    with out.open("rb+") as written:
-        for line in (line for line in written if line.endswith(b"\n")):
-            lines, size = lines + 1, size + len(line)
-        written.truncate(size)
-    log.info("Resuming after line %s", f"{lines:,}")
-    return lines

@@ -18,12 +18,14 @@ _OF_SIDE = {
     "edge_rate_of_neighbour": 1,
     "links_beside_neighbour": 1,
     "cohesion": 0,
+    "name_beyond_a_word": -1,
 }
 BOUNDARY_FEATURES = {
     f"{name}_{s}": sign for s in ("before", "after") for name, sign in _OF_SIDE.items()
 }
 MIN_LINKS_FOR_A_RATE = 10
 UNKNOWN = math.nan
+_HYPHENATED = 2
 _JOINING = " ", "-", "\xa0", "–"
 _SENTENCE_ENDS = frozenset(".!?。\n")
 
@@ -46,6 +48,7 @@ def _side(at: int, is_start: bool, text: Text, found: Candidates) -> dict[str, f
         "joins_a_name": _joins_a_name(words, at, is_start),
         "joins_a_word": _joins_a_word(words, at),
         "gap": _kind_of_gap(gap),
+        "name_beyond_a_word": name_beyond_a_word(words, at, is_start),
     }
     if "\n" in gap:
         return features
@@ -78,6 +81,8 @@ def _joins_a_name(words: Words, at: int, is_start: bool) -> bool:
     gap = words.gaps[at]
     if "\n" in gap:
         return False
+    if name_beyond_a_word(words, at, is_start) == _HYPHENATED:
+        return True
     left, right = words.words[at - 1 : at + 1]
     is_joined = gap in _JOINING or (len(left) == 1 and gap == ". ")
     opens_sentence = is_start and gap == " " and not _SENTENCE_ENDS.isdisjoint(words.gaps[at - 1])
@@ -87,6 +92,19 @@ def _joins_a_name(words: Words, at: int, is_start: bool) -> bool:
         and right[0].isupper()
         and not (opens_sentence and len(left) < 4)
     )
+
+
+def name_beyond_a_word(words: Words, at: int, is_start: bool) -> int:
+    """Return 1 for `Bank of|Hamburg`, where a short word joins two capitals, or 2 with hyphens."""
+    middle = at - is_start
+    if not 0 < middle < len(words) - 1:
+        return 0
+    (left, word, right), gaps = (
+        words.words[middle - 1 : middle + 2],
+        words.gaps[middle : middle + 2],
+    )
+    is_bridge = word.islower() and len(word) <= 5 and left[0].isupper() and right[0].isupper()
+    return is_bridge * ((gaps == [" ", " "]) + _HYPHENATED * (gaps == ["-", "-"]))
 
 
 def _joins_a_word(words: Words, at: int) -> bool:

@@ -9,23 +9,33 @@ from wikiweave.links.mentions.words import Words
 from wikiweave.vectors.words import words_of
 
 _NUMBER = re.compile(r"\d+(?:[^\W\d\u2e80-\U0010ffff]{1,3}\b)?|\b[IVX]+(?:e|er|ème)?\b")
+# As after 平成 in 平成3年.
+_YEAR_OF_AN_ERA = re.compile(r"(?:\d\d?|元)年")
 _PERIODS = "century", "decade", "year", "month", "day"
 _AFTER_A_NUMBER = re.compile(r"\d[万億千百]?[ \xa0\u202f-]?\Z")
 
 
-def is_date(span: LinkCandidate, lang: str, english_title: str | None) -> bool:
+def is_date(span: LinkCandidate, words: Words, lang: str, english_title: str | None) -> bool:
     """Whether the words, or the title of what they name, are only numbers and calendar words."""
+    if _YEAR_OF_AN_ERA.match(words.text, span.range_in(words)[1]):
+        return True
     names = (span.phrase, lang), (span.title, lang), (english_title, "en")
     return any(_is_date(name, code) for name, code in names if name)
 
 
 def is_unit(span: LinkCandidate, words: Words, lang: str, english_title: str | None) -> bool:
-    start = words.spans[span.first][0]
     phrase = span.phrase.lstrip("0123456789., ")
-    if phrase == span.phrase and not _AFTER_A_NUMBER.search(words.text, max(start - 3, 0), start):
-        return False
-    names = (phrase, lang), (phrase, "en"), (span.title, lang), (english_title, "en")
+    names = [(phrase, lang), (phrase, "en"), (span.title, lang), (english_title, "en")]
+    if phrase == span.phrase and not _follows_a_number(words, span.first):
+        # As in `100 degrees Celsius`.
+        is_second = span.first > 0 and _follows_a_number(words, span.first - 1)
+        names = [(words.between(span.first - 1, span.end), lang)] if is_second else []
     return any(_key(name) in _unit_names(code) for name, code in names if name)
+
+
+def _follows_a_number(words: Words, word: int) -> bool:
+    start = words.spans[word][0]
+    return bool(_AFTER_A_NUMBER.search(words.text, max(start - 3, 0), start))
 
 
 def _is_date(name: str, lang: str) -> bool:

@@ -27,6 +27,9 @@ _LIST_ITEM = re.compile(r"^[*#].*", re.MULTILINE)
 # A line of a timeline starts with its year.
 _YEAR = re.compile(r"[^\W\d].*?(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _FIELD_END = re.compile(r"[.,:](?= |$)|[、。，『《]")
+_TITLE_OF_A_WORK = re.compile(
+    r"(?<!')''(?!')(.{1,120}?)''|\"([^\"\n]{1,120})\"|[“„«「『《]([^“”„«»「」『』《》\n]{1,120})[”“»」』》]"
+)
 _UNLINKABLE = re.compile(rf"://[^\s<>\[\]{{}}|]++|&(?!nbsp)\w++;|{_BOLD}")
 
 
@@ -68,6 +71,8 @@ def place(spans: Collection[Range], text: str, wikitext: str, site: Site) -> dic
     found = [
         m.span() for free in _linkable_ranges(wikitext) for m in pattern.finditer(wikitext, *free)
     ]
+    parts = _parts_of_titles(wikitext)
+    found = [at for at in found if parts.get(at[0], at) == at]
     probes = {f"{PROBE}{index}": span for index, span in enumerate(found)}
 
     def probe() -> RunningText:
@@ -110,6 +115,16 @@ def _linkable_ranges(wikitext: str) -> Iterator[Range]:
         elif starts := opened[_OPENERS[written]]:
             closed.append((starts.pop(), mark.end()))
     return ranges_between(closed, len(wikitext))
+
+
+def _parts_of_titles(wikitext: str) -> dict[int, Range]:
+    """Return, by position, the range in italics or quotes. A link there must cover all of it."""
+    ranges = {}
+    for match in _TITLE_OF_A_WORK.finditer(wikitext):
+        (start, end), inner = match.span(match.lastindex or 0), match[match.lastindex or 0]
+        whole = end - len(inner.lstrip()), start + len(inner.rstrip(" \xa0.,"))
+        ranges |= dict.fromkeys(range(start, end), whole)
+    return ranges
 
 
 def _is_citation(item: str) -> bool:

@@ -122,7 +122,7 @@ class Suggester:
         return {
             span: probability
             for span, probability in likely.items()
-            if not is_date(span, wiki.lang, english.get(span.concept))
+            if not is_date(span, words, wiki.lang, english.get(span.concept))
             and not is_unit(span, words, wiki.lang, english.get(span.concept))
         }
 
