@@ -119,17 +119,12 @@ def load_pretrained(model: str, revision: str | None = None) -> tuple[Any, Any]:
 
 def model_file(model: str, name: str) -> Path | None:
     """Return the path of one of a model's files, or None if it is missing or cannot be fetched."""
-    from huggingface_hub import hf_hub_download
+    file = Path(model, name)
+    if revision := hub_revision(model):
+        from huggingface_hub import hf_hub_download
 
-    try:
-        is_folder, revision = Path(model).is_dir(), hub_revision(model)
-        file = (
-            Path(model, name)
-            if is_folder
-            else Path(hf_hub_download(model, name, revision=revision))
-        )
-    except (OSError, ValueError):
-        return None
+        with suppress(OSError, ValueError):
+            file = Path(hf_hub_download(model, name, revision=revision))
     return file if file.is_file() else None
 
 
