@@ -6,7 +6,7 @@ APT := $(if $(filter 0,$(shell id -u)),,sudo -n) apt-get -qq -y
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
-.PHONY: install dev demo system lint quick-tests check test
+.PHONY: install dev demo system lint quick-tests all-tests check test
 .PHONY: rankers role-models section-rankers advice-models link-ranker
 
 install: .venv/installed
@@ -61,11 +61,13 @@ quick-tests: dev
 check: dev
 	$(MAKE) -j2 lint quick-tests
 
-# One waits on the network while the other works, so they run together.
+all-tests: dev
+	$(PYTEST)
+
+# The first two take turns waiting on the network, and mypy keeps only one core busy.
 test:
 	$(MAKE) -j2 dev system
-	$(MAKE) lint
-	$(PYTEST)
+	$(MAKE) -j2 lint all-tests
 
 rankers: role-models section-rankers advice-models link-ranker
 

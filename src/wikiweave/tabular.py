@@ -205,7 +205,7 @@ def decoded_lines(stream: IO[bytes], name: str, longest: int) -> Iterator[str]:
 
 def _text_lines(stream: IO[bytes], name: str, longest: int = MAX_LINE_CHARACTERS) -> Iterator[str]:
     """Yield each line with its line ending, reading a small part of the stream at a time."""
-    blocks = iter(partial(stream.read, max(_READ_BYTES, longest >> 6)), b"")
+    blocks = iter(partial(stream.read, _READ_BYTES * (longest // MAX_LINE_CHARACTERS)), b"")
     last = ""
     for text in webencodings.iter_decode(blocks, "utf-8", errors="strict")[0]:
         # The last line may continue in the next block.

@@ -7,8 +7,8 @@ import pytest
 
 import wikiweave
 from wikiweave.engine.pool import call_in_own_process
-from wikiweave.links.suggestions import features as link_features
-from wikiweave.links.suggestions.ranker import RANKER_FILE
+from wikiweave.links.mentions import features as link_features
+from wikiweave.links.mentions.ranker import ranker_file
 from wikiweave.sections.alignment.setup import RankingSetup
 from wikiweave.sections.matching.matcher import bundled_matcher
 from wikiweave.sections.settings import AlignSettings
@@ -19,7 +19,7 @@ from wikiweave.vectors.models import LABSE, MINILM
 
 def bundled():
     """Every model file of the package, each loaded as the product loads it."""
-    yield Trees.load(RANKER_FILE, link_features.FEATURES)
+    yield Trees.load(ranker_file("link"), link_features.FEATURES)
     encoders = LABSE, MINILM, "none"
     yield from map(bundled_matcher, encoders)
     for settings in AlignSettings(preset="paper"), *(AlignSettings(encoder=e) for e in encoders):

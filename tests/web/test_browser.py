@@ -155,17 +155,17 @@ def test_links_are_suggested_for_pasted_text(open_page):
 
 
 def test_translating_with_completion_undo_and_a_disagreement(open_page, site):
-    page = open_page("/label")
+    page, script = open_page("/label"), "<script>alert(1)</script> -->"
     asked = start_labelling(page, "Ñandú <i>")
     expect(page.locator("#answers input").first).to_be_focused()
     page.keyboard.type("histo")
     expect(page.locator("#completions option").first).to_have_attribute("value", "Historia")
     page.keyboard.press("Tab")
-    page.keyboard.type(MARKUP)
+    page.keyboard.type(script)
     expect(page.locator("#answers input")).to_have_count(3)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("status")).to_contain_text(MARKUP)
-    assert site[2].history(("en", "es"))[-1].target_titles == ("histo", MARKUP)
+    expect(page.get_by_role("status")).to_contain_text(script)
+    assert site[2].history(("en", "es"))[-1].target_titles == ("histo", script)
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("h1")).to_have_text(asked)
     page.get_by_role("button", name="Save").click()
@@ -175,10 +175,10 @@ def test_translating_with_completion_undo_and_a_disagreement(open_page, site):
     page.get_by_role("button", name="Skip").click()
     expect(page.get_by_role("status")).to_contain_text("Skip")
     other = {"source_lang": "en", "source_title": asked, "target_lang": "es", "labeller": "b"}
-    page.request.post("/api/v1/labels", data=other | {"target_titles": [MARKUP]})
+    page.request.post("/api/v1/labels", data=other | {"target_titles": [script]})
     page.get_by_role("link", name="Disagreements").click()
     expect(page.locator("dt")).to_have_text(["Ñandú <i>", "b"])
-    expect(page.locator("dd")).to_have_text(["No equivalent", MARKUP])
+    expect(page.locator("dd")).to_have_text(["No equivalent", script])
 
 
 def test_judging_synonyms_by_number_keys(open_page, site):

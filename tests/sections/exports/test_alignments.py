@@ -22,7 +22,7 @@ def test_exported_vectors_put_counterparts_together(sample_workspace, tmp_path):
     assert np.array(numbers.split(), float) == pytest.approx(vectors[lang, title], abs=1e-4)
 
 
-def test_the_export_agrees_with_lookup_and_reads_back_as_labels(cli, sample_workspace, tmp_path):
+def test_the_export_agrees_with_lookup_and_is_not_taken_for_labels(cli, sample_workspace, tmp_path):
     out = tmp_path / "new" / "titles.tsv"
     printed = cli("sections", "export", "--format", "tsv", "--out", out, "-w", sample_workspace)
     header, *rows = (line.split("\t") for line in out.read_text(encoding="utf-8").splitlines())
@@ -34,7 +34,8 @@ def test_the_export_agrees_with_lookup_and_reads_back_as_labels(cli, sample_work
     assert [(title, float(p), int(rank)) for title, p, rank in exported] == [
         (c.title, c.probability, rank) for rank, c in enumerate(found.candidates, 1)
     ]
-    assert ("en", "History", "es", "Historia") in read_label_file(out)
+    with pytest.raises(wikiweave.InputError, match="a model's guess"):
+        read_label_file(out)
 
 
 @pytest.mark.slow

@@ -50,7 +50,7 @@ def test_a_forgotten_format_does_not_destroy_cxservers_table(name, cli, sample_w
     assert out.read_bytes() == before
 
 
-def test_a_held_correction_is_the_only_row_of_its_title(cli, own_workspace, tmp_path):
+def test_a_correction_is_the_only_row_of_its_title_in_either_build(cli, own_workspace, tmp_path):
     def exported(*flags):
         out = tmp_path / "titles.db"
         printed = cli(*export, "--out", out, "-w", own_workspace, *flags)
@@ -67,5 +67,5 @@ def test_a_held_correction_is_the_only_row_of_its_title(cli, own_workspace, tmp_
     wikiweave.align_sections(own_workspace, publish=False, jobs=1)
     assert exported("--unpublished")[0] == ["Pasado"]
     titles, said = exported()
-    assert titles == ["Historia"]
+    assert titles == ["Pasado"]
     assert "--unpublished" in said

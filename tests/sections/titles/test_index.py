@@ -93,7 +93,8 @@ def test_every_surface_gives_the_same_answers(labelling, own_lakes, cli, tmp_pat
         (changes,) = (p for p in wikiweave.diff_builds(ws).pairs if p.source_lang == "en")
         changed = {change.title: change.after for change in changes.commonest}
         assert changed == {t: next(iter(answers[t]), None) for t in changed}
-        assert set(changed) == {"Climate", "History", "Awards", "Histories"}
+        # Editors' labels count at once, so both builds have them.
+        assert set(changed) == {"Awards", "Histories"}
     else:
         assert scores.overall == scores.served.overall
 
