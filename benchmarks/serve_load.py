@@ -34,7 +34,7 @@ from wikiweave.workspace.folder import open_workspace
 
 CLIENTS = 16
 KILLS = 5
-WARM_UP_SECONDS = 4
+WARM_UP_SECONDS = 8
 # Several times as fast as a person.
 SECONDS_FOR_AN_ANSWER = 2
 LANGUAGES = ("en", "es", "fr", "ja")
