@@ -119,7 +119,7 @@ def _linkable_ranges(wikitext: str) -> Iterator[Range]:
 
 def _parts_of_titles(wikitext: str) -> dict[int, Range]:
     """Return, by position, the range in italics or quotes. A link there must cover all of it."""
-    ranges = {}
+    ranges: dict[int, Range] = {}
     for match in _TITLE_OF_A_WORK.finditer(wikitext):
         (start, end), inner = match.span(match.lastindex or 0), match[match.lastindex or 0]
         whole = end - len(inner.lstrip()), start + len(inner.rstrip(" \xa0.,"))
