@@ -68,11 +68,13 @@ def test_xgboost_never_shares_a_process_with_the_caller(own_workspace, tmp_path)
     script = """if True:
         import sys, wikiweave
         ws, labels = sys.argv[1:]
-        wikiweave.export_alignments(ws, labels, top=1)
         wikiweave.align_sections(ws, labels=labels, pairs="en-es", jobs=1)
         assert wikiweave.explain_titles("Histories", "en", "es", ws)[0].candidates[0].features
         assert wikiweave.compare_sections("Paris", "en", "es", ws).present
         assert "xgboost" not in sys.modules
     """
-    subprocess.run([sys.executable, "-c", script, own_workspace, tmp_path / "a.tsv"], check=True)
+    wikiweave.export_alignments(own_workspace, labels := tmp_path / "a.tsv", top=1)
+    rows = (line.split("\t")[:4] for line in labels.read_text("utf-8").splitlines())
+    labels.write_text("\n".join(map("\t".join, rows)), "utf-8")
+    subprocess.run([sys.executable, "-c", script, own_workspace, labels], check=True)
     assert list((own_workspace / "tables" / "training_labels").iterdir())

@@ -42,7 +42,7 @@ def test_a_title_below_the_floor_is_ranked_when_asked_for(own_workspace):
 
 @pytest.mark.slow
 def test_planted_titles_are_recovered_and_a_new_wiki_costs_only_its_own_pairs(tmp_path):
-    trial, codes = Trial(tmp_path, World(80), (), "none"), ["de", "en", "es"]
+    trial, codes = Trial(tmp_path, World(80), (), "none"), ["de", "en", "es", "fr", "it", "nl"]
     trial.wikis = {code: Wiki(trial.world, code) for code in codes}
     (dumps := tmp_path / "dumps").mkdir()
     for wiki in trial.wikis.values():
