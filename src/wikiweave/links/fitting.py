@@ -1,11 +1,10 @@
 """The default settings that depend on the kind of encoder. Choosing them needs no PyTorch."""
 
-import json
 from dataclasses import replace
 from typing import Any
 
 from wikiweave.links.config import TrainConfig
-from wikiweave.vectors.models import model_file
+from wikiweave.vectors.models import model_config
 
 BERT_LIKE_MODELS = ("bert", "camembert", "roberta", "xlm-roberta")
 # The last third of a masked language model spells words out, and loses their meaning.
@@ -20,7 +19,7 @@ def fitted(config: TrainConfig, model: str) -> TrainConfig:
     unset = [name for name in (*FOR_MASKED_LM, "kept_layers") if getattr(config, name) is None]
     if not unset:
         return config
-    design = _design_of(model)
+    design = model_config(model)
     is_masked_lm = design.get("model_type") in BERT_LIKE_MODELS and any(
         name.endswith("ForMaskedLM") for name in design.get("architectures") or ()
     )
@@ -30,12 +29,3 @@ def fitted(config: TrainConfig, model: str) -> TrainConfig:
         kept = round(FROZEN_SHARE * depth) + (config.trained_layers or 1)
         chosen = {**FOR_MASKED_LM, "kept_layers": min(kept, depth)}
     return replace(config, **{name: chosen[name] for name in unset})
-
-
-def _design_of(model: str) -> dict[str, Any]:
-    """Empty for a model that cannot be read. Loading it then says why."""
-    file = model_file(model, "config.json")
-    try:
-        return dict(json.loads(file.read_bytes())) if file else {}
-    except (ValueError, TypeError):
-        return {}

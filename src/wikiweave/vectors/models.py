@@ -52,12 +52,7 @@ def loading_options(model: str, revision: str | None = None) -> dict[str, Any]:
     Without its own code, such a model may load as another design, with some weights random.
     """
     is_trusted = os.environ.get(TRUST_VARIABLE) == "1"
-    config = model_file(model, "config.json")
-    if (
-        not is_trusted
-        and config
-        and "AutoModel" in json.loads(config.read_bytes()).get("auto_map", ())
-    ):
+    if not is_trusted and "AutoModel" in model_config(model).get("auto_map", ()):
         raise InputError(
             f"{model}: comes with Python code of its own, which can do anything on this machine. "
             f"If you have read it and trust it, set {TRUST_VARIABLE}=1."
@@ -126,6 +121,15 @@ def model_file(model: str, name: str) -> Path | None:
         with suppress(OSError, ValueError):
             file = Path(hf_hub_download(model, name, revision=revision))
     return file if file.is_file() else None
+
+
+def model_config(model: str) -> dict[str, Any]:
+    """Return its config.json, or nothing if that cannot be read. Loading the model says why."""
+    file = model_file(model, "config.json")
+    try:
+        return dict(json.loads(file.read_bytes())) if file else {}
+    except (ValueError, TypeError):
+        return {}
 
 
 def is_static(model: str) -> bool:

@@ -68,7 +68,7 @@ def failure_response(request: Request, error: Exception) -> Response:
     path = route_path(request.scope)
     if not path.startswith(("/API/", "/v2/", "/api/", "/v1/")):
         problem = Problem.of(error)
-        response = page(request, "failure", problem.status, problem=problem)
+        response = page(request, "failure", problem=problem)
         response.headers.update(headers or {})
         return response
     status = _reported_status(error)

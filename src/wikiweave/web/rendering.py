@@ -26,6 +26,9 @@ _FORM_PAGES = {
 
 
 def page(request: Request, name: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    """A page that shows a `problem` takes its status from it."""
+    if problem := values.get("problem"):
+        status = problem.status
     lang, wiki, query = _interface_language(request), own_wiki(request), dict(request.query_params)
     # A posted form's own address cannot be visited.
     here = "" if request.method == "GET" else address(_FORM_PAGES.get(name, "/"))

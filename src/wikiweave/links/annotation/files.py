@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from wikiweave.corpus.files import one_file
 from wikiweave.errors import InputError
@@ -86,11 +86,7 @@ def _opened(file: str | Path) -> Any:
 
 def _count_lines(file: str | Path) -> int:
     with _opened(file) as stream:
-        return sum(block.count(b"\n") for block in _blocks(stream))
-
-
-def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
-    return iter(partial(stream.read, 1 << 20), b"")
+        return sum(block.count(b"\n") for block in iter(partial(stream.read, 1 << 20), b""))
 
 
 def _records(file: str | Path) -> Iterator[Record]:

@@ -12,6 +12,7 @@ from anyascii import anyascii
 from rapidfuzz import fuzz
 
 from wikiweave.corpus.sites.titles import capitalise
+from wikiweave.links.data.vocabulary import rows_by_concept
 from wikiweave.links.mentions.habits import Usage
 from wikiweave.links.mentions.wiki import Wiki
 from wikiweave.links.mentions.words import MAX_WORDS, Words
@@ -44,11 +45,11 @@ class Vocabulary:
 
     @classmethod
     def of(cls, run: LinkRun) -> "Vocabulary":
-        columns = run.vocabulary().to_pydict()
+        columns = (table := run.vocabulary()).to_pydict()
         total = sum(columns["links"])
         shares = [links / total for links in columns["links"]]
         titles = dict(zip(columns["concept"], columns["title"], strict=True))
-        return cls(columns["concept"], titles, shares, run.labels())
+        return cls(columns["concept"], titles, shares, rows_by_concept(table))
 
 
 class LinkCandidate(NamedTuple):

@@ -100,5 +100,4 @@ def _form_page(
                 values |= answer()
         except InputError as error:
             values["problem"] = Problem.of(error)
-    status = values["problem"].status if values["problem"] else 200
-    return page(request, name, status, **form | values)
+    return page(request, name, **form | values)

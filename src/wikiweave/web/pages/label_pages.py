@@ -166,7 +166,6 @@ def _start_page(
     return page(
         request,
         "label_start",
-        problem.status if problem else 200,
         problem=problem,
         languages=build.languages,
         labeller=labeller,
@@ -201,7 +200,6 @@ def _question_page(
     return page(
         request,
         "label_question",
-        problem.status if problem else 200,
         problem=problem,
         labeller=labeller,
         has_oauth=bool(settings_of(request).oauth),

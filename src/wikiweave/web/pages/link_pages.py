@@ -65,7 +65,6 @@ def _links_page(
     return page(
         request,
         "links",
-        problem.status if problem else 200,
         problem=problem,
         languages=build.ws.languages,
         has_model=build.link_run is not None,

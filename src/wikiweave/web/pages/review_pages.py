@@ -99,7 +99,6 @@ def _disagreements_page(
     return page(
         request,
         "disagreements",
-        problem.status if problem else 200,
         problem=problem,
         labeller=labeller,
         questions=list(map(Opinions, questions[start : start + QUESTIONS_PER_PAGE])),
@@ -117,7 +116,6 @@ def _labellers_page(
     return page(
         request,
         "labellers",
-        problem.status if problem else 200,
         problem=problem,
         labeller=maintainer,
         everyone=labellers_of(request).everyone(),

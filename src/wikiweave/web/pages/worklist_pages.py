@@ -65,7 +65,7 @@ def worklist(
             )
     except InputError as error:
         problem = Problem.of(error)
-        return shown("worklist", problem.status, problem=problem, found=None)
+        return shown("worklist", problem=problem, found=None)
     if isinstance(found, Progress):
         return shown("worklist_progress", 202, progress=found)
     rows: list[Any] = found.entries if isinstance(found, Worklist) else found.subjects
