@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from dataclasses import replace
 
 import pytest
@@ -84,6 +85,8 @@ def test_an_interrupted_run_resumes_to_the_same_weights(preset, train, fail_at, 
     whole, asked = train(tmp_path / "whole", config), fail_at(7, interrupt)
     with pytest.raises(KeyboardInterrupt):
         train(tmp_path / "run", config)
+    # TensorBoard reads its files by name. Within one second, the tenth sorts before the ninth.
+    time.sleep(1)
     for _ in range(2):
         resumed = train(tmp_path / "run", config)
     assert asked == [*range(8), *range(6, 12)]
